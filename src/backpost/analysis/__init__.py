@@ -1,0 +1,1 @@
+"""A Match to frozen results, one module a subject."""

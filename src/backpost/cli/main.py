@@ -1,0 +1,119 @@
+"""The `backpost` command: which subcommands exist, and how every one of them ends."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from backpost.cli.terminal import print_error
+from backpost.errors import BackpostError
+
+# Heading -> command -> the module in this package that defines it, imported only when used.
+COMMANDS = {
+    "Read a match": {
+        "analyze": "analyze",
+        "demo": "analyze",
+        "summary": "analyze",
+        "stats": "analyze",
+        "goals": "analyze",
+        "boost": "analyze",
+        "kickoff": "analyze",
+        "rotation": "analyze",
+        "report": "report",
+    },
+    "Check fair play": {
+        "bots": "bots",
+        "audit": "audit",
+        "sign": "signatures",
+        "verify": "signatures",
+        "keygen": "keys",
+        "trust": "keys",
+        "chain": "chain",
+    },
+    "Rate players": {"ratings": "ratings"},
+    "Get at the data": {"raw": "raw"},
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(importlib.import_module(f"backpost.cli.{_MODULES[cmd_name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in COMMANDS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl([(n, c.get_short_help_str(66)) for n, c in commands if c])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BackpostError as error:
+            print_error(str(error))
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from backpost.decode.stream import describe_decoder
+        from backpost.version import VERSION
+
+        try:
+            click.echo(f"backpost {VERSION} ({describe_decoder()})")
+        except BackpostError as error:
+            print_error(str(error))
+            ctx.exit(1)
+        ctx.exit()
+
+
+@click.group(
+    "backpost",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and the active decoder.",
+)
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Rocket League replays into answers: what happened, whether it was fair, and how good each
+    player is. With no command, opens a menu of your replays.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(_open_menu)
+
+
+def _open_menu() -> None:
+    from backpost.cli.menu import open_menu
+
+    open_menu(None)
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and starting BLAS threads slows every run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy Windows code page cannot hold every player's name.
+            stream.reconfigure(errors="replace")
+    cli(prog_name="backpost", windows_expand_args=False)

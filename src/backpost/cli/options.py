@@ -1,0 +1,38 @@
+"""Arguments and options that several commands share, so that they are spelled once."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from backpost.batch import usable_cores
+from backpost.errors import BackpostError
+from backpost.files import find_files
+
+# Starting a worker costs about as much as reading this many replays.
+_FILES_PER_WORKER = 4
+
+paths_argument = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line each.")
+no_cache_option = click.option(
+    "--no-cache", is_flag=True, help="Neither read nor write the cache of decoded replays."
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Worker processes.  [default: up to one a core]",
+)
+
+
+def replays_in(paths: Iterable[str]) -> list[Path]:
+    """The replays that PATH... names; an error if there are none."""
+    paths = list(paths)
+    if files := find_files(paths):
+        return files
+    raise BackpostError(f"{', '.join(paths)}: holds no .replay files. Check the folder.")
+
+
+def job_count(jobs: int | None, file_count: int) -> int:
+    return max(1, min(jobs or min(usable_cores(), file_count // _FILES_PER_WORKER), file_count))

@@ -1,0 +1,126 @@
+"""Writing to the terminal. Names in replays are untrusted, so nothing here reads markup."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.table import Table
+    from rich.text import Text
+
+T = TypeVar("T")
+
+UNKNOWN = "-"
+TEAM_STYLES = {"blue": "dodger_blue1", "orange": "dark_orange"}
+# Control characters, line and direction marks that rearrange a row, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    """`text` with whatever a terminal would obey replaced by a question mark."""
+    return _UNSAFE.sub("?", str(text))
+
+
+def styled(text: object, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(printable(text), style=style)
+
+
+def number(value: float | None, digits: int = 0, unit: str = "") -> str:
+    return UNKNOWN if value is None else f"{value:,.{digits}f}{unit}"
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def table(
+    title: str | None, columns: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1
+) -> "Table":
+    """A table in the house style. The first `left` columns are text; the rest are figures."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    result = Table(
+        title=styled(title, "bold") if title else None,
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        header_style="dim",
+        min_width=min(len(title or ""), 78),
+    )
+    for index, name in enumerate(columns):
+        heading = Text("\n".join(map(printable, name.split("\n"))))
+        result.add_column(heading, justify="left" if index < left else "right", overflow="fold")
+    for row in rows:
+        result.add_row(
+            *(c if isinstance(c, Text) else styled(UNKNOWN if c is None else c) for c in row)
+        )
+    return result
+
+
+def show(*blocks: "RenderableType | None") -> None:
+    """Print blocks to stdout, each followed by a blank line."""
+    out = console()
+    for block in blocks:
+        if block is not None:
+            out.print(styled(block) if isinstance(block, str) else block)
+            out.print()
+
+
+def print_json(value: Any) -> None:
+    """One line of ASCII JSON, which survives any console encoding."""
+    click.echo(json.dumps(value, allow_nan=False, separators=(",", ":")))
+
+
+def print_error(message: str) -> None:
+    click.echo(click.style("error: ", fg="red") + _lines(message), file=sys.stderr)
+
+
+def print_warning(message: str) -> None:
+    click.echo(click.style("warning: ", fg="yellow") + _lines(message), file=sys.stderr)
+
+
+def _lines(message: str) -> str:
+    return "\n  ".join(map(printable, message.split("\n")))
+
+
+def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
+    """Yield `items` under a progress bar on stderr, if that is a terminal and there are several."""
+    if (total is not None and total < 2) or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich import progress
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(printable(label), total=total)
+    with bar:
+        for item in items:
+            bar.advance(task)
+            # The caller may print, and the bar would be left behind in the middle of that.
+            shares_screen = sys.stdout.isatty()
+            if shares_screen:
+                bar.stop()
+            yield item
+            if shares_screen:
+                bar.start()

@@ -1,0 +1,1 @@
+"""Development tools: the replay writer and the benchmarks. Not installed."""
