@@ -1,0 +1,174 @@
+"""Checking a chain, the replays that it lists and the last hash that was published."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+from unicodedata import normalize
+
+from backpost.decode.container import read_replay_bytes
+from backpost.errors import ReplayError
+from backpost.files import find_files
+from backpost.plain import to_plain
+from backpost.signing.chain_entry import Entry, read_entries, read_lines
+from backpost.signing.chain_order import ChainProblem, check_order
+from backpost.signing.changes import find_changes
+from backpost.signing.digest import file_hash
+from backpost.signing.documents import PathLike
+from backpost.signing.errors import SigningError
+from backpost.signing.trust import TrustList, load_trust_list, typed_hash
+
+ChainStatus = Literal["trusted", "open", "unknown_signer", "broken"]
+
+
+@dataclass(frozen=True)
+class ChainVerification:
+    """True only if `trusted`: sound, by a trusted key, and known to be whole."""
+
+    file: str
+    status: ChainStatus
+    event: str
+    closed: bool
+    last_hash: str
+    last_hash_matches: bool | None  # None if none was given
+    signer: str
+    signer_name: str | None
+    opened_at: str | None
+    last_signed_at: str
+    replay_count: int
+    replays_matched: int | None  # None if no replays were given
+    problems: tuple[ChainProblem, ...]
+    unlisted: tuple[str, ...]  # replays that the chain says nothing about
+
+    def __bool__(self) -> bool:
+        return self.status == "trusted"
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(to_plain(self))
+
+
+def verify_chain(
+    path: PathLike,
+    replays: PathLike | Iterable[PathLike] | None = None,
+    *,
+    last_hash: str | None = None,
+    trust: TrustList | None = None,
+) -> ChainVerification:
+    """Check a chain and, if `replays` names files or folders, that they hold all it lists."""
+    trust = load_trust_list() if trust is None else trust
+    entries, problems = check_order(read_entries(path, read_lines(path)))
+    last = entries[-1]
+    matches = None
+    if last_hash is not None:
+        mismatch = _check_last_hash(entries, last_hash)
+        matches = mismatch is None
+        problems += [mismatch] if mismatch else []
+    folder = _Folder(entries)
+    if replays is not None:
+        given = [replays] if isinstance(replays, str | os.PathLike) else replays
+        problems += folder.check(find_files(given))
+    status: ChainStatus
+    if problems:
+        status = "broken"
+    elif trust.get(last.signer) is None:
+        status = "unknown_signer"
+    else:
+        # Cutting lines off the end leaves a sound open chain, so that alone is not trusted.
+        status = "trusted" if last.kind == "close" or matches else "open"
+    return ChainVerification(
+        file=os.fspath(path),
+        status=status,
+        event=last.event,
+        closed=any(entry.kind == "close" for entry in entries),
+        last_hash=last.hash,
+        last_hash_matches=matches,
+        signer=last.signer,
+        signer_name=trust.name_of(last.signer),
+        opened_at=entries[0].signed_at if entries[0].kind == "open" else None,
+        last_signed_at=last.signed_at,
+        replay_count=len(folder.listed),
+        replays_matched=None if replays is None else len(folder.found),
+        problems=tuple(problems),
+        unlisted=tuple(folder.unlisted),
+    )
+
+
+def _check_last_hash(entries: list[Entry], typed: str) -> ChainProblem | None:
+    published = typed_hash(typed)
+    if not re.fullmatch("[0-9a-f]{64}", published):
+        raise SigningError(f"{typed}: is not a chain's hash. Give all 64 hexadecimal digits.")
+    if published == entries[-1].hash:
+        return None
+    for entry in entries:
+        if entry.hash == published:
+            message = f"The published hash ends at entry {entry.index}; the chain goes on past it."
+            return ChainProblem("last_hash", message, entry.index)
+    return ChainProblem(
+        "last_hash",
+        "The published hash is not in this chain: entries have been dropped from its end, "
+        "or it has been written anew.",
+    )
+
+
+def _same_name(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+class _Folder:
+    """Replays are matched by content. Names only explain a mismatch."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.listed = [entry for entry in entries if entry.replay]
+        self.found: set[int] = set()
+        self.unlisted: list[str] = []
+
+    def check(self, files: list[Path]) -> Iterator[ChainProblem]:
+        by_hash = {entry.replay.file_hash: entry for entry in self.listed if entry.replay}
+        in_place = set()
+        others: list[tuple[Path, Entry | None]] = []
+        for path in files:
+            try:
+                entry = by_hash.get(file_hash(read_replay_bytes(path)))
+            except ReplayError as error:
+                yield ChainProblem("unreadable", str(error), file=str(path))
+                continue
+            if entry:
+                self.found.add(entry.index)
+            if entry and _same_name(entry.file or "") == _same_name(path.name):
+                in_place.add(entry.index)
+            else:
+                others.append((path, entry))
+        # Entries whose own file is not there, which another file may be standing in for.
+        vacant = defaultdict(list)
+        for entry in self.listed:
+            if entry.index not in in_place:
+                vacant[_same_name(entry.file or "")].append(entry)
+        explained = set()
+        for path, holds in others:
+            if candidates := vacant[_same_name(path.name)]:
+                problem = _stand_in(path, holds, candidates)
+                explained.add(problem.index)
+                yield problem
+            elif holds is None:
+                self.unlisted.append(str(path))
+        for entry in self.listed:
+            if entry.index not in self.found and entry.index not in explained:
+                message = f"{entry.label} is not among the replays."
+                yield ChainProblem("missing", message, entry.index, entry.file)
+
+
+def _stand_in(path: Path, holds: Entry | None, candidates: list[Entry]) -> ChainProblem:
+    if holds:
+        index = candidates[0].index
+        message = f"{path} has the name of entry {index}, but is the replay of entry {holds.index}."
+        return ChainProblem("swapped", message, index, str(path))
+    data = read_replay_bytes(path)
+    changes, entry = min(
+        ((find_changes(data, entry.replay), entry) for entry in candidates if entry.replay),
+        key=lambda pair: len(pair[0].sections),
+    )
+    message = f"{path} is not what entry {entry.index} recorded. {changes.describe()}"
+    return ChainProblem("modified", message, entry.index, str(path), changes.sections)
