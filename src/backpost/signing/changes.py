@@ -13,8 +13,9 @@ from itertools import islice, pairwise, product
 
 from backpost.decode.container import MAX_REPLAY_BYTES
 from backpost.signing.digest import Digest, hash_sections, leaf_hash, places_of, unnamed_header
-from backpost.signing.sections import LIST_PROPERTIES, SECTIONS, Run, split, with_starts
+from backpost.signing.sections import LIST_PROPERTIES, SECTIONS, split, with_starts
 
+_MOST_REPEATED_BYTES = 4096  # more than the zeros that pad any real stream
 _SECTION_WORDS = {
     "header": "the header's length, checksum or version",
     "metadata": "the match details",
@@ -68,14 +69,29 @@ def _changed_in_place(data: bytes, signed: Digest) -> set[str]:
             changed.add(section)
         else:
             moved_by |= found
-    # Two intact neighbours that moved differently have gained bytes between them. Those count
-    # against the later one, and bytes after the last run against content.
-    end = (signed.size, Run("content", 0))
-    moved_by |= {-1: 0, signed.size: len(data) - signed.size}
-    for (before, _), (start, run) in pairwise([(-1, end[1]), *with_starts(signed.runs), end]):
+    # Intact neighbours that have moved differently have gained or lost bytes where they meet.
+    placed = list(with_starts(signed.runs))
+    for (before, earlier), (start, later) in pairwise(placed):
         if before in moved_by and start in moved_by and moved_by[before] != moved_by[start]:
-            changed.add(run.section)
+            low, high = sorted((start + moved_by[before], start + moved_by[start]))
+            changed.add((earlier if _belongs_to_earlier(data, low, high) else later).section)
+    if moved_by.get(0):
+        changed.add(signed.runs[0].section)
+    growth = len(data) - signed.size
+    if moved_by.get(placed[-1][0], growth) != growth:
+        changed.add("content")
     return changed
+
+
+def _belongs_to_earlier(data: bytes, low: int, high: int) -> bool:
+    """Among repeated bytes, such as the zeros that pad the frames, many edits give one file.
+
+    The side of the boundary with more of those places is the likelier one.
+    """
+    room = range(min(low, len(data) - high, _MOST_REPEATED_BYTES))
+    back = next((n for n in room if data[low - 1 - n] != data[high - 1 - n]), len(room))
+    forward = next((n for n in room if data[low + n] != data[high + n]), len(room))
+    return back > forward
 
 
 def _likely_shifts(data: bytes, signed: Digest) -> list[int]:

@@ -1,6 +1,7 @@
 """Which bytes of a replay belong to which of the six sections. No stream decoder is involved."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from backpost.decode.container import BLOCK_PREFIX, MAX_HEADER_BYTES, read_body
@@ -45,11 +46,10 @@ def split(data: bytes) -> Layout:
         if section := unseen.pop(span.name, None):
             ends += [("metadata", span.start), (section, span.end)]
     ends.append(("metadata", body_start))
-    try:
+    with suppress(MalformedError):
         body = read_body(data, body_start)
-        ends += [("content", body.stream_start), ("network_frames", body.stream_end)]
-    except MalformedError:
-        pass
+        if body.stream_end > body.stream_start:
+            ends += [("content", body.stream_start), ("network_frames", body.stream_end)]
     ends.append(("content", len(data)))
     return Layout(tuple(_runs(ends)), header, body_start)
 
