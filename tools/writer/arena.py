@@ -9,6 +9,7 @@ BLUE, ORANGE = 0, 1  # blue defends -y
 
 SIDE_WALL_UU = 4096
 BACK_WALL_UU = 5120
+NET_UU = 6000
 CEILING_UU = 2044
 CORNER_UU = 8064  # the slanted corners are where |x| + |y| equals this
 GOAL_HALF_WIDTH_UU = 893

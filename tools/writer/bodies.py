@@ -57,6 +57,11 @@ class Body:
         self.spin = spin
         self.moves = moves
 
+    def stop(self, velocity: Vector) -> None:
+        """Come to rest, unless something has set a new velocity since this one."""
+        if self.velocity is velocity:
+            self.place()
+
     def send(self) -> None:
         state = (self.at, self.yaw, self.velocity, self.spin)
         if state != self._sent:

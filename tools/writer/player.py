@@ -113,9 +113,12 @@ class Player:
     def _press(self, component: str, seconds: float) -> None:
         car = self.car
         car.activate(component, True)
-        self._timeline.after(
-            seconds, lambda: self.vehicle is car and car.activate(component, False)
-        )
+
+        def release() -> None:
+            if self.vehicle is car:
+                car.activate(component, False)
+
+        self._timeline.after(seconds, release)
 
     def ball_cam(self, on: bool) -> None:
         self.camera.set("bUsingSecondaryCamera", on)

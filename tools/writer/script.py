@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -252,8 +253,7 @@ class ScriptedMatch:
         ball, car, team = self.ball, player.car, _team_of(player)
         ball.place(None, (0, attack_sign(team) * _TAP_UUPS) if velocity is None else velocity)
         if velocity is None:
-            tap = ball.velocity
-            self.timeline.after(_TAP_S, lambda: ball.velocity is tap and ball.place())
+            self.timeline.after(_TAP_S, partial(ball.stop, ball.velocity))
         if math.dist(car.at, ball.at) > _REACH_UU:
             x, y, z = ball.at
             car.at = (
