@@ -186,8 +186,9 @@ def test_writers_at_once_lose_nothing(key, trust):
     assert (result.status, result.replay_count) == ("open", 4)
 
 
-def test_saved_again_on_windows(lines, trust):
-    CHAIN.write_bytes("\r\n".join([*lines, "", ""]).encode("utf-16"))
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_saved_again_by_an_editor(lines, trust, ending):
+    CHAIN.write_bytes(ending.join([*lines, "", ""]).encode("utf-16"))
     assert signing.verify_chain(CHAIN, trust=trust)
 
 

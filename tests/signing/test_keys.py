@@ -78,6 +78,13 @@ def test_a_private_key_is_not_taken_for_a_public_one():
         signing.read_public_key(key_path())
 
 
+def test_a_public_key_pasted_through_chat_or_mail(stranger, tmp_path):
+    text = stranger.public.to_bytes().decode()
+    wrapped = "\r\n".join(text[at : at + 72] for at in range(0, len(text), 72))
+    (tmp_path / "key.txt").write_text(f"Our key:\n```json\n{wrapped}```\nThanks")
+    assert signing.read_public_key(tmp_path / "key.txt") == stranger.public
+
+
 def test_removing_by_name_or_fingerprint(stranger):
     own = signing.generate_key("Me").public
     twin = trust_key(make_key("Stranger").public)

@@ -1,5 +1,6 @@
 """One line of a chain: a signed statement that names the line before it."""
 
+import re
 from dataclasses import dataclass
 from hashlib import sha3_256
 
@@ -44,7 +45,7 @@ def read_lines(path: PathLike) -> list[str]:
         text = documents.decode_text(documents.read_file(path, MAX_CHAIN_BYTES), MAX_CHAIN_BYTES)
     except FormatError as error:
         raise not_a_chain(path, error) from None
-    return text.split("\n")
+    return re.split("\r\n?|\n", text)
 
 
 def read_entries(path: PathLike, lines: list[str]) -> dict[int, Entry | FormatError]:

@@ -17,10 +17,10 @@ from backpost.signing.sections import LIST_PROPERTIES, SECTIONS, split, with_sta
 
 _MOST_REPEATED_BYTES = 4096  # more than the zeros that pad any real stream
 _SECTION_WORDS = {
-    "header": "the header's length, checksum or version",
-    "metadata": "the match details",
-    "goals": "the goal list",
-    "player_stats": "the player stats",
+    "header": "its length, checksum or version",
+    "metadata": "score, map, date and other details",
+    "goals": "who scored, and when",
+    "player_stats": "the scoreboard and accounts",
     "network_frames": "the recorded play",
     "content": "the tables or checksum around the play",
 }
@@ -40,7 +40,7 @@ class Changes:
         if self.sections == SECTIONS:
             return "Every section differs, so it may be another replay altogether."
         named = (f"{section} ({_SECTION_WORDS[section]})" for section in self.sections)
-        return f"Changed: {', '.join(named)}."
+        return f"What differs: {'; '.join(named)}."
 
 
 def find_changes(data: bytes, signed: Digest) -> Changes:

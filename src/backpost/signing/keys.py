@@ -121,10 +121,12 @@ def read_public_key(path: PathLike) -> PublicKey:
                 f"{path}: is a private key, which should never leave its owner. "
                 "Use the public one, from `backpost trust export`."
             )
-        document = documents.parse_document(text)
+        # Keys are pasted through chat and mail, which add words, code fences and line breaks.
+        pasted = text[max(text.find("{"), 0) : text.rfind("}") + 1]
+        document = documents.parse_document("".join(pasted.splitlines()))
         documents.check_format(document, _PUBLIC_FORMAT)
-        documents.check_fields(document, "format", "version", "name", "public_key")
-        name = documents.field(document, "name", str)[:_MAX_NAME_CHARACTERS]
+        label = document.get("name")
+        name = " ".join(label.split())[:_MAX_NAME_CHARACTERS] if isinstance(label, str) else ""
         return replace(public_key_field(document), name=name)
     except NewerFormatError as error:
         raise SigningError(f"{path}: {error}. Upgrade backpost.") from None
