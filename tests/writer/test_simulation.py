@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from tests.writer.decoded import Decoded, xyz
 from tools.writer.__main__ import SAMPLE, main
 from tools.writer.simulation import simulate
-from tools.writer.simulation.physics import BALL_TOP_SPEED_UUPS, Ball
+from tools.writer.simulation.physics import BALL_TOP_SPEED_UUPS, Ball, Chassis, Controls
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,9 @@ def test_the_ball_really_crosses_the_line_between_the_posts(sample):
 def test_cars_stay_in_the_arena_and_never_teleport(sample):
     spawned = {(spawn.actor, spawn.frame) for spawn in sample.spawns}
     updates = sorted(sample.updates("ReplicatedRBState", "Car_Default"), key=lambda u: u.actor)
-    for before, after in pairwise(updates):
+    # A keyframe repeats the last state sent, which is by then out of date.
+    fresh = [new for old, new in pairwise(updates) if new.value != old.value]
+    for before, after in pairwise(fresh):
         x, y, _ = here = xyz(after.value["location"])
         assert abs(x) < 4096 and abs(y) < (6000 if abs(x) < 893 else 5121)
         if (after.actor, after.frame) not in spawned and not after.value["sleeping"]:
@@ -79,3 +81,16 @@ def test_other_matches_can_be_written(team_size, tmp_path):
 def test_another_match_never_overwrites_the_sample():
     result = CliRunner().invoke(main, ["--length-s", "5"])
     assert (result.exit_code, "Give a PATH" in result.output) == (2, True)
+
+
+def test_a_car_landing_at_full_speed_does_not_pass_through_the_back_wall():
+    car = Chassis(2000 + 5085j, math.pi / 2, z=100, velocity=2300j)
+    car.drive(Controls())
+    assert car.at == 2000 + 5090j
+
+
+def test_a_car_with_its_nose_to_a_wall_can_turn_away():
+    car = Chassis(4066 + 0j, 0)
+    for _ in range(60):
+        car.drive(Controls(throttle=1, steer=1))
+    assert car.speed > 500

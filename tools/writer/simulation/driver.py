@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tools.writer.arena import attack_sign
+from tools.writer.arena import BACK_WALL_UU, attack_sign
 from tools.writer.bodies import NEUTRAL, Car
 from tools.writer.player import Player
 from tools.writer.simulation.physics import (
@@ -70,12 +70,14 @@ class Driver:
             self._reacts_in_s -= STEP_S
             return
         car, plan = self.chassis, self.plan
-        angle = car.angle_to(plan.target)
-        # A target inside the turning circle is only reached by slowing down.
-        tight = abs(angle) > 0.7 and abs(plan.target - car.at) < 900
-        shortfall = (min(plan.speed_uups, 750) if tight else plan.speed_uups) - car.speed
+        target = plan.target
+        if abs(car.at.imag) > BACK_WALL_UU:  # leave the net by its mouth
+            target = complex(_clamped(target.real, 600), _clamped(car.at.imag, BACK_WALL_UU - 300))
+        angle = car.angle_to(target)
+        tight = abs(angle) > 0.7 and car.would_orbit(target)
+        shortfall = (min(plan.speed_uups, 500) if tight else plan.speed_uups) - car.speed
         self._move_thumbs(angle * 2.6 - car.turn_rate * 0.12, shortfall)
-        self._hold("handbrake", car.grounded and abs(angle) > 1.8 and car.speed > 600)
+        self._hold("handbrake", car.grounded and (tight or abs(angle) > 1.8) and car.speed > 400)
         self._hold(
             "boost",
             car.grounded and abs(angle) < 0.35 and shortfall > 150 and plan.speed_uups > 1500,

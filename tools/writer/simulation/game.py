@@ -16,7 +16,7 @@ from tools.writer.simulation.physics import FPS, Ball, vector
 from tools.writer.simulation.referee import Referee
 from tools.writer.simulation.tactics import Intent, Meeting, Plan
 
-SAMPLE_SEED = 44  # a close game with saves, an assist and a demolition
+SAMPLE_SEED = 26  # a close game with saves, an assist and demolitions
 SAMPLE_LENGTH_S = 180
 
 _NAMES = (("Alpha", "Bravo", "Charlie", "Delta"), ("Xray", "Yankee", "Zulu", "Whiskey"))

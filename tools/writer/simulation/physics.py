@@ -37,6 +37,8 @@ _BALL_DRAG_PER_S = 0.03
 _BOUNCE = 0.6
 _BOUNCE_GRIP = 0.85
 _SETTLES_UUPS = 60
+_LONGEST_MOVE_UU = 90  # between two checks against the walls
+_CREEP_UUPS = 300  # a car with its nose to a wall still turns as if at this speed
 _DIAGONAL = math.sqrt(0.5)
 
 
@@ -57,13 +59,14 @@ def _inside_walls(
 ) -> tuple[complex, complex]:
     x, y = abs(at.real), abs(at.imag)
     across, along = math.copysign(1, at.real), math.copysign(1, at.imag) * 1j
-    if y > arena.BACK_WALL_UU:  # in the net
+    in_net = y > arena.BACK_WALL_UU and x < arena.GOAL_HALF_WIDTH_UU + _LONGEST_MOVE_UU
+    if in_net:
         walls = [(x - arena.GOAL_HALF_WIDTH_UU, complex(across)), (y - arena.NET_UU, along)]
     else:
         corner = (x + y - arena.CORNER_UU) * _DIAGONAL
         walls = [(x - arena.SIDE_WALL_UU, complex(across)), (corner, (across + along) * _DIAGONAL)]
     in_mouth = x < arena.GOAL_HALF_WIDTH_UU - radius + 1 and z < arena.GOAL_HEIGHT_UU - radius
-    if y <= arena.BACK_WALL_UU and not in_mouth:
+    if not in_net and not in_mouth:
         walls.append((y - arena.BACK_WALL_UU, along))
     for depth, outwards in walls:
         if depth + radius > 0:
@@ -136,6 +139,11 @@ class Chassis:
     def angle_to(self, target: complex) -> float:
         return cmath.phase((target - self.at) / self.heading)
 
+    def would_orbit(self, target: complex) -> bool:
+        """Whether the target lies inside the turning circle."""
+        radius = 1 / _curvature(self.speed)
+        return abs(target - self.at) < 2 * radius * abs(math.sin(self.angle_to(target)))
+
     def drive(self, controls: Controls) -> None:
         if self.grounded:
             self._roll(controls)
@@ -168,7 +176,8 @@ class Chassis:
             1 - (_HANDBRAKE_DRAG_PER_S * controls.handbrake + 0.1 * abs(controls.steer)) * STEP_S
         )
         grip = _HANDBRAKE_TURN if controls.handbrake else 1
-        self.turn_rate = round(controls.steer * _curvature(abs(speed)) * speed * grip, 3)
+        rolling = max(speed, _CREEP_UUPS) if throttle > 0 else speed
+        self.turn_rate = round(controls.steer * _curvature(abs(speed)) * rolling * grip, 3)
         self.yaw = round(math.remainder(self.yaw + self.turn_rate * STEP_S, math.tau), 4)
         self.velocity = self.heading * speed
 
