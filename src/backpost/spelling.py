@@ -20,6 +20,7 @@ _EMPTY = frozenset({"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "nu
 _YES = frozenset({"1", "1.0", "1,0", "true", "yes", "y", "t", "wahr", "vrai", "verdadero"})
 _NO = frozenset({"0", "0.0", "0,0", "false", "no", "n", "f", "falsch", "faux", "falso"})
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_SIMPLE = re.compile(r"[0-9]{1,15}(?:\.(?![0-9]{3}$)[0-9]+)?")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
     mark: re.compile(
@@ -64,7 +65,7 @@ def parse_flag(text: str) -> bool | None:
 
 
 def could_be_thousands(text: str) -> bool:
-    return bool(_THOUSANDS.fullmatch(text))
+    return bool(_THOUSANDS.fullmatch(text if text.isascii() else _plain(text)))
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
@@ -81,6 +82,8 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 def parse_number(text: str, mark: str | None = ".") -> float | None:
     """`mark` is the decimal mark, for a value such as 1,234 that reads both ways."""
+    if _SIMPLE.fullmatch(text):
+        return float(text)
     digits = _SPACED_GROUP.sub("", _plain(text))
     if digits in _EMPTY:
         return None

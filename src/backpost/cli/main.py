@@ -23,6 +23,7 @@ COMMANDS = {
         "kickoff": "analyze",
         "rotation": "analyze",
         "report": "report",
+        "menu": "menu",
     },
     "Check fair play": {
         "bots": "bots",
@@ -33,8 +34,19 @@ COMMANDS = {
         "trust": "keys",
         "chain": "chain",
     },
-    "Rate players": {"ratings": "ratings"},
-    "Get at the data": {"raw": "raw"},
+    "Run a league or follow a player": {
+        "import": "importing",
+        "watch": "watch",
+        "pull": "pull",
+        "matches": "matches",
+        "standings": "standings",
+        "review": "review",
+        "player": "player",
+        "compare": "compare",
+        "ratings": "ratings",
+        "serve": "serve",
+    },
+    "Get at the data": {"export": "export", "raw": "raw", "settings": "settings"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 _INTERRUPTED = 130

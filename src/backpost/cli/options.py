@@ -24,6 +24,38 @@ jobs_option = click.option(
     metavar="N",
     help="Worker processes.  [default: up to one a core]",
 )
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on the Dask cluster whose scheduler is at ADDRESS (needs the cluster extra).",
+)
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=lambda _context, _option, pairs: _parse_settings(pairs),
+    help="Change a threshold; `backpost settings` lists them. May be repeated.",
+)
+
+
+def _parse_settings(pairs: tuple[str, ...]) -> dict[str, float]:
+    if not pairs:
+        return {}
+    from backpost.analysis.settings import Settings
+
+    changes = {}
+    for pair in pairs:
+        name, _, value = pair.partition("=")
+        try:
+            changes[name.strip()] = float(value)
+        except ValueError:
+            raise click.BadParameter(f"{pair!r} is not like rotation.chase_uu=1800.") from None
+    try:
+        Settings().changed(changes)
+    except BackpostError as error:
+        raise click.BadParameter(str(error)) from None
+    return changes
 
 
 def replays_in(paths: Iterable[str]) -> list[Path]:

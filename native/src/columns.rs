@@ -1,0 +1,179 @@
+//! Flattening. The row layouts are listed in `decode/columns.py`, and `decode/portable.py`
+//! must produce the same.
+
+use boxcars::{ActorId, Attribute, RemoteId, Replay, UniqueId, Vector3f};
+
+const NO_ACTOR: i32 = -1;
+
+/// The updates of one attribute, in stream order.
+#[derive(Default)]
+pub struct Table {
+    /// (frame, actor) as i32.
+    pub keys: Vec<u8>,
+    /// Rows of f32 if `real`, otherwise of i64.
+    pub values: Vec<u8>,
+    pub real: bool,
+    pub texts: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Columns {
+    pub objects: Vec<String>,
+    pub names: Vec<String>,
+    pub frames: Vec<u8>,
+    pub spawns: Vec<u8>,
+    pub deletions: Vec<u8>,
+    /// One for each wanted name.
+    pub tables: Vec<Table>,
+}
+
+impl Columns {
+    pub fn new(replay: Replay, wanted: &[String]) -> Self {
+        let table_of: Vec<Option<usize>> = replay
+            .objects
+            .iter()
+            .map(|object| wanted.iter().position(|name| name == object))
+            .collect();
+        let mut columns = Columns {
+            objects: replay.objects,
+            names: replay.names,
+            tables: wanted.iter().map(|_| Table::default()).collect(),
+            ..Columns::default()
+        };
+        let frames = replay.network_frames.map(|n| n.frames).unwrap_or_default();
+        for (index, frame) in (0..).zip(frames) {
+            put(
+                &mut columns.frames,
+                [frame.time, frame.delta].map(f32::to_le_bytes),
+            );
+            for new in frame.new_actors {
+                let row = [
+                    index,
+                    new.actor_id.0,
+                    new.object_id.0,
+                    new.name_id.unwrap_or(-1),
+                ];
+                put(&mut columns.spawns, row.map(i32::to_le_bytes));
+            }
+            for actor in frame.deleted_actors {
+                put(
+                    &mut columns.deletions,
+                    [index, actor.0].map(i32::to_le_bytes),
+                );
+            }
+            for update in frame.updated_actors {
+                if let Some(&Some(slot)) = table_of.get(update.object_id.0 as usize) {
+                    let table = &mut columns.tables[slot];
+                    put(
+                        &mut table.keys,
+                        [index, update.actor_id.0].map(i32::to_le_bytes),
+                    );
+                    table.push(update.attribute);
+                }
+            }
+        }
+        columns
+    }
+}
+
+fn put<const SIZE: usize, const COUNT: usize>(buffer: &mut Vec<u8>, row: [[u8; SIZE]; COUNT]) {
+    buffer.extend_from_slice(row.as_flattened());
+}
+
+fn actor_if(present: bool, actor: ActorId) -> i32 {
+    if present { actor.0 } else { NO_ACTOR }
+}
+
+impl Table {
+    fn integers<const COUNT: usize>(&mut self, row: [i64; COUNT]) {
+        put(&mut self.values, row.map(i64::to_le_bytes));
+    }
+
+    fn reals<const COUNT: usize>(&mut self, row: [f32; COUNT]) {
+        self.real = true;
+        put(&mut self.values, row.map(f32::to_le_bytes));
+    }
+
+    fn vector(&mut self, vector: Option<Vector3f>) {
+        self.reals(vector.map_or([0.0; 3], |v| [v.x, v.y, v.z]));
+    }
+
+    fn collision(&mut self, actors: [i32; 2], velocities: [Vector3f; 2]) {
+        self.reals(actors.map(|actor| actor as f32));
+        self.vector(Some(velocities[0]));
+        self.vector(Some(velocities[1]));
+    }
+
+    fn unique_id(&mut self, id: UniqueId) {
+        self.integers([id.system_id.into(), id.local_id.into()]);
+        self.texts.push(match id.remote_id {
+            RemoteId::PlayStation(id) => id.online_id.to_string(),
+            RemoteId::PsyNet(id) => id.online_id.to_string(),
+            RemoteId::Switch(id) => id.online_id.to_string(),
+            RemoteId::SplitScreen(id) => id.to_string(),
+            RemoteId::Steam(id) | RemoteId::Xbox(id) | RemoteId::QQ(id) => id.to_string(),
+            RemoteId::Epic(id) => id,
+            _ => String::new(),
+        });
+    }
+
+    fn push(&mut self, attribute: Attribute) {
+        match attribute {
+            Attribute::RigidBody(body) => {
+                let turn = body.rotation;
+                self.vector(Some(body.location));
+                self.vector(body.linear_velocity);
+                self.vector(body.angular_velocity);
+                self.reals([
+                    turn.x,
+                    turn.y,
+                    turn.z,
+                    turn.w,
+                    u8::from(body.sleeping).into(),
+                ]);
+            }
+            Attribute::Byte(value) => self.integers([value.into()]),
+            Attribute::Boolean(value) => self.integers([value.into()]),
+            Attribute::Int(value) => self.integers([value.into()]),
+            Attribute::Int64(value) => self.integers([value]),
+            Attribute::Float(value) => self.reals([value]),
+            Attribute::Location(vector) => self.vector(Some(vector)),
+            Attribute::String(text) => self.texts.push(text),
+            Attribute::UniqueId(id) => self.unique_id(*id),
+            Attribute::StatEvent(event) => self.integers([event.object_id.into()]),
+            Attribute::ActiveActor(link) => {
+                self.integers([link.actor.0.into(), link.active.into()]);
+            }
+            Attribute::ReplicatedBoost(boost) => {
+                self.integers([boost.boost_amount.into(), boost.grant_count.into()]);
+            }
+            Attribute::Pickup(pickup) => {
+                let by = pickup.instigator.map_or(NO_ACTOR, |actor| actor.0);
+                self.integers([by.into(), pickup.picked_up.into()]);
+            }
+            Attribute::PickupNew(pickup) => {
+                let by = pickup.instigator.map_or(NO_ACTOR, |actor| actor.0);
+                self.integers([by.into(), pickup.picked_up.into()]);
+            }
+            Attribute::Demolish(d) => self.collision(
+                [
+                    actor_if(d.attacker_flag, d.attacker),
+                    actor_if(d.victim_flag, d.victim),
+                ],
+                [d.attack_velocity, d.victim_velocity],
+            ),
+            Attribute::DemolishFx(d) => self.collision(
+                [
+                    actor_if(d.attacker_flag, d.attacker),
+                    actor_if(d.victim_flag, d.victim),
+                ],
+                [d.attack_velocity, d.victim_velocity],
+            ),
+            Attribute::DemolishExtended(d) => self.collision(
+                [d.attacker, d.victim].map(|link| actor_if(link.active, link.actor)),
+                [d.attacker_velocity, d.victim_velocity],
+            ),
+            _ => {}
+        }
+    }
+}

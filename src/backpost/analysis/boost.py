@@ -1,0 +1,207 @@
+"""Boost: how full each tank was, and what was collected and used. Amounts run from 0 to 100."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from backpost.analysis.view import View, figure, ratio
+from backpost.arrays import Array, Bools, Ints, differs_from_previous
+from backpost.match.boost import TO_PERCENT
+from backpost.match.model import Match
+from backpost.match.pads import FULL_TANK, SMALL_PAD
+
+_EMPTY_PCT, _FULL_PCT = 0.2, 99.8  # half a step of the stored byte
+_MIDFIELD_UU = 300.0  # pads on the halfway line belong to nobody
+_BALLCHASING_COUNTDOWN_S = 3.0
+
+
+@dataclass(frozen=True)
+class BoostSettings:
+    # Rises in the stored byte, for the conventions that do not use pad events.
+    classic_small_rise: float = 10
+    classic_big_rise: float = 80
+    ballchasing_big_rise: float = 32
+    # Of the boost collected. With more than this outside pad events, pads are not counted.
+    unexplained_share: float = 0.25
+
+
+@dataclass(frozen=True)
+class PlayerBoost:
+    average_pct: float | None = None
+    zero_pct: float | None = None
+    full_pct: float | None = None
+    collected: float | None = None
+    consumed: float | None = None
+    big_pads: int | None = None
+    small_pads: int | None = None
+    collected_per_min: float | None = None
+    consumed_per_min: float | None = None
+    stolen: float | None = None
+    big_pads_stolen: int | None = None
+    small_pads_stolen: int | None = None
+    overfill: float | None = None
+    consumed_supersonic: float | None = None
+    quarters_pct: tuple[float | None, ...] | None = None  # time at 0-25, 25-50, 50-75 and 75-100
+    pickups_by_pad: tuple[int, ...] | None = None  # in the order of the report's `pads`
+
+
+@dataclass(frozen=True)
+class Pad:
+    x_uu: float
+    y_uu: float
+    big: bool
+
+
+def list_pads(match: Match) -> tuple[Pad, ...]:
+    places = match.pads.position.round().tolist()
+    return tuple(
+        Pad(x, y, big) for (x, y), big in zip(places, match.pads.big.tolist(), strict=True)
+    )
+
+
+def pad_problem(match: Match, settings: BoostSettings) -> str | None:
+    """Why pickups cannot be counted from pad events, if boost came from somewhere else."""
+    if match.boost.problem:
+        return None if match.pads.recorded else "this replay records no pad pickups"
+    gained = float(match.boost.gained.sum())
+    unexplained = gained - float(match.boost.pickup_gain.sum())
+    if unexplained > max(
+        settings.unexplained_share * gained, 0 if not match.pads.recorded else 100
+    ):
+        return f"{unexplained / gained:.0%} of the boost collected has no pad event"
+    return None
+
+
+def analyse_boost(view: View, settings: BoostSettings, supersonic: Bools) -> list[PlayerBoost]:
+    match = view.match
+    results = [PlayerBoost() for _ in match.players]
+    if match.boost.problem is None:
+        results = _from_tank(view, supersonic)
+    if pad_problem(match, settings) is None:
+        results = [_with_pads(view, player, result) for player, result in enumerate(results)]
+    if view.convention.boost_from != "events" and len(match.boost.samples.amount):
+        results = [_with_samples(view, p, result, settings) for p, result in enumerate(results)]
+    return [
+        result if seconds else PlayerBoost()
+        for result, seconds in zip(results, view.seconds_played, strict=True)
+    ]
+
+
+def _from_tank(view: View, supersonic: Bools) -> list[PlayerBoost]:
+    boost = view.match.boost
+    level = boost.level
+    known = ~np.isnan(level) & view.counted
+    weight = view.seconds * known
+    spent = boost.spent * known
+    below = [view.percent(level < edge, weight) for edge in (25, 50, 75)]
+    results = []
+    for average, zero, full, collected, consumed, wasted, seconds, *shares in zip(
+        view.mean(level),
+        view.percent(level < _EMPTY_PCT, weight),
+        view.percent(level > _FULL_PCT, weight),
+        (boost.gained * known).sum(axis=1).tolist(),
+        np.maximum(spent.sum(axis=1), 0).tolist(),
+        np.maximum((spent * supersonic).sum(axis=1), 0).tolist(),
+        weight.sum(axis=1).tolist(),
+        *below,
+        strict=True,
+    ):
+        results.append(
+            PlayerBoost(
+                average,
+                zero,
+                full,
+                figure(collected),
+                figure(consumed),
+                collected_per_min=ratio(collected, seconds, 60),
+                consumed_per_min=ratio(consumed, seconds, 60),
+                consumed_supersonic=figure(wasted),
+                quarters_pct=tuple(map(figure, np.diff([0, *shares, 100]).tolist())),
+            )
+            if seconds
+            else PlayerBoost()
+        )
+    return results
+
+
+def _with_pads(view: View, player: int, result: PlayerBoost) -> PlayerBoost:
+    match, pads = view.match, view.match.pads
+    own = (pads.player == player) & view.counted[pads.frame]
+    pad, gain = pads.pad[own], match.boost.pickup_gain[own]
+    big = pads.big[pad]
+    stolen = pads.position[pad, 1] * view.attack[player] > _MIDFIELD_UU
+    offered = np.where(big, FULL_TANK, SMALL_PAD) * TO_PERCENT
+    followed = result.collected is not None
+    return replace(
+        result,
+        big_pads=int(big.sum()),
+        small_pads=int((~big).sum()),
+        stolen=figure(gain[stolen].sum()) if followed else None,
+        big_pads_stolen=int((big & stolen).sum()),
+        small_pads_stolen=int((~big & stolen).sum()),
+        overfill=figure(np.maximum(offered - gain, 0).sum()) if followed else None,
+        pickups_by_pad=tuple(np.bincount(pad, minlength=len(pads.big)).tolist()),
+    )
+
+
+def _with_samples(
+    view: View, player: int, result: PlayerBoost, settings: BoostSettings
+) -> PlayerBoost:
+    """The headline figures as the other conventions get them: from the amounts that were sent."""
+    match, samples = view.match, view.match.boost.samples
+    own = samples.player == player
+    amount, first = samples.amount[own], samples.first_of_car[own]
+    if not len(amount):
+        return result
+    rise = np.where(first, 0, np.diff(amount, prepend=0))
+    collected, consumed = rise[rise > 0].sum() * TO_PERCENT, -rise[rise < 0].sum() * TO_PERCENT
+    seconds = view.seconds_played[player]
+    if view.convention.boost_from == "updates":
+        grants = None if samples.grant_count is None else samples.grant_count[own]
+        big, small = _classic_pads(amount, rise, first, grants, settings)
+        zero, full = (figure(100 * np.mean(amount == level)) for level in (0, FULL_TANK))
+    else:
+        big = rise > settings.ballchasing_big_rise
+        small = (rise > 0) & ~big
+        amount = amount[first | differs_from_previous(amount)]
+        seconds = _ballchasing_seconds(view, player)
+        live_s = view.seconds[player] * match.timeline.live
+        zero, full = (
+            ratio(live_s[samples.held[player] == level].sum(), seconds, 100)
+            for level in (0, FULL_TANK)
+        )
+    return replace(
+        result,
+        average_pct=figure(amount.mean() * TO_PERCENT),
+        zero_pct=zero,
+        full_pct=full,
+        collected=figure(collected),
+        consumed=figure(consumed),
+        big_pads=int(big.sum()),
+        small_pads=int(small.sum()),
+        collected_per_min=ratio(collected, seconds, 60),
+        consumed_per_min=ratio(consumed, seconds, 60),
+    )
+
+
+def _classic_pads(
+    amount: Ints, rise: Array, first: Bools, grants: Ints | None, settings: BoostSettings
+) -> tuple[Bools, Bools]:
+    full = amount == FULL_TANK
+    small = rise >= settings.classic_small_rise
+    if grants is None:
+        big = full & (rise >= settings.classic_big_rise)
+        return big, small & ~big
+    granted = (np.diff(grants, prepend=0) > 0) & ~first
+    return granted & full, granted & small & ~full
+
+
+def _ballchasing_seconds(view: View, player: int) -> float:
+    """From the player's first frame to their last, less three seconds a kickoff."""
+    timeline = view.match.timeline
+    driven = np.flatnonzero(view.on_field[player])
+    if not len(driven):
+        return 0.0
+    kickoffs = sum(driven[0] <= kickoff.start <= driven[-1] for kickoff in timeline.kickoffs)
+    span_s = timeline.delta_s[driven[0] : driven[-1] + 1].sum()
+    return float(span_s - _BALLCHASING_COUNTDOWN_S * kickoffs)

@@ -1,0 +1,1 @@
+"""Whether a player's inputs look like a bot's."""

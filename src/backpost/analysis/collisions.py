@@ -1,0 +1,98 @@
+"""Demolitions, which the replay records, and bumps, which have to be inferred."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.touches import closest_approach
+from backpost.analysis.view import Moment, Point, View, point
+from backpost.arrays import dot, length, where_true
+
+_LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
+
+
+@dataclass(frozen=True)
+class BumpSettings:
+    reach_uu: float = 170.0  # between centres: two half-lengths and a margin
+    shove_uups: float = 350.0  # the victim's change of velocity, away from the attacker
+    closing_uups: float = 350.0  # the attacker's speed towards the victim
+    merge_s: float = 0.5
+
+
+@dataclass(frozen=True)
+class Collision(Moment):
+    attacker: str
+    victim: str
+    position_uu: Point | None  # the victim's
+
+
+@dataclass(frozen=True)
+class Tally:
+    inflicted: int | None = None
+    taken: int | None = None
+
+
+def list_demolitions(view: View) -> tuple[Collision, ...] | None:
+    demolitions = view.match.demolitions
+    if demolitions is None:
+        return None
+    return tuple(_collision(view, *event) for event in demolitions if view.counted[event.frame - 1])
+
+
+def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
+    match, time_s = view.match, view.match.timeline.time_s
+    cars = match.cars
+    # Between updates a velocity is held, so the frame before an update has the previous one.
+    shove = cars.velocity[:, 1:] - cars.velocity[:, :-1]
+    victim, before = where_true((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
+    shove, frame, previous = shove[victim, before], before + 1, cars.last_update[victim, before]
+    moving = cars.speed[victim, previous] > 0
+    previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
+    each = np.arange(len(frame))
+    start, end = match.car_positions_at(previous), match.car_positions_at(frame)
+    offset = start[victim, each] - start  # (attacker, event, xyz)
+    gap = closest_approach(offset, end[victim, each] - end)
+    direction = offset / np.maximum(length(offset), 1)[..., None]
+    charge = dot(cars.velocity[:, previous], direction)
+    hit = (gap < settings.reach_uu) & (dot(shove[None], direction) > settings.shove_uups)
+    hit &= charge > settings.closing_uups
+    # When two meet head on, the quicker did the bumping.
+    hit &= charge > -dot(cars.velocity[victim, previous][None], direction)
+    hit &= time_s[frame] - time_s[previous] < _LONGEST_GAP_S
+    attacker, event = where_true(hit)
+    events = sorted(
+        zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
+    )
+
+    wrecks = [({d.attacker, d.victim}, time_s[d.frame]) for d in match.demolitions or ()]
+    last_s: dict[frozenset[int], float] = {}
+    bumps = []
+    for at, by, on in events:
+        pair, now_s = frozenset((by, on)), float(time_s[at])
+        wrecked = any(
+            cars == pair and abs(now_s - then_s) < settings.merge_s for cars, then_s in wrecks
+        )
+        if not wrecked and now_s - last_s.get(pair, -np.inf) >= settings.merge_s:
+            bumps.append(_collision(view, at, by, on))
+        last_s[pair] = now_s
+    return tuple(bumps)
+
+
+def tally(view: View, collisions: tuple[Collision, ...] | None) -> list[Tally]:
+    return [
+        Tally(
+            sum(collision.attacker == player.id for collision in collisions),
+            sum(collision.victim == player.id for collision in collisions),
+        )
+        if collisions is not None and seconds
+        else Tally()
+        for player, seconds in zip(view.match.players, view.seconds_played, strict=True)
+    ]
+
+
+def _collision(view: View, frame: int, attacker: int, victim: int) -> Collision:
+    match = view.match
+    # A wreck is gone from the frame of its demolition.
+    seen = frame if match.cars.present[victim, frame] else match.cars.last_update[victim, frame]
+    place = point(match.cars.position[victim, seen])
+    return Collision(*view.when(frame), match.players[attacker].id, match.players[victim].id, place)

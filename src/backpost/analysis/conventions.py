@@ -1,0 +1,34 @@
+"""The three ways of counting. Everything that differs between them is chosen here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from backpost.errors import SettingsError
+
+ConventionName = Literal["live", "ballchasing", "classic"]
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: ConventionName
+    counts_dead_time: bool  # countdowns and the pause after a goal
+    counts_frames: bool  # the published figures weigh every frame alike
+    boost_from: Literal["events", "changes", "updates"]
+    speed_by_update: bool
+    carries_inputs_into_kickoff: bool
+
+
+CONVENTIONS = {
+    convention.name: convention
+    for convention in (
+        Convention("live", False, False, "events", False, True),
+        Convention("ballchasing", True, False, "changes", True, True),
+        Convention("classic", True, True, "updates", False, False),
+    )
+}
+
+
+def convention_named(name: ConventionName) -> Convention:
+    if name not in CONVENTIONS:
+        raise SettingsError(f"There is no convention {name!r}. Use {', '.join(CONVENTIONS)}.")
+    return CONVENTIONS[name]

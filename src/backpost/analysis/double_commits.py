@@ -1,0 +1,95 @@
+"""Double commits: the published rule, and a grade for those where both really went for the ball."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.touches import Contacts
+from backpost.analysis.view import Moment, View, figure
+from backpost.arrays import Bools, Ints, dot, length
+from backpost.match.teams import TEAMS, Team
+
+
+@dataclass(frozen=True)
+class DoubleCommitSettings:
+    # rlr-tools' rule, in uu and in seconds at 30 frames a second.
+    radius_uu: float = 1500.0
+    cooldown_s: float = 4.0
+    # The grade, chosen by looking at plots of real plays.
+    severe_run_up_s: float = 0.5  # before a touch
+    severe_speed_uups: float = 500.0  # towards the place of the touch, through the run-up
+    severe_miss_uu: float = 250.0  # how near each comes to that place, or would have
+    severe_jumping_miss_uu: float = 400.0  # the same for a car that has left the ground
+    severe_late_s: float = 0.4  # how long after the touch the second may get there
+
+
+@dataclass(frozen=True)
+class DoubleCommit(Moment):
+    players: tuple[str, str]
+    distance_uu: float | None  # their mean, to the ball
+    severe: bool
+    severe_frame: int | None  # the touch that both went for
+
+
+def find_double_commits(
+    view: View, approaching: Bools, contacts: Contacts, settings: DoubleCommitSettings
+) -> dict[Team, tuple[DoubleCommit, ...]]:
+    match, time_s = view.match, view.rule_time_s
+    distance = view.flat_ball_distance
+    committed = approaching & (distance <= settings.radius_uu) & view.on_field
+    contested, went = _went_for_touches(view, contacts, settings)
+    found: dict[Team, list[DoubleCommit]] = {team: [] for team in TEAMS}
+    for first, second in view.pairs:
+        candidates = np.flatnonzero(committed[first] & committed[second])
+        times = time_s[candidates]
+        frames, index = [], 0
+        while index < len(candidates):
+            frames.append(int(candidates[index]))
+            index = max(
+                int(times.searchsorted(times[index] + settings.cooldown_s - 1e-4)), index + 1
+            )
+        severe: dict[int, int] = {}
+        for touch in contested[went[first] & went[second]].tolist():
+            # The event that began last before the touch is the one that it ends.
+            event = max((frame for frame in frames if frame < touch), default=None)
+            late_s = settings.cooldown_s + settings.severe_run_up_s
+            if event is not None and time_s[touch] - time_s[event] <= late_s:
+                severe.setdefault(event, touch)
+        found[match.players[first].team] += [
+            DoubleCommit(
+                *view.when(frame),
+                players=(match.players[first].id, match.players[second].id),
+                distance_uu=figure((distance[first, frame] + distance[second, frame]) / 2, 0),
+                severe=frame in severe,
+                severe_frame=severe.get(frame),
+            )
+            for frame in frames
+        ]
+    return {team: tuple(sorted(found[team], key=lambda event: event.frame or 0)) for team in TEAMS}
+
+
+def _went_for_touches(
+    view: View, contacts: Contacts, settings: DoubleCommitSettings
+) -> tuple[Ints, Bools]:
+    """The touches' frames, and (player, touch): who was going for that same ball."""
+    match, timeline = view.match, view.match.timeline
+    time_s = timeline.time_s
+    frames = contacts.frame
+    spot = match.ball.position[frames]
+    earlier = time_s.searchsorted(time_s[frames] - settings.severe_run_up_s)
+    here = match.car_positions_at(frames)
+    gap = spot - here
+    closed_uu = length(spot - match.car_positions_at(earlier)) - length(gap)
+    charging = closed_uu >= settings.severe_speed_uups * settings.severe_run_up_s
+    # Where each car was heading as the touch came, before it could react to it.
+    velocity = match.cars.velocity[:, np.maximum(frames - 1, 0)]
+    arrival_s = np.clip(
+        dot(gap, velocity) / np.maximum(dot(velocity, velocity), 1), 0, settings.severe_late_s
+    )
+    miss = length(gap - velocity * arrival_s[..., None])
+    jumps = np.cumsum(match.inputs.jumping | match.inputs.dodging, axis=1, dtype=np.int32)
+    airborne = (jumps[:, frames] > jumps[:, earlier]) | (here[..., 2] > contacts.aerial_uu)
+    went = charging & (
+        miss <= np.where(airborne, settings.severe_jumping_miss_uu, settings.severe_miss_uu)
+    )
+    return frames, went

@@ -1,0 +1,102 @@
+"""What a replay cannot tell, and why. A gap that its age does not explain is also a warning."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from backpost.analysis.boost import BoostSettings, pad_problem
+from backpost.analysis.rotation import ROTATING_TEAM_SIZES
+from backpost.analysis.summary import Summary
+from backpost.match.model import Match
+
+_ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
+_BOOST_RECORDED_FROM = "2016-03"
+_STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
+_MOVING_UUPS = 100.0
+_UPGRADE = "If it comes from a new game patch, upgrade backpost."
+
+
+@dataclass
+class Gaps:
+    unavailable: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def allows(self, subject: str) -> bool:
+        return subject not in self.unavailable
+
+    def add(self, reason: str, *subjects: str, unexpected: bool = False) -> None:
+        for subject in subjects:
+            self.unavailable.setdefault(subject, reason)
+        if unexpected:
+            self.warnings.append(f"No figures for {', '.join(subjects)}: {reason}. {_UPGRADE}")
+
+
+def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
+    gaps = Gaps()
+    timeline, inputs = match.timeline, match.inputs
+    long_enough = float(timeline.delta_s[timeline.live].sum()) >= _ENOUGH_PLAY_S
+    with_ball = ("ball", "touches", "rotation")
+    if summary.mode == "Knockout":
+        gaps.add("Knockout has no ball, teams or ends", "ends", *with_ball)
+    elif not match.ball.present.any():
+        gaps.add("the stream has no ball that we know", *with_ball, unexpected=True)
+    elif match.ball_state.several:
+        gaps.add("this match has more than one ball", *with_ball)
+    elif match.ball_state.last_hit_team.max() < 0 and timeline.clock_running.any():
+        gaps.add("the stream never says who hit the ball", "touches", unexpected=long_enough)
+    if not match.cars.present.any():
+        gaps.add(
+            "the stream has no cars that we know", "cars", "touches", "rotation", unexpected=True
+        )
+    if summary.team_size not in ROTATING_TEAM_SIZES:
+        gaps.add("rotation is defined for 2v2 and 3v3 only", "rotation")
+    elif not match.arena.has_goal_posts:
+        gaps.add("this arena has no ordinary goal posts", "back_post")
+    if not match.arena.length_known:
+        gaps.add("this arena's length is not known", "thirds")
+
+    if match.boost.problem:
+        expected = (summary.started_at or "9999") >= _BOOST_RECORDED_FROM
+        gaps.add(
+            match.boost.problem,
+            "boost",
+            unexpected=expected and not len(match.boost.samples.amount),
+        )
+    if problem := pad_problem(match, settings):
+        gaps.add(problem, "pads", unexpected=gaps.allows("boost"))
+    if match.demolitions is None:
+        gaps.add("cars were wrecked, but the stream does not say by whom", "demos", unexpected=True)
+    if not match.counters.changes["score"] and any(p.scoreboard.score for p in match.players):
+        gaps.add("the stream records no changes of score", "awards", unexpected=long_enough)
+    if np.isnan(match.ping_ms).all():
+        gaps.add("this replay records no ping, as is usual offline", "ping")
+    people = sum(not player.is_ai for player in match.players)
+    for name, subject in (
+        ("throttle", "kickoff"),
+        ("steer", "steering"),
+        ("handbrake", "powerslides"),
+    ):
+        if name in inputs.unrecorded:
+            recent = (summary.started_at or "9999") >= _BOOST_RECORDED_FROM
+            unexpected = long_enough and people > 1 and recent
+            gaps.add(f"this replay records no {name}", subject, unexpected=unexpected)
+    if "boosting" in inputs.unrecorded and long_enough and gaps.allows("boost"):
+        gaps.warnings.append(
+            f"The stream never says when boost is held, so boost levels lag. {_UPGRADE}"
+        )
+    if not timeline.has_phases:
+        gaps.warnings.append(f"The stream has no phases, so dead time counts as play. {_UPGRADE}")
+    if _starved(match):
+        gaps.warnings.append(
+            "The recorder's connection dropped most updates, so figures from positions are rough."
+        )
+    return gaps
+
+
+def _starved(match: Match) -> bool:
+    moving = (match.cars.speed > _MOVING_UUPS) & match.timeline.live
+    seconds = float(moving.sum(axis=0) @ match.timeline.delta_s)
+    return (
+        seconds > _ENOUGH_PLAY_S
+        and int((match.cars.updated & moving).sum()) < _STARVED_HZ * seconds
+    )

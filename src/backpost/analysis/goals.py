@@ -1,0 +1,151 @@
+"""Each goal: the move that made it, the shot, and where the defence was."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.possession import Touch, scoring_touches
+from backpost.analysis.summary import Score
+from backpost.analysis.touches import Contacts
+from backpost.analysis.view import Moment, Point, View, attack_sign, figure, point
+from backpost.match.goals import Goal
+from backpost.match.teams import TEAMS, Team, opponent
+
+_RESPAWN_S = 3.5  # a demolished car is gone for three seconds
+
+
+@dataclass(frozen=True)
+class Defender:
+    """At the moment of the shot. A demolished car has no place and no boost."""
+
+    player: str
+    position_uu: Point | None
+    goal_distance_uu: float | None
+    boost_pct: float | None
+    goal_side: bool  # nearer to their own goal line than the ball
+    last_defender: bool  # the nearest to their own goal
+    demolished: bool
+
+
+@dataclass(frozen=True)
+class GoalSequence:
+    touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had the ball
+    passes: int
+    duration_s: float | None
+    from_kickoff: bool  # the opponents never had it
+    shot_position_uu: Point | None
+    shot_speed_uups: float | None
+    shot_distance_uu: float | None
+    defenders: tuple[Defender, ...]
+
+
+@dataclass(frozen=True)
+class GoalReport(Moment):
+    team: Team
+    scorer: str | None  # None for an own goal that the scoring team never touched
+    scorer_name: str | None
+    assister: str | None
+    score_after: Score
+    position_uu: Point | None  # the ball's, as the goal counted
+    ball_speed_uups: float | None
+    sequence: GoalSequence | None
+
+
+def analyse_goals(
+    view: View, contacts: Contacts | None, touches: tuple[Touch, ...]
+) -> tuple[GoalReport, ...]:
+    match = view.match
+    shots = scoring_touches(view, contacts) if contacts else [None] * len(match.goals)
+    reports = []
+    for goal, shot, score in zip(match.goals, shots, _running_scores(view), strict=True):
+        frame = goal.frame
+        # The ball is stopped on the frame of the goal.
+        speed = None if frame is None else match.ball.speed[max(frame - 1, 0)]
+        reports.append(
+            GoalReport(
+                *((None, None, None, None) if frame is None else view.when(frame)),
+                team=goal.team,
+                scorer=None if goal.scorer is None else match.players[goal.scorer].id,
+                scorer_name=goal.scorer_name,
+                assister=None if goal.assister is None else match.players[goal.assister].id,
+                score_after=score,
+                position_uu=None if frame is None else point(match.ball.position[frame]),
+                ball_speed_uups=figure(speed, 0),
+                sequence=None if shot is None else _sequence(view, goal, touches, shot),
+            )
+        )
+    return tuple(reports)
+
+
+def _running_scores(view: View) -> list[Score]:
+    """Counted back from the final score, since a recording can begin after the first goals."""
+    match = view.match
+    left = Counter(match.result.score or {})
+    scores = []
+    for goal in reversed(match.goals):
+        scores.append(Score(*(left[team] for team in TEAMS)))
+        left[goal.team] -= goal.points
+    return scores[::-1]
+
+
+def _sequence(view: View, goal: Goal, touches: tuple[Touch, ...], shot: int) -> GoalSequence:
+    match, timeline = view.match, view.match.timeline
+    frames = [touch.frame or 0 for touch in touches[: shot + 1]]
+
+    def same_rally(index: int) -> bool:
+        return index >= 0 and bool(timeline.rally[frames[index]] == timeline.rally[frames[shot]])
+
+    first = shot
+    while same_rally(first - 1) and touches[first - 1].team == goal.team:
+        first -= 1
+    move = touches[first : shot + 1]
+    return GoalSequence(
+        touches=move,
+        passes=sum(touch.outcome == "pass" for touch in move),
+        duration_s=figure(timeline.time_s[goal.frame] - timeline.time_s[frames[first]]),
+        from_kickoff=not same_rally(first - 1) and bool(timeline.rally[frames[first]]),
+        shot_position_uu=move[-1].position_uu,
+        shot_speed_uups=move[-1].ball_speed_uups,
+        shot_distance_uu=_goal_distance(view, goal.team, move[-1].position_uu),
+        defenders=_defenders(view, goal.team, frames[shot]),
+    )
+
+
+def _goal_distance(view: View, attackers: Team, place: Point | None) -> float | None:
+    """Along the ground, to the middle of the goal that `attackers` shoot at."""
+    arena = view.match.arena
+    if place is None or not arena.has_goal_posts:
+        return None
+    return figure(np.hypot(place[0], place[1] - attack_sign(attackers) * arena.half_length_uu), 0)
+
+
+def _defenders(view: View, attackers: Team, frame: int) -> tuple[Defender, ...]:
+    match, time_s = view.match, view.match.timeline.time_s
+    wrecked = {
+        event.victim
+        for event in match.demolitions or ()
+        if 0 <= time_s[frame] - time_s[event.frame] < _RESPAWN_S
+    }
+    positions = match.car_positions_at(np.array([frame]))[:, 0]
+    places = {
+        player: point(positions[player])
+        for player in match.teammates(opponent(attackers))
+        if match.cars.present[player, frame] or player in wrecked
+    }
+    distances = {player: _goal_distance(view, attackers, place) for player, place in places.items()}
+    known = {player: distance for player, distance in distances.items() if distance is not None}
+    last = min(known, key=known.__getitem__, default=None)
+    ball_y, sign = float(match.ball.position[frame, 1]), attack_sign(attackers)
+    return tuple(
+        Defender(
+            match.players[player].id,
+            place,
+            distances[player],
+            figure(match.boost.level[player, frame], 1),
+            goal_side=place is not None and (place[1] - ball_y) * sign > 0,
+            last_defender=player == last,
+            demolished=place is None,
+        )
+        for player, place in places.items()
+    )

@@ -1,0 +1,118 @@
+"""Each player's inputs at kickoff: reaction, pre-hold and how alike their kickoffs are."""
+
+from dataclasses import dataclass
+from statistics import fmean, pstdev
+
+import numpy as np
+
+from backpost.analysis.view import NOMINAL_FPS, View, figure
+from backpost.arrays import Bools, Floats, Ints
+from backpost.match.inputs import FULL, NEUTRAL
+from backpost.match.model import Match
+from backpost.match.timeline import Phase
+
+_MOST_COMPARED = 60  # kickoffs; comparing is quadratic, and only training packs have more
+
+
+@dataclass(frozen=True)
+class KickoffSettings:
+    window_s: float = 200 / NOMINAL_FPS  # rlr-tools' 200 frames
+
+
+@dataclass(frozen=True)
+class PlayerKickoffs:
+    count: int | None = None
+    pre_held: int | None = None
+    reaction_mean_s: float | None = None
+    reaction_sd_s: float | None = None
+    steer_variability: float | None = None
+    throttle_variability: float | None = None
+    reactions_s: tuple[float | None, ...] = ()  # one for each kickoff that they took part in
+
+
+def analyse_kickoffs(view: View, settings: KickoffSettings) -> list[PlayerKickoffs]:
+    match = view.match
+    if "throttle" in match.inputs.unrecorded:
+        return [PlayerKickoffs() for _ in match.players]
+    classic = not view.convention.carries_inputs_into_kickoff
+    windows = kickoff_windows(match, view.rule_time_s, settings)
+    return [_player(view, player, windows, classic) for player in range(len(match.players))]
+
+
+def kickoff_windows(match: Match, time_s: Floats, settings: KickoffSettings) -> list[slice]:
+    """From the countdown's end to the first touch, or to the time limit."""
+    windows = []
+    for kickoff in match.timeline.kickoffs:
+        limit = int(time_s.searchsorted(time_s[kickoff.start] + settings.window_s - 1e-6))
+        stop = min(limit, kickoff.end if kickoff.first_touch is None else kickoff.first_touch)
+        windows.append(slice(kickoff.start, max(stop, kickoff.start + 1)))
+    return windows
+
+
+def classic_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
+    """Pre-hold and reaction in frames as published: from updates inside the window alone."""
+    throttle, sent = (
+        match.inputs.throttle[player, window],
+        match.inputs.throttle_sent[player, window],
+    )
+    return bool(sent[0] and throttle[0] == FULL), _first(sent & (throttle != NEUTRAL))
+
+
+def _carried_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
+    """The same from the throttle as it stood in the countdown: only neutral can react."""
+    # The earliest builds cut the countdown out, and the frame before is the last rally's.
+    counting_down = match.timeline.phase[window.start - 1] == Phase.COUNTDOWN
+    before = window.start - 1 if counting_down else window.start
+    held = int(match.inputs.throttle[player, before])
+    moved = match.inputs.throttle[player, window] != NEUTRAL
+    return held == FULL, _first(moved) if held == NEUTRAL else None
+
+
+def _first(mask: Bools) -> int | None:
+    return int(mask.argmax()) if mask.any() else None
+
+
+def _player(view: View, player: int, windows: list[slice], classic: bool) -> PlayerKickoffs:
+    match, time_s = view.match, view.rule_time_s
+    inputs = match.inputs
+    windows = [window for window in windows if match.cars.present[player, window.start]]
+    starts = [(classic_start if classic else _carried_start)(match, player, w) for w in windows]
+    reactions = [
+        None if frames is None else float(time_s[window.start + frames] - time_s[window.start])
+        for (_, frames), window in zip(starts, windows, strict=True)
+    ]
+    measured = [reaction for reaction in reactions if reaction is not None]
+
+    def variability(values: Ints, sent: Bools) -> float | None:
+        sequences = [values[player, window] for window in windows[:_MOST_COMPARED]]
+        if classic:  # neutral until the first update inside the window
+            sequences = [
+                np.where(np.logical_or.accumulate(sent[player, window]), sequence, NEUTRAL)
+                for sequence, window in zip(sequences, windows, strict=False)
+            ]
+        return _variability(sequences)
+
+    steers = "steer" not in inputs.unrecorded
+    return PlayerKickoffs(
+        count=len(windows),
+        pre_held=sum(pre_held for pre_held, _ in starts),
+        reaction_mean_s=figure(fmean(measured), 3) if measured else None,
+        reaction_sd_s=figure(pstdev(measured), 3) if len(measured) > 1 else None,
+        steer_variability=variability(inputs.steer, inputs.steer_sent) if steers else None,
+        throttle_variability=variability(inputs.throttle, inputs.throttle_sent),
+        reactions_s=tuple(figure(reaction, 3) for reaction in reactions),
+    )
+
+
+def _variability(sequences: list[Ints]) -> float | None:
+    """The mean absolute difference of each pair over their common length: 0 alike, 1 opposite."""
+    if len(sequences) < 2:
+        return None
+    lengths = np.array([len(sequence) for sequence in sequences])
+    padded = np.full((len(sequences), lengths.max()), np.nan, np.float32)
+    for row, sequence in zip(padded, sequences, strict=True):
+        row[: len(sequence)] = sequence
+    gaps = np.fmax(np.abs(padded[:, None] - padded), 0).sum(axis=2)
+    # Every pair appears twice, and each kickoff against itself adds nothing.
+    total = (gaps / np.minimum.outer(lengths, lengths)).sum()
+    return figure(total / (len(sequences) * (len(sequences) - 1)) / FULL, 4)

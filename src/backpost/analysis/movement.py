@@ -1,0 +1,73 @@
+"""Speed, height and powerslides."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.view import View, figure
+
+
+@dataclass(frozen=True)
+class MovementSettings:
+    boost_speed_uups: float = 1410.0  # the most that throttle alone reaches
+    supersonic_uups: float = 2200.0
+    ground_uu: float = 20.0  # a resting car's centre is at 17
+    high_air_uu: float = 840.0  # ballchasing's line, a little above the crossbar
+
+
+@dataclass(frozen=True)
+class PlayerMovement:
+    average_speed_uups: float | None = None
+    distance_uu: float | None = None
+    slow_s: float | None = None
+    boost_speed_s: float | None = None
+    supersonic_s: float | None = None
+    ground_s: float | None = None
+    low_air_s: float | None = None  # walls included
+    high_air_s: float | None = None
+    powerslides: int | None = None
+    powerslide_s: float | None = None
+
+
+def analyse_movement(view: View, settings: MovementSettings) -> list[PlayerMovement]:
+    cars, inputs = view.match.cars, view.match.inputs
+    speed, height = cars.speed, cars.position[..., 2]
+    by_time = view.mean(speed)
+    average = by_time
+    if view.convention.speed_by_update:
+        average = view.mean(speed, (cars.updated & cars.awake).astype(np.float32))
+    on_ground = height < settings.ground_uu
+    # The same button rolls a car in the air, which is no powerslide.
+    sliding = inputs.handbrake & on_ground & view.on_field
+    slides = (sliding[:, 1:] & ~sliding[:, :-1]).sum(axis=1).tolist()
+    has_handbrake = "handbrake" not in inputs.unrecorded
+    results = []
+    for player, (slow, supersonic, ground, high, slide_s) in enumerate(
+        zip(
+            view.time_in(speed < settings.boost_speed_uups),
+            view.time_in(speed >= settings.supersonic_uups),
+            view.time_in(on_ground),
+            view.time_in(height > settings.high_air_uu),
+            view.time_in(sliding),
+            strict=True,
+        )
+    ):
+        total = view.seconds_played[player]
+        if slow is None or supersonic is None or ground is None or high is None:
+            results.append(PlayerMovement())
+            continue
+        results.append(
+            PlayerMovement(
+                average_speed_uups=average[player],
+                distance_uu=figure((by_time[player] or 0) * total, 0),
+                slow_s=figure(slow),
+                boost_speed_s=figure(max(total - slow - supersonic, 0)),
+                supersonic_s=figure(supersonic),
+                ground_s=figure(ground),
+                low_air_s=figure(max(total - ground - high, 0)),
+                high_air_s=figure(high),
+                powerslides=slides[player] if has_handbrake else None,
+                powerslide_s=figure(slide_s) if has_handbrake else None,
+            )
+        )
+    return results

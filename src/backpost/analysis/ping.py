@@ -1,0 +1,22 @@
+"""Each player's connection. It is sent every few seconds, so the average is weighted by time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.view import View, figure
+
+
+@dataclass(frozen=True)
+class PlayerPing:
+    average_ms: float | None = None
+    highest_ms: float | None = None
+
+
+def analyse_ping(view: View) -> list[PlayerPing]:
+    ping = np.where(view.on_field, view.match.ping_ms, np.float32(np.nan))
+    highest = np.fmax.reduce(ping, axis=1, initial=-np.inf).tolist()
+    return [
+        PlayerPing(figure(mean, 1), figure(peak))
+        for mean, peak in zip(view.mean(ping), highest, strict=True)
+    ]

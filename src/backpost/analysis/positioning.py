@@ -1,0 +1,110 @@
+"""Where each player was: on the pitch, against the ball, and among their teammates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.view import Figures, View, figure
+from backpost.arrays import Floats, Ints, length
+from backpost.match.timeline import Phase
+
+HEAT_MAP_COLUMNS, HEAT_MAP_ROWS = 16, 20  # 512 uu squares on a standard pitch
+
+HeatMap = tuple[tuple[float, ...], ...]  # seconds; rows run from -y to +y, columns from -x to +x
+
+
+@dataclass(frozen=True)
+class PlayerPositioning:
+    defensive_third_pct: float | None = None
+    middle_third_pct: float | None = None
+    offensive_third_pct: float | None = None
+    defensive_half_pct: float | None = None
+    offensive_half_pct: float | None = None
+    behind_ball_pct: float | None = None
+    most_back_pct: float | None = None
+    most_forward_pct: float | None = None
+    first_man_pct: float | None = None  # nearest of the team to the ball
+    second_man_pct: float | None = None
+    third_man_pct: float | None = None
+    ball_distance_uu: float | None = None
+    teammate_distance_uu: float | None = None
+    heat_map: HeatMap | None = None
+
+
+def analyse_positioning(view: View, *, has_ball: bool, has_ends: bool) -> list[PlayerPositioning]:
+    match = view.match
+    unknown: Figures = [None] * len(match.players)
+    columns: dict[str, Figures] = {}
+    mates = match.cars_on_field[match.side] - 1
+    in_company = view.seconds * (mates > 0)
+    if has_ends:
+        third_uu = match.arena.half_length_uu / 3
+        if match.arena.length_known:
+            columns["defensive_third_pct"] = view.percent(view.upfield < -third_uu)
+            columns["middle_third_pct"] = view.percent(np.abs(view.upfield) <= third_uu)
+            columns["offensive_third_pct"] = view.percent(view.upfield > third_uu)
+        columns["defensive_half_pct"] = view.percent(view.upfield <= 0)
+        columns["offensive_half_pct"] = view.percent(view.upfield > 0)
+        depth = _rank(view, view.upfield)
+        columns["most_back_pct"] = view.percent(depth == 0, in_company)
+        columns["most_forward_pct"] = view.percent(depth == mates, in_company)
+        columns["teammate_distance_uu"] = _teammate_distance(view, mates)
+    if has_ball:
+        ball_seen = match.ball.present
+        columns["behind_ball_pct"] = view.percent(
+            view.to_ball[..., 1] * view.attack > 0, view.seconds * ball_seen
+        )
+        order, weight = _rank(view, view.ball_distance), in_company * ball_seen
+        columns["first_man_pct"] = view.percent(order == 0, weight)
+        columns["second_man_pct"] = view.percent(order == 1, weight)
+        columns["third_man_pct"] = (
+            view.percent(order == 2, weight) if mates.max(initial=0) > 1 else unknown
+        )
+        playing = match.timeline.phase != Phase.COUNTDOWN.value
+        columns["ball_distance_uu"] = view.mean(view.ball_distance, view.seconds * playing)
+    return [
+        PlayerPositioning(
+            **{name: values[player] for name, values in columns.items()},
+            heat_map=heat_map(view, match.cars.position[player], view.seconds[player]),
+        )
+        for player in range(len(match.players))
+    ]
+
+
+def heat_map(view: View, position: Floats, seconds: Floats) -> HeatMap | None:
+    """Time in a goal counts for the square in front of it."""
+    arena = view.match.arena
+
+    def cells(values: Floats, half_size: float, count: int) -> Ints:
+        scaled = (values + half_size) * (count / (2 * half_size))
+        return np.fmin(np.fmax(scaled, 0), count - 1).astype(np.intp)  # NaN lands in 0, unweighted
+
+    cell = cells(position[:, 1], arena.half_length_uu, HEAT_MAP_ROWS) * HEAT_MAP_COLUMNS
+    cell += cells(position[:, 0], arena.half_width_uu, HEAT_MAP_COLUMNS)
+    grid = np.bincount(cell, seconds, HEAT_MAP_ROWS * HEAT_MAP_COLUMNS)
+    rows = grid.round(2).reshape(HEAT_MAP_ROWS, HEAT_MAP_COLUMNS).tolist()
+    return tuple(map(tuple, rows)) if grid.any() else None
+
+
+def _rank(view: View, values: Floats) -> Ints:
+    """How many teammates have a lower value. A tie, as at kickoff, goes to the earlier player."""
+    rank = np.zeros(values.shape, np.int8)
+    for first, second in view.pairs:
+        rank[first] += values[second] < values[first]
+        rank[second] += values[first] <= values[second]
+    return rank
+
+
+def _teammate_distance(view: View, mates: Ints) -> Figures:
+    position = view.match.cars.position
+    total = np.zeros(mates.shape, np.float32)
+    for first, second in view.pairs:
+        apart = np.fmax(length(position[first] - position[second]), 0)
+        total[first] += apart
+        total[second] += apart
+    # Even ballchasing leaves dead time out of this one.
+    weight = view.seconds * ((mates > 0) & view.match.timeline.live)
+    return [
+        figure(mean, 0)
+        for mean in view.mean(total / np.maximum(mates, 1).astype(np.float32), weight)
+    ]

@@ -1,0 +1,155 @@
+"""What the touches add up to: passes, turnovers, shots, saves, possession and pressure."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.touches import Contacts, TouchSettings
+from backpost.analysis.view import Moment, Point, View, figure, point, ratio
+from backpost.match.teams import TEAMS, Team
+
+_COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
+_SAVE_LAG_S = 3.0
+
+
+@dataclass(frozen=True)
+class Touch(Moment):
+    player: str
+    team: Team
+    position_uu: Point | None  # the ball's
+    ball_speed_uups: float | None  # as it left
+    aerial: bool
+    outcome: str  # goal, pass, kept, challenge, turnover or none
+
+
+@dataclass(frozen=True)
+class Attempt(Moment):
+    """A shot or a save that the game awarded, at the touch that earned it if that was found."""
+
+    player: str
+    team: Team
+    position_uu: Point | None
+    ball_speed_uups: float | None
+    scored: bool
+
+
+@dataclass(frozen=True)
+class PlayerTouches:
+    count: int | None = None
+    passes: int | None = None
+    passes_received: int | None = None
+    turnovers: int | None = None
+    challenges: int | None = None
+    aerials: int | None = None
+
+
+@dataclass(frozen=True)
+class TeamPossession:
+    possession_pct: float | None = None  # the last to have touched the ball
+    pressure_pct: float | None = None  # the ball is in the opponents' half
+
+
+def scoring_touches(view: View, contacts: Contacts) -> list[int | None]:
+    """For each goal, the scoring team's last touch."""
+    match = view.match
+    return [
+        None if g.frame is None else contacts.latest(match, match.teammates(g.team), g.frame)
+        for g in match.goals
+    ]
+
+
+def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tuple[Touch, ...]:
+    match, timeline = view.match, view.match.timeline
+    player, side = contacts.player, match.side[contacts.player]
+    outcome = np.full(len(player), "none", object)
+    followed = np.diff(timeline.rally[contacts.frame]) == 0
+    gap_s = timeline.time_s[contacts.frame[1:]] - timeline.time_s[contacts.last_frame[:-1]]
+    lost = followed & (np.diff(side) != 0)
+    contested = lost & (gap_s < settings.challenge_s)
+    outcome[:-1][followed] = "pass"
+    outcome[:-1][followed & (np.diff(player) == 0)] = "kept"
+    outcome[:-1][lost] = "turnover"
+    # Both halves of a fifty-fifty are challenges, wherever the ball goes next.
+    outcome[:-1][contested] = outcome[1:][contested] = "challenge"
+    outcome[[index for index in scoring_touches(view, contacts) if index is not None]] = "goal"
+    places = match.ball.position[contacts.frame].round().tolist()
+    speeds = match.ball.speed[contacts.last_frame].tolist()
+    return tuple(
+        Touch(
+            *view.when(frame),
+            match.players[who].id,
+            match.players[who].team,
+            tuple(place),
+            figure(speed, 0),
+            aerial,
+            result,
+        )
+        for frame, who, place, speed, aerial, result in zip(
+            contacts.frame.tolist(),
+            player.tolist(),
+            places,
+            speeds,
+            contacts.aerial.tolist(),
+            outcome.tolist(),
+            strict=True,
+        )
+    )
+
+
+def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]:
+    counts: dict[str, Counter[str]] = {player.id: Counter() for player in view.match.players}
+    for index, touch in enumerate(touches):
+        own = counts[touch.player]
+        own[touch.outcome] += 1
+        own["all"] += 1
+        own["aerial"] += touch.aerial
+        own["received"] += index > 0 and touches[index - 1].outcome == "pass"
+    names = ("all", "pass", "received", "turnover", "challenge", "aerial")
+    return [
+        PlayerTouches(*(own[name] for name in names)) if seconds else PlayerTouches()
+        for own, seconds in zip(counts.values(), view.seconds_played, strict=True)
+    ]
+
+
+def list_attempts(
+    view: View, contacts: Contacts, touches: tuple[Touch, ...], counter: str
+) -> tuple[Attempt, ...]:
+    """`counter` is "shots" or "saves"."""
+    match, timeline = view.match, view.match.timeline
+    attempts = []
+    for frame, player, amount in match.counters.changes[counter]:
+        if amount < 1:
+            continue
+        who, now_s = match.players[player], timeline.time_s[frame]
+        index = contacts.latest(match, [player], timeline.frame_at(now_s + _COUNTER_LEAD_S))
+        if index is not None and counter == "saves":
+            index = (
+                index if now_s - timeline.time_s[contacts.last_frame[index]] < _SAVE_LAG_S else None
+            )
+        if index is None:
+            attempts.append(Attempt(*view.when(frame), who.id, who.team, None, None, False))
+            continue
+        touch = touches[index]
+        attempts.append(
+            Attempt(
+                *view.when(int(contacts.frame[index])),
+                who.id,
+                who.team,
+                point(match.ball.position[contacts.frame[index]]),
+                touch.ball_speed_uups,
+                scored=touch.outcome == "goal",
+            )
+        )
+    return tuple(attempts)
+
+
+def team_possession(view: View) -> dict[Team, TeamPossession]:
+    match = view.match
+    seconds = match.timeline.delta_s * match.timeline.clock_running
+    held = [float(seconds[match.ball_state.last_hit_team == side].sum()) for side in (0, 1)]
+    pressing = [float(seconds[match.ball.position[:, 1] * sign > 0].sum()) for sign in (1, -1)]
+    return {
+        team: TeamPossession(ratio(held[n], sum(held), 100), ratio(pressing[n], sum(pressing), 100))
+        for n, team in enumerate(TEAMS)
+    }

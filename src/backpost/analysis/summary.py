@@ -1,0 +1,107 @@
+"""What was played, by whom, and how it ended."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.view import figure
+from backpost.arrays import runs
+from backpost.match.model import Match
+from backpost.match.names import map_name, playlist_name
+from backpost.match.teams import TEAMS, Team
+
+
+@dataclass(frozen=True)
+class SummarySettings:
+    uneven_s: float = 10.0  # longer than a few demolitions in a row keep a car off the field
+    team_size_share: float = 0.1  # of live play, for a number of cars to count as the team size
+
+
+@dataclass(frozen=True)
+class Score:
+    blue: int | None
+    orange: int | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    guid: str | None
+    recording_id: str | None
+    title: str | None
+    mode: str | None
+    map: str | None
+    map_code: str | None
+    playlist: str | None
+    playlist_id: int | None
+    match_type: str | None
+    team_size: int | None
+    started_at: str | None
+    duration_s: float | None
+    overtime: bool | None
+    forfeit: bool | None
+    ended_early: bool | None
+    restarted: bool | None
+    uneven_teams: bool | None
+    uneven_s: float | None
+    score: Score
+    winner: Team | None
+    recorded_by: str | None
+    spectators: tuple[str, ...]
+
+
+def summarise(match: Match, settings: SummarySettings) -> Summary:
+    info, result, timeline = match.info, match.result, match.timeline
+    has_frames = len(timeline) > 0
+    has_teams = has_frames and result.score is not None
+    duration_s = info.seconds_played
+    if has_frames and (duration_s is None or match.first_frame):
+        duration_s = float(timeline.delta_s[timeline.clock_running].sum())
+    uneven_s = _uneven_seconds(match, settings) if has_teams else None
+    return Summary(
+        guid=info.guid,
+        recording_id=info.recording_id,
+        title=info.title,
+        mode=info.mode,
+        map=map_name(info.map_code),
+        map_code=info.map_code,
+        playlist=playlist_name(info.playlist_id),
+        playlist_id=info.playlist_id,
+        match_type=info.match_type,
+        team_size=_team_size(match, settings),
+        started_at=info.started_at,
+        duration_s=figure(duration_s),
+        overtime=bool(timeline.overtime.any()) if has_frames else None,
+        forfeit=result.forfeit,
+        ended_early=result.ended_early,
+        restarted=match.first_frame > 0 if has_frames else None,
+        uneven_teams=None if uneven_s is None else uneven_s > 0,
+        uneven_s=figure(uneven_s),
+        score=Score(*(result.score[team] if result.score else None for team in TEAMS)),
+        winner=result.winner,
+        recorded_by=info.recorded_by,
+        spectators=info.spectators,
+    )
+
+
+def _team_size(match: Match, settings: SummarySettings) -> int | None:
+    """By the cars on the field: a private lobby's limit says little about who played."""
+    if not len(match.timeline):
+        sizes = [len(match.teammates(team)) for team in TEAMS]
+        lobby = match.info.lobby_team_size
+        private = match.info.match_type != "Online"
+        return sizes[0] if private and sizes[0] == sizes[1] > 0 else lobby
+    if match.result.score is None:
+        return None
+    live = match.timeline.live
+    largest = match.cars_on_field.max(axis=0)
+    largest = largest[live] if live.any() else largest
+    return int(np.quantile(largest, 1 - min(settings.team_size_share, 1), method="lower")) or None
+
+
+def _uneven_seconds(match: Match, settings: SummarySettings) -> float:
+    live = match.timeline.live
+    blue, orange = match.cars_on_field[:, live]
+    elapsed = np.concatenate([[0], np.cumsum(match.timeline.delta_s[live])])
+    starts, stops = runs(blue != orange)
+    lengths = elapsed[stops] - elapsed[starts]
+    return float(lengths[(lengths > settings.uneven_s) | (lengths > 0.9 * elapsed[-1])].sum())

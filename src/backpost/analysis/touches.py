@@ -1,0 +1,109 @@
+"""Finding touches. The replay names only the team that last hit the ball."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.arrays import Bools, Floats, Ints, dot, length
+from backpost.match.model import Match
+
+_GRAVITY_UUPS2 = 650.0
+_BALL_RADIUS_UU = 93.0
+_WALL_UU = 150.0  # a car this near a wall or the ceiling is taken to be driving on it
+_CEILING_UU = 2044.0
+_CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
+
+
+@dataclass(frozen=True)
+class TouchSettings:
+    deflection_uups: float = 50.0  # away from free flight
+    reach_uu: float = 220.0  # between centres: the ball's radius and a car's nose
+    certain_reach_uu: float = 400.0  # when the game says that the other team has now hit it
+    merge_s: float = 0.25  # one player's contacts closer than this are one touch
+    aerial_uu: float = 300.0  # the car's height; above what one jump and a flip reach
+    challenge_s: float = 0.5  # opponents' touches this close are a fifty-fifty, not a turnover
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Touches as arrays, in order."""
+
+    frame: Ints
+    last_frame: Ints  # of the contacts merged into it
+    player: Ints
+    aerial: Bools
+    aerial_uu: float
+
+    def latest(self, match: Match, players: list[int], frame: int) -> int | None:
+        """The index of the last touch by one of `players` up to `frame`, in the same rally."""
+        rally = match.timeline.rally
+        for index in range(int(self.frame.searchsorted(frame, side="right")) - 1, -1, -1):
+            if rally[self.frame[index]] != rally[frame]:
+                break
+            if self.player[index] in players:
+                return index
+        return None
+
+
+def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
+    frame, previous, team_changed = _deflections(match, settings)
+    distance = closest_approach(
+        match.car_positions_at(previous) - match.ball.position[previous],
+        match.car_positions_at(frame) - match.ball.position[frame],
+    )
+    distance[
+        (match.side[:, None] != match.ball_state.last_hit_team[frame]) | np.isnan(distance)
+    ] = np.inf
+    reach = np.where(team_changed, settings.certain_reach_uu, settings.reach_uu)
+    reach += _BALL_RADIUS_UU * (match.ball_state.scale - 1)
+    hit = distance.min(axis=0, initial=np.inf) <= reach
+    frame = frame[hit]
+    player = distance[:, hit].argmin(axis=0) if len(frame) else frame
+
+    begins = np.ones(len(frame), bool)
+    begins[1:] = (np.diff(player) != 0) | (
+        np.diff(match.timeline.time_s[frame]) >= settings.merge_s
+    )
+    first, player = frame[begins], player[begins]
+    place = match.car_positions_at(first)[player, np.arange(len(first))]
+    aerial = (place[:, 2] > settings.aerial_uu) & ~_on_a_wall(match, place)
+    return Contacts(first, frame[np.roll(begins, -1)], player, aerial, settings.aerial_uu)
+
+
+def closest_approach(before: Floats, after: Floats) -> Floats:
+    """The least length of an offset that moves steadily from `before` to `after`."""
+    step = after - before
+    along = np.clip(-dot(before, step) / np.maximum(dot(step, step), 1e-6), 0, 1)
+    return np.fmin(length(before + step * along[..., None]), length(after))
+
+
+def _deflections(match: Match, settings: TouchSettings) -> tuple[Ints, Ints, Bools]:
+    """Frames at which the ball left free flight or changed team, and the update before each."""
+    ball, timeline, hit_team = match.ball, match.timeline, match.ball_state.last_hit_team
+    changed = np.zeros(len(timeline), bool)
+    changed[1:] = (hit_team[1:] != hit_team[:-1]) & (hit_team[1:] >= 0)
+    # A touch on the goal line shows on the frame that play stops.
+    in_play = timeline.live.copy()
+    in_play[1:] |= timeline.live[:-1]
+    frame = np.flatnonzero(((ball.updated & in_play) | (changed & in_play))[1:]) + 1
+    previous = ball.last_update[frame - 1]
+    elapsed_s = timeline.time_s[frame] - timeline.time_s[previous]
+    push = ball.velocity[frame] - ball.velocity[previous]
+    # A rolling ball does not fall, so anything from no fall to a free one is unremarkable.
+    fall = _GRAVITY_UUPS2 * match.ball_state.gravity_scale * elapsed_s
+    push[:, 2] -= np.clip(push[:, 2], -fall, 0)
+    keep = (length(push) > settings.deflection_uups) & timeline.live[frame] | changed[frame]
+    frame = frame[keep]
+    # A ball at rest sends nothing, and was where it lay until a moment ago.
+    previous = np.where(ball.speed[previous[keep]] > 0, previous[keep], frame - 1)
+    return frame, previous, changed[frame]
+
+
+def _on_a_wall(match: Match, place: Floats) -> Bools:
+    x, y, z = np.abs(place).T
+    arena = match.arena
+    on_wall: Bools = (x > arena.half_width_uu - _WALL_UU) | (z > _CEILING_UU - _WALL_UU)
+    on_wall |= np.abs(y - arena.half_length_uu) < _WALL_UU / 2
+    if arena.shape == "standard":
+        on_wall |= x + y > _CORNER_UU - _WALL_UU * 2**0.5
+    return on_wall

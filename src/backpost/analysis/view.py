@@ -1,0 +1,137 @@
+"""A Match as one convention counts it, with the arrays that several analyses need."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from backpost.analysis.conventions import Convention
+from backpost.arrays import Bools, Floats, dot
+from backpost.match.model import Match
+from backpost.match.teams import Team
+
+NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
+KPH_PER_UUPS = 0.036  # one uu is a centimetre
+
+Figures = list[float | None]  # one for each player
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """When something happened. `time_s` counts from the match's first frame."""
+
+    frame: int | None
+    time_s: float | None
+    clock_s: int | None
+    overtime: bool | None
+
+
+def figure(value: float | None, digits: int = 2) -> float | None:
+    """A plain rounded number, or None where the sum had nothing in it."""
+    if value is None or not math.isfinite(value):
+        return None
+    return round(float(value), digits) + 0.0  # never -0.0
+
+
+def ratio(part: float, whole: float, scale: float = 1.0) -> float | None:
+    return figure(scale * part / whole) if whole > 0 else None
+
+
+def point(vector: Floats) -> Point | None:
+    x, y, z = vector.tolist()
+    return (round(x, 0), round(y, 0), round(z, 0)) if math.isfinite(x + y + z) else None
+
+
+def clock_text(clock_s: int | None, overtime: bool | None) -> str:
+    """As the game shows it: 3:07, or +0:42 in overtime."""
+    if clock_s is None:
+        return "-"
+    return f"{'+' if overtime else ''}{clock_s // 60}:{clock_s % 60:02d}"
+
+
+def attack_sign(team: Team) -> int:
+    return 1 if team == "blue" else -1
+
+
+class View:
+    def __init__(self, match: Match, convention: Convention) -> None:
+        self.match = match
+        self.convention = convention
+        timeline = match.timeline
+        self.counted = (
+            np.ones(len(timeline), bool) if convention.counts_dead_time else timeline.live
+        )
+        self.on_field = match.cars.present & self.counted
+        self.frame_s = timeline.delta_s * self.counted
+        self.seconds = self.on_field * timeline.delta_s
+        self.seconds_played: list[float] = self.seconds.sum(axis=1, dtype=np.float64).tolist()
+        # The weights and the time axis of the published figures.
+        self.weight, self.rule_time_s = self.seconds, timeline.time_s
+        if convention.counts_frames:
+            self.weight = self.on_field * np.float32(1 / NOMINAL_FPS)
+            self.rule_time_s = np.arange(1, len(timeline) + 1) / NOMINAL_FPS
+
+    @cached_property
+    def attack(self) -> Floats:
+        """(player, 1): the sign of y at the goal that each attacks."""
+        return (1 - 2 * self.match.side[:, None]).astype(np.float32)
+
+    @cached_property
+    def upfield(self) -> Floats:
+        """(player, frame): y, turned so that every player attacks +y."""
+        return self.match.cars.position[..., 1] * self.attack
+
+    @cached_property
+    def to_ball(self) -> Floats:
+        offsets = np.moveaxis(self.match.ball.position, -1, 0)[:, None, :]
+        return np.moveaxis(offsets - np.moveaxis(self.match.cars.position, -1, 0), 0, -1)
+
+    @cached_property
+    def flat_ball_distance(self) -> Floats:
+        return np.sqrt(dot(self.to_ball[..., :2], self.to_ball[..., :2]))
+
+    @cached_property
+    def ball_distance(self) -> Floats:
+        return np.sqrt(dot(self.to_ball, self.to_ball))
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The teammates who were ever on the field together."""
+        side = self.match.side.tolist()
+        return [
+            (first, second)
+            for first in range(len(side))
+            for second in range(first + 1, len(side))
+            if side[first] == side[second] and (self.on_field[first] & self.on_field[second]).any()
+        ]
+
+    def time_in(self, mask: Bools) -> Figures:
+        """Seconds for which `mask` held, or None for a player who never drove."""
+        totals = np.einsum("pf,pf->p", self.seconds, mask.astype(np.float32)).tolist()
+        return [
+            t if played else None for t, played in zip(totals, self.seconds_played, strict=True)
+        ]
+
+    def percent(self, mask: Bools, weight: Floats | None = None) -> Figures:
+        return self._weighted(
+            mask.astype(np.float32), self.seconds if weight is None else weight, 100
+        )
+
+    def mean(self, values: Floats, weight: Floats | None = None) -> Figures:
+        """Over the frames at which `values` is known."""
+        known = ~np.isnan(values)
+        weight = (self.seconds if weight is None else weight) * known
+        return self._weighted(np.where(known, values, np.float32(0)), weight, 1)
+
+    def when(self, frame: int) -> tuple[int, float, int | None, bool]:
+        """The fields of a Moment."""
+        timeline = self.match.timeline
+        time_s = round(float(timeline.time_s[frame]), 2)
+        return frame, time_s, timeline.clock_at(frame), bool(timeline.overtime[frame])
+
+    @staticmethod
+    def _weighted(values: Floats, weight: Floats, scale: float) -> Figures:
+        parts, wholes = (values * weight).sum(axis=1).tolist(), weight.sum(axis=1).tolist()
+        return [ratio(part, whole, scale) for part, whole in zip(parts, wholes, strict=True)]

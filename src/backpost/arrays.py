@@ -1,0 +1,43 @@
+"""Names for the NumPy arrays that pass between packages, and the moves on them that recur."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def differs_from_previous(values: Array) -> Bools:
+    """Along the last axis. The first item has no previous one and counts as different."""
+    differs = np.ones(values.shape, bool)
+    np.not_equal(values[..., 1:], values[..., :-1], out=differs[..., 1:])
+    return differs
+
+
+def runs(mask: Bools) -> tuple[Ints, Ints]:
+    """Where each run of True in a one-dimensional mask starts, and where it stops (exclusive)."""
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    return edges[::2], edges[1::2]
+
+
+def where_true(mask: Bools) -> tuple[Ints, Ints]:
+    """Rows and columns of a two-dimensional mask, several times quicker than np.nonzero."""
+    return np.divmod(np.flatnonzero(mask), mask.shape[1])
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Of vectors along the last axis. Tracks store each axis contiguously, which this suits."""
+    total: Floats = a[..., 0] * b[..., 0]
+    for axis in range(1, a.shape[-1]):
+        total += a[..., axis] * b[..., axis]
+    return total
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))

@@ -1,0 +1,99 @@
+"""Account ids, spelled one way whether they come from the stream or the header."""
+
+from dataclasses import dataclass
+
+from backpost.decode.header import Header, Properties, lookup
+from backpost.match.teams import Team, team_numbered
+
+_STREAM_PLATFORMS = {
+    1: "Steam",
+    2: "PlayStation",
+    4: "Xbox",
+    5: "QQ",
+    6: "Switch",
+    7: "Switch",
+    11: "Epic",
+}
+_HEADER_PLATFORMS = {
+    "Steam": "Steam",
+    "PS4": "PlayStation",
+    "PS5": "PlayStation",
+    "Dingo": "Xbox",
+    "QQ": "QQ",
+    "NNX": "Switch",
+    "PsyNet": "Switch",
+    "Epic": "Epic",
+}
+# Early PlayStation ids are all 0 or 1, and an offline guest has none.
+_NO_ACCOUNT = ("", "0", "1")
+
+
+@dataclass(frozen=True)
+class Account:
+    platform: str | None = None
+    number: str | None = None
+    seat: int = 0  # split-screen guests share their host's number
+
+    def player_id(self, name: str) -> str:
+        """`steam:7656...`, with `#1` for a guest. Without a number, the name has to serve."""
+        system = (self.platform or "unknown").lower()
+        if self.number is None:
+            return f"{system}:name:{name}"
+        return f"{system}:{self.number}" + (f"#{self.seat}" if self.seat else "")
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    score: int | None = None
+    goals: int | None = None
+    assists: int | None = None
+    saves: int | None = None
+    shots: int | None = None
+
+
+@dataclass(frozen=True)
+class HeaderPlayer:
+    """A row of `PlayerStats`. It omits leavers, and whole files lack it."""
+
+    name: str
+    team: Team | None
+    account: Account
+    is_ai: bool
+    scoreboard: Scoreboard
+
+
+def ai_id(name: str, team: Team | None) -> str:
+    return f"ai:{team}:{name}"
+
+
+def stream_account(system: int, seat: int, number: str) -> Account:
+    known = system != 0 and number not in _NO_ACCOUNT
+    return Account(_STREAM_PLATFORMS.get(system), number if known else None, seat)
+
+
+def header_players(header: Header) -> list[HeaderPlayer]:
+    return [
+        HeaderPlayer(
+            name=lookup(row, "Name", str) or "",
+            team=team_numbered(lookup(row, "Team", int)),
+            account=_header_account(row),
+            is_ai=bool(lookup(row, "bBot", bool)),
+            scoreboard=Scoreboard(
+                *(lookup(row, key, int) for key in ("Score", "Goals", "Assists", "Saves", "Shots"))
+            ),
+        )
+        for row in header.rows("PlayerStats")
+    ]
+
+
+def _header_account(row: Properties) -> Account:
+    platform = _HEADER_PLATFORMS.get(
+        (lookup(row, "Platform", str) or "").removeprefix("OnlinePlatform_")
+    )
+    full_id = lookup(row, "PlayerID", dict) or {}
+    if platform == "Epic":
+        number = lookup(full_id, "EpicAccountId", str) or ""
+    else:
+        number = str(lookup(row, "OnlineID", int) or lookup(full_id, "Uid", int) or "")
+    seat = lookup(full_id, "SplitscreenID", int) or 0
+    return Account(platform, None if number in _NO_ACCOUNT else number, seat)

@@ -1,0 +1,183 @@
+"""Actor lifetimes. The stream reuses ids and repeats everything at keyframes, so an id means
+nothing without a frame; everything above this module speaks of a `life` instead."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from backpost.arrays import Array, Bools, Ints, differs_from_previous
+from backpost.decode.columns import Columns, Updates
+from backpost.match.attributes import Attribute
+
+NOBODY = -1
+OPENING_FRAMES = 5  # the state that a recording starts in takes this long to arrive
+_NO_UPDATES = Updates(np.empty((0, 2), np.int32), np.empty((0, 14), np.int64), [])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Updates of one attribute in stream order, each tied to the life that it was sent for."""
+
+    frame: Ints
+    life: Ints
+    values: Array
+    texts: list[str]
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def value(self) -> Array:
+        return self.values[:, 0]
+
+    def where(self, keep: Bools) -> "Rows":
+        index = np.flatnonzero(keep)
+        texts = [self.texts[i] for i in index.tolist()] if self.texts else []
+        return Rows(self.frame[index], self.life[index], self.values.take(index, axis=0), texts)
+
+    def changes(self) -> "Rows":
+        """Without the rows that only repeat their life's last value, as keyframes do."""
+        order = np.argsort(self.life, kind="stable")
+        changed = differs_from_previous(self.life[order])
+        changed |= differs_from_previous(self.values.take(order, axis=0).T).any(axis=0)
+        keep = np.empty(len(order), bool)
+        keep[order] = changed
+        return self.where(keep)
+
+    def last_by_life(self) -> dict[int, Any]:
+        return dict(zip(self.life.tolist(), self.texts or self.value.tolist(), strict=True))
+
+    def held(self, frame_count: int, default: int) -> Array:
+        """The latest value at each frame, whichever life sent it."""
+        spans = np.diff(self.frame, prepend=0, append=frame_count)
+        return np.repeat(np.concatenate([[default], self.value]), spans)
+
+
+class Actors:
+    """The stream from `first_frame` on, as if the recording had begun there.
+
+    Lives are numbered from 0. `start`, `end` and `kind` have one more entry, for NOBODY.
+    """
+
+    def __init__(self, columns: Columns, first_frame: int = 0) -> None:
+        self.objects = columns.objects
+        self.names = columns.names
+        self.first_frame = first_frame
+        self.frames = columns.frames[first_frame:]
+        self.frame_count = len(self.frames)
+        self._columns = columns
+        self._stride = len(columns.frames) + 1
+        self._rows: dict[Attribute, Rows] = {}
+        self._actor, start, end, kind = _lifetimes(columns, self._stride)
+        self._keys = self._actor * self._stride + start
+        self.start = np.append(np.maximum(start - first_frame, 0), 0)
+        self.end = np.append(np.maximum(end - first_frame, 0), 0)  # exclusive
+        self.kind = np.append(kind, len(self.objects))  # an index into `objects`
+        self._actor = np.append(self._actor, NOBODY)
+
+    def life_of(self, actor: Ints, frame: Ints) -> Ints:
+        """The latest life that each actor id had begun by each frame, or NOBODY."""
+        keys = actor.astype(np.int64) * self._stride + (frame + self.first_frame)
+        life = np.searchsorted(self._keys, keys, side="right") - 1
+        return np.where(self._actor[life] == actor, life, NOBODY)
+
+    def rows(self, attribute: Attribute) -> Rows:
+        if attribute not in self._rows:
+            self._rows[attribute] = self._resolve(self._merged(attribute))
+        return self._rows[attribute]
+
+    def game_rows(self, attribute: Attribute) -> Rows:
+        """Of the game's own actor. Some files hold an idle twin, which is ignored."""
+        rows = self.rows(attribute)
+        return rows.where(~self._idle_games[rows.life]) if self._idle_games.any() else rows
+
+    @cached_property
+    def _idle_games(self) -> Bools:
+        ticks = np.bincount(self.rows(Attribute.CLOCK).changes().life + 1, minlength=1)[1:]
+        if not len(ticks):
+            return np.zeros(len(self.kind), bool)
+        game = ticks.argmax()
+        twins: Bools = self.kind == self.kind[game]
+        twins &= (self.start < self.end[game]) & (self.end > self.start[game])
+        twins[game] = False
+        return twins
+
+    def links(self, attribute: Attribute) -> Rows:
+        """An attribute that points at an actor, with that actor's life (or NOBODY) as its value."""
+        rows = self.rows(attribute)
+        life = self.life_of(np.where(rows.values[:, 1] != 0, rows.value, NOBODY), rows.frame)
+        return replace(rows, values=life[:, None])
+
+    def linked(self, attribute: Attribute) -> Ints:
+        """For each life, the last life that it pointed at through `attribute`, or NOBODY."""
+        links = self.links(attribute)
+        real = links.value != NOBODY
+        target = np.full(len(self.kind), NOBODY)
+        target[links.life[real]] = links.value[real]
+        target[NOBODY] = NOBODY
+        return target
+
+    def of_kind(self, test: Callable[[str], bool]) -> Bools:
+        """For each life, whether its archetype's name passes `test`."""
+        passes = np.zeros(len(self.objects) + 1, bool)
+        passes[[kind for kind, name in self.kinds.items() if test(name)]] = True
+        return passes[self.kind]
+
+    @cached_property
+    def kinds(self) -> dict[int, str]:
+        """The archetypes that really appear, by their index in `objects`."""
+        used = set(self.kind[self.end > 0].tolist())
+        return {kind: self.objects[kind] for kind in sorted(used) if kind < len(self.objects)}
+
+    def object_name(self, index: int) -> str:
+        return self.objects[index] if 0 <= index < len(self.objects) else ""
+
+    def last(self, attribute: Attribute) -> Any:
+        """The last value sent, by any actor, or None."""
+        rows = self.game_rows(attribute)
+        if not len(rows):
+            return None
+        return rows.texts[-1] if rows.texts else rows.value[-1].item()
+
+    def _merged(self, attribute: Attribute) -> Updates:
+        parts = [self._columns.updates[n] for n in attribute.value if n in self._columns.updates]
+        if len(parts) < 2:
+            return parts[0] if parts else _NO_UPDATES
+        keys = np.concatenate([part.keys for part in parts])
+        order = np.argsort(keys[:, 0], kind="stable")
+        texts = [text for part in parts for text in part.texts]
+        values = np.concatenate([part.values for part in parts])
+        return Updates(keys[order], values[order], [texts[i] for i in order] if texts else [])
+
+    def _resolve(self, updates: Updates) -> Rows:
+        frame = updates.keys[:, 0].astype(np.intp) - self.first_frame
+        rows = Rows(frame, self.life_of(updates.keys[:, 1], frame), updates.values, updates.texts)
+        if not self.first_frame:
+            return rows
+        # What a living actor last said before the cut becomes its state on the first frame.
+        before = np.flatnonzero(frame < 0)
+        latest = np.full(len(self.kind), NOBODY)
+        latest[rows.life[before]] = before
+        keep = frame >= 0
+        keep[latest[(latest != NOBODY) & (self.end > 0)]] = True
+        kept = rows.where(keep)
+        return replace(kept, frame=np.maximum(kept.frame, 0))
+
+
+def _lifetimes(columns: Columns, stride: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Actor id, first frame, end frame and archetype of each life, ordered by id and frame."""
+    deletions = np.pad(columns.deletions, ((0, 0), (0, 2)), constant_values=NOBODY)
+    # Deletions go first: an id can be freed and taken again within one frame.
+    events = np.concatenate([deletions, columns.spawns]).astype(np.int64)
+    order = np.argsort(events[:, 1] * stride + events[:, 0], kind="stable")
+    frame, actor, kind, name = events.take(order, axis=0).T
+    # A keyframe announces the living again, with the same archetype and name.
+    news = differs_from_previous(actor) | differs_from_previous(kind) | differs_from_previous(name)
+    frame, actor, kind = frame[news], actor[news], kind[news]
+    end = np.full(len(frame), stride - 1)
+    end[:-1] = np.where(actor[1:] == actor[:-1], frame[1:], stride - 1)
+    born = kind != NOBODY
+    return actor[born], frame[born], end[born], kind[born]

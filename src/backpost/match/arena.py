@@ -1,0 +1,71 @@
+"""The shape of the pitch."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from backpost.match.tracks import Track
+
+
+@dataclass(frozen=True)
+class Arena:
+    """Distances from the centre spot. Blue defends -y."""
+
+    shape: str  # standard, hoops, dropshot or other
+    half_width_uu: float
+    half_length_uu: float
+    length_known: bool = True  # false where it is only how far the ball was seen to go
+    has_goal_posts: bool = False
+    big_pads: tuple[tuple[float, float], ...] = ()
+
+
+STANDARD = Arena(
+    "standard",
+    4096.0,
+    5120.0,
+    has_goal_posts=True,
+    big_pads=tuple(
+        (side * x, y)
+        for side in (-1, 1)
+        for x, y in ((3072.0, -4096.0), (3584.0, 0.0), (3072.0, 4096.0))
+    ),
+)
+# The farthest that the ball's centre goes in real matches, plus its radius.
+HOOPS = Arena("hoops", 2970.0, 3585.0)
+DROPSHOT = Arena("dropshot", 5070.0, 4595.0)
+
+_BALL_RADIUS_UU = 93.0
+_SLACK_UU = 100.0
+_GOAL_DEPTH_UU = 880.0
+_ODD_PREFIXES = ("labs_", "ko_", "throwback", "beachvolley")
+_ODD_MAPS = ("arc_p", "neotokyo_p", "wasteland_p", "wasteland_night_p")
+
+
+def read_arena(
+    map_code: str | None, mode: str | None, ball: Track, goal_frames: list[int]
+) -> Arena:
+    code = (map_code or "").lower()
+    if code.startswith("hoops") or mode == "Hoops":
+        return HOOPS
+    if code.startswith("shattershot") or mode == "Dropshot":
+        return DROPSHOT
+    width, depth = (
+        float(np.fmax.reduce(np.abs(ball.position[:, axis]), initial=0)) for axis in (0, 1)
+    )
+    fits = width < STANDARD.half_width_uu + _SLACK_UU
+    fits &= depth < STANDARD.half_length_uu + _GOAL_DEPTH_UU
+    if fits and not code.startswith(_ODD_PREFIXES) and code not in _ODD_MAPS:
+        return STANDARD
+    other = Arena(
+        "other",
+        max(width + _BALL_RADIUS_UU, STANDARD.half_width_uu),
+        max(depth + _BALL_RADIUS_UU, STANDARD.half_length_uu),
+        length_known=False,
+    )
+    # Some odd arenas keep the usual goal lines, which shows in where their goals counted.
+    past_the_line = np.abs(ball.position[goal_frames, 1]) - STANDARD.half_length_uu
+    if len(goal_frames) and (np.abs(past_the_line - _BALL_RADIUS_UU) < _SLACK_UU).all():
+        return replace(
+            other, half_length_uu=STANDARD.half_length_uu, length_known=True, has_goal_posts=True
+        )
+    return other

@@ -1,0 +1,171 @@
+"""Each car's tank. The amount is sent about once in 1.5 s, so the rest is simulated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous
+from backpost.match.actors import Rows
+from backpost.match.attributes import Attribute
+from backpost.match.drivers import Drivers
+from backpost.match.pads import FULL_TANK, SMALL_PAD, Pads
+from backpost.match.timeline import Timeline
+
+TO_PERCENT = 100 / FULL_TANK
+_DRAIN_PER_S = 85.0
+_STARTING_AMOUNT = 85.0
+_SURPRISE = 20  # a rise this far above the simulation is a refill, not drift
+_SAME_PICKUP_S = 0.6  # how far apart a pad event and its amount can arrive
+_NEW_CAR, _PAD, _AMOUNT = range(3)  # their order within a frame
+
+
+@dataclass(frozen=True, eq=False)
+class BoostSamples:
+    """The amounts as sent, 0 to 255, ordered by player and frame, keyframe repeats included."""
+
+    player: Ints
+    frame: Ints
+    amount: Ints
+    grant_count: Ints | None  # only in the format used since April 2024
+    first_of_car: Bools
+    held: Floats  # (player, frame): the last one sent, or NaN
+
+
+@dataclass(frozen=True, eq=False)
+class Boost:
+    """Amounts run from 0 to 100."""
+
+    level: Floats  # (player, frame); NaN with no car, or when `problem` is set
+    gained: Floats  # (player, frame): what went into the tank
+    spent: Floats  # (player, frame); slightly negative where a sent amount corrects the drain
+    pickup_gain: Floats  # for each of `Pads`' pickups, what fitted in the tank
+    samples: BoostSamples
+    problem: str | None  # why the tank cannot be followed
+
+
+def read_samples(drivers: Drivers) -> BoostSamples:
+    rows = drivers.component_rows(Attribute.BOOST, "Boost")
+    has_grants = len(rows) > 0
+    if not has_grants:
+        rows = drivers.component_rows(Attribute.BOOST_AMOUNT, "Boost")
+    index, cell = drivers.cells(rows)
+    order = np.argsort(cell, kind="stable")
+    index = index[order]
+    player, frame = np.divmod(cell[order], max(drivers.shape[1], 1))
+    return BoostSamples(
+        player,
+        frame,
+        amount=rows.value[index],
+        grant_count=rows.values[index, 1] if has_grants else None,
+        first_of_car=differs_from_previous(rows.life[index]),
+        held=drivers.held(rows, np.nan, np.float32),
+    )
+
+
+def read_boost(
+    drivers: Drivers,
+    samples: BoostSamples,
+    pads: Pads,
+    boosting: Bools,
+    present: Bools,
+    timeline: Timeline,
+) -> Boost:
+    in_play = present & timeline.live
+
+    def applies(attribute: Attribute) -> Bools | None:
+        rows = drivers.component_rows(attribute, "Boost")
+        flags = Rows(rows.frame, rows.life, rows.values > 0, [])
+        return drivers.held(flags, 0, bool) if len(rows) else None
+
+    def mostly(mask: Bools | None) -> bool:
+        return mask is not None and (mask & in_play).sum() * 2 > in_play.sum()
+
+    unlimited = applies(Attribute.UNLIMITED_BOOST)
+    problem = None
+    if not len(samples.amount):
+        problem = "this replay records no boost amounts"
+    elif mostly(unlimited):
+        problem = "boost is unlimited in this match"
+    elif mostly(applies(Attribute.BOOST_RECHARGE)):
+        problem = "boost recharges by itself in this match, and the replay does not record when"
+    elif mostly(applies(Attribute.NO_BOOST)):
+        problem = "boost is switched off in this match"
+    if problem:
+        unknown = np.full(drivers.shape, np.nan, np.float32)
+        return Boost(unknown, unknown, unknown, np.full(len(pads.pad), np.nan), samples, problem)
+    draining = boosting & present if unlimited is None else boosting & present & ~unlimited
+    return _simulate(drivers, samples, pads, draining, present, timeline)
+
+
+def _simulate(
+    drivers: Drivers,
+    samples: BoostSamples,
+    pads: Pads,
+    draining: Bools,
+    present: Bools,
+    timeline: Timeline,
+) -> Boost:
+    """Walk the events that set a tank's level, then drain from each until the next."""
+    frames = drivers.shape[1]
+    drain = np.zeros(drivers.shape)
+    np.multiply(draining[:, :-1], timeline.delta_s[1:] * _DRAIN_PER_S, out=drain[:, 1:])
+    drained = np.cumsum(drain.ravel())
+
+    new_cars = np.flatnonzero(differs_from_previous(drivers.car))
+    # A keyframe repeats the last amount even while the tank is emptying.
+    news = samples.first_of_car | differs_from_previous(samples.amount)
+    groups = (
+        (_NEW_CAR, new_cars, np.full(len(new_cars), _STARTING_AMOUNT)),
+        (_PAD, pads.player * frames + pads.frame, np.where(pads.big[pads.pad], 255.0, SMALL_PAD)),
+        (_AMOUNT, (samples.player * frames + samples.frame)[news], samples.amount[news]),
+    )
+    kind = np.concatenate([np.full(len(cells), code) for code, cells, _ in groups])
+    cell = np.concatenate([cells for _, cells, _ in groups])
+    order = np.argsort(cell, kind="stable")
+    kind, cell = kind[order], cell[order]
+    value = np.concatenate([values for _, _, values in groups])[order]
+    levels, gains = _walk(
+        kind.tolist(),
+        value.tolist(),
+        np.diff(drained[cell], prepend=0).tolist(),
+        timeline.time_s[cell % frames].tolist(),
+    )
+
+    level = np.repeat(levels + drained[cell], np.diff(cell, append=len(drained))) - drained
+    level = (np.maximum(level, 0) * TO_PERCENT).astype(np.float32).reshape(drivers.shape)
+    gained = np.zeros(drivers.shape, np.float32)
+    np.add.at(gained.ravel(), cell, (gains * TO_PERCENT).astype(np.float32))
+    spent = gained.copy()
+    spent[:, 1:] -= np.diff(level, axis=1)
+    spent.ravel()[new_cars] = 0
+    level[~present | np.isnan(samples.held)] = np.nan
+    pickup_gain = np.empty(len(pads.pad))
+    pickup_gain[order[kind == _PAD] - len(new_cars)] = gains[kind == _PAD] * TO_PERCENT
+    return Boost(level, gained, spent, pickup_gain, samples, None)
+
+
+def _walk(
+    kinds: list[int], values: list[float], drains: list[float], times_s: list[float]
+) -> tuple[Floats, Floats]:
+    """The level after each event, and what each added to the tank."""
+    levels, gains = [0.0] * len(kinds), [0.0] * len(kinds)
+    level, known, refill, pad = 0.0, False, -1, -1
+    for index, (kind, value, drain) in enumerate(zip(kinds, values, drains, strict=True)):
+        level = level - drain if level > drain else 0.0
+        if kind == _AMOUNT:
+            if known and value > level + _SURPRISE:
+                # An older amount can overtake a pad's; the one that follows is no second refill.
+                recent = pad >= 0 and times_s[index] - times_s[pad] < _SAME_PICKUP_S
+                if not (recent and value <= levels[pad] + _SURPRISE):
+                    gains[index], refill = value - level, index
+            level, known = value, True
+        elif kind == _NEW_CAR:
+            level, known, refill, pad = value, False, -1, -1
+        elif refill >= 0 and times_s[index] - times_s[refill] < _SAME_PICKUP_S:
+            # The amount came first: the gain is this pad's, and is in the tank already.
+            gains[index], gains[refill], refill = gains[refill], 0.0, -1
+        else:
+            gains[index] = min(value, FULL_TANK - level)
+            level, pad = level + gains[index], index
+        levels[index] = level
+    return np.array(levels), np.array(gains)

@@ -1,0 +1,182 @@
+"""Putting a Match together from a header and the stream's columns."""
+
+import numpy as np
+
+from backpost.decode.columns import Columns
+from backpost.decode.header import Header
+from backpost.errors import StreamError
+from backpost.match.accounts import Scoreboard, header_players
+from backpost.match.actors import Actors
+from backpost.match.arena import read_arena
+from backpost.match.attributes import Attribute
+from backpost.match.boost import read_boost, read_samples
+from backpost.match.claims import Claims, HeaderClaims, StreamClaims, StreamPlayer
+from backpost.match.counters import Counters, read_counters, read_ping
+from backpost.match.demolitions import read_demolitions
+from backpost.match.drivers import Drivers
+from backpost.match.goals import header_goals, read_goals
+from backpost.match.inputs import read_inputs
+from backpost.match.model import Match, MatchInfo, Player
+from backpost.match.names import read_mode
+from backpost.match.pads import read_pads
+from backpost.match.result import header_score, read_result, started_at
+from backpost.match.roster import Member, Roster, read_roster
+from backpost.match.teams import TEAMS, team_names, team_scores
+from backpost.match.timeline import last_restart, read_timeline
+from backpost.match.tracks import read_ball, read_cars
+
+# A lobby holds eight, and a casual match may see a few dozen pass through.
+_MAX_PLAYERS = 64
+_MAX_PLAYER_FRAMES = 8_000_000
+_NO_STREAM = Columns(
+    [],
+    [],
+    np.empty((0, 2), np.float32),
+    np.empty((0, 4), np.int32),
+    np.empty((0, 2), np.int32),
+    {},
+)
+
+
+def build_match(header: Header, columns: Columns | None) -> Match:
+    """Raises StreamError if the stream, though it decodes, cannot be a real match."""
+    actors = Actors(columns or _NO_STREAM)
+    if first_frame := last_restart(actors):
+        actors = Actors(columns or _NO_STREAM, first_frame)
+    stated = _header_claims(header)
+    roster = read_roster(actors, list(stated.players))
+    count = len(roster.members)
+    if actors.frame_count and (
+        count > _MAX_PLAYERS or count * actors.frame_count > _MAX_PLAYER_FRAMES
+    ):
+        raise StreamError(f"{count} players over {actors.frame_count:,} frames is past the limit")
+    drivers = Drivers(actors, roster)
+    ball, ball_state = read_ball(actors, header.net_version)
+    cars = read_cars(drivers, header.net_version)
+    timeline = read_timeline(actors, ball.velocity)
+    map_code = header.get("MapName", str)
+    mode = read_mode(actors, ball_state.kinds, map_code)
+    counters = read_counters(actors, roster)
+    scores = team_scores(actors)
+    listed = [goal._replace(frame=goal.frame - first_frame) for goal in stated.goals]
+    goals = read_goals(listed, scores, stated.score, roster.members, counters.changes, timeline)
+    arena = read_arena(map_code, mode, ball, [g.frame for g in goals if g.frame is not None])
+    inputs = read_inputs(drivers)
+    samples = read_samples(drivers)
+    pads = read_pads(drivers, cars, timeline, arena, samples.held)
+    return Match(
+        info=_info(header, actors, roster, mode),
+        result=read_result(header, actors, timeline, mode),
+        players=_players(roster, counters, restarted=first_frame > 0),
+        goals=goals,
+        arena=arena,
+        timeline=timeline,
+        ball=ball,
+        ball_state=ball_state,
+        cars=cars,
+        inputs=inputs,
+        boost=read_boost(drivers, samples, pads, inputs.boosting, cars.present, timeline),
+        pads=pads,
+        demolitions=read_demolitions(drivers, timeline.live),
+        counters=counters,
+        ping_ms=read_ping(drivers),
+        first_frame=first_frame,
+        claims=Claims(stated, _stream_claims(actors, roster, counters)),
+        warnings=tuple(
+            f"{member.name} changed teams; their figures cover only their time on {member.team}."
+            for member in roster.members
+            if member.changed_team
+        ),
+    )
+
+
+def _info(header: Header, actors: Actors, roster: Roster, mode: str | None) -> MatchInfo:
+    played = header.get("TotalSecondsPlayed", float)
+    return MatchInfo(
+        guid=(header.get("MatchGUID", str) or actors.last(Attribute.GUID) or "").upper() or None,
+        recording_id=header.get("Id", str) or None,
+        title=header.get("ReplayName", str) or None,
+        mode=mode,
+        map_code=header.get("MapName", str) or None,
+        playlist_id=actors.last(Attribute.PLAYLIST),
+        match_type=header.get("MatchType", str),
+        lobby_team_size=header.get("TeamSize", int),
+        started_at=started_at(header),
+        seconds_played=played if played is not None and 0 <= played < 1e6 else None,
+        build=header.get("BuildVersion", str),
+        recorded_by=header.get("PlayerName", str) or None,
+        team_names=team_names(actors),
+        spectators=tuple(member.name for member in roster.spectators),
+    )
+
+
+def _players(roster: Roster, counters: Counters, *, restarted: bool) -> tuple[Player, ...]:
+    def scoreboard(index: int, member: Member) -> Scoreboard:
+        closing = counters.closing[index]
+        if restarted:
+            # Players' figures can run on through a restart, in the header too.
+            earned = [
+                sum(change.amount for change in changes if change.player == index)
+                for changes in counters.changes.values()
+            ]
+            wiped = any(amount < 0 for amount in earned) or _was_wiped(counters, index)
+            return closing if wiped else Scoreboard(*earned)
+        return member.header_row.scoreboard if member.header_row else closing
+
+    return tuple(
+        Player(
+            member.id,
+            member.name,
+            member.team,
+            member.account.platform,
+            member.is_ai,
+            member.split_screen,
+            scoreboard(index, member),
+        )
+        for index, member in enumerate(roster.members)
+        if member.team
+    )
+
+
+def _was_wiped(counters: Counters, player: int) -> bool:
+    """Whether the player's score went back to zero a moment after the teams' did."""
+    opening = counters.opening[player].score or 0
+    return any(c.player == player and c.amount == -opening for c in counters.changes["score"])
+
+
+def _header_claims(header: Header) -> HeaderClaims:
+    return HeaderClaims(
+        frame_count=header.get("NumFrames", int),
+        guid=header.get("MatchGUID", str),
+        start_epoch=header.get("MatchStartEpoch", int),
+        score=header_score(header),
+        winning_team=header.get("WinningTeam", int),
+        players=tuple(header_players(header)),
+        goals=tuple(header_goals(header)),
+    )
+
+
+def _stream_claims(actors: Actors, roster: Roster, counters: Counters) -> StreamClaims | None:
+    if not actors.frame_count:
+        return None
+    boards = [*counters.closing, *[None] * len(roster.spectators)]
+    return StreamClaims(
+        frame_count=actors.first_frame + actors.frame_count,
+        guid=actors.last(Attribute.GUID),
+        start_epoch=actors.last(Attribute.START_EPOCH),
+        score=dict(zip(TEAMS, team_scores(actors)[:, -1].tolist(), strict=True)),
+        players=tuple(
+            StreamPlayer(
+                frozenset(member.names),
+                member.account,
+                member.is_ai,
+                member.team,
+                board,
+                member.header_row,
+                rejoined=len(member.lives) > 1,
+                changed_team=member.changed_team,
+            )
+            for member, board in zip([*roster.members, *roster.spectators], boards, strict=True)
+            if member.lives
+        ),
+    )

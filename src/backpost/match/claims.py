@@ -1,0 +1,45 @@
+"""What the header and the stream each say about the same things, kept apart for the audit."""
+
+from dataclasses import dataclass
+
+from backpost.match.accounts import Account, HeaderPlayer, Scoreboard
+from backpost.match.goals import HeaderGoal
+from backpost.match.teams import Team
+
+
+@dataclass(frozen=True)
+class StreamPlayer:
+    names: frozenset[str]
+    account: Account
+    is_ai: bool
+    team: Team | None
+    scoreboard: Scoreboard | None  # as last sent; None for a spectator
+    header_row: HeaderPlayer | None  # paired by account or, failing that, by name
+    rejoined: bool
+    changed_team: bool
+
+
+@dataclass(frozen=True)
+class HeaderClaims:
+    frame_count: int | None
+    guid: str | None
+    start_epoch: int | None
+    score: dict[Team, int]
+    winning_team: int | None
+    players: tuple[HeaderPlayer, ...]
+    goals: tuple[HeaderGoal, ...]  # frames count from the file's start, as all do here
+
+
+@dataclass(frozen=True)
+class StreamClaims:
+    frame_count: int
+    guid: str | None
+    start_epoch: int | None
+    score: dict[Team, int]
+    players: tuple[StreamPlayer, ...]
+
+
+@dataclass(frozen=True)
+class Claims:
+    header: HeaderClaims
+    stream: StreamClaims | None

@@ -1,0 +1,93 @@
+"""The scoreboard as it changed, and each player's ping."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from backpost.arrays import Floats
+from backpost.match.accounts import Scoreboard
+from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
+from backpost.match.attributes import Attribute
+from backpost.match.drivers import Drivers
+from backpost.match.roster import Roster
+
+_COUNTERS = {
+    "score": Attribute.SCORE,
+    "goals": Attribute.GOALS,
+    "assists": Attribute.ASSISTS,
+    "saves": Attribute.SAVES,
+    "shots": Attribute.SHOTS,
+}
+_RESTORED_WITHIN_FRAMES = 90  # of a rejoin, for figures handed back rather than newly earned
+_PING_UNIT_MS = 4  # the engine's convention; no replay confirms it
+
+
+class Change(NamedTuple):
+    frame: int
+    player: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Counters:
+    changes: dict[str, list[Change]]  # by Scoreboard field, in frame order
+    opening: list[Scoreboard]  # what each player already had on the first frame
+    closing: list[Scoreboard]
+    stat_events: list[tuple[int, str]]  # (frame, Goal | Save | EpicSave); they name no player
+    has_stat_events: bool
+
+
+def read_counters(actors: Actors, roster: Roster) -> Counters:
+    changes, opening, closing = {}, {}, {}
+    for name, attribute in _COUNTERS.items():
+        changes[name], opening[name], closing[name] = _follow(actors, roster, attribute)
+    sent = actors.rows(Attribute.STAT_EVENT)
+    events = sent.changes()
+    return Counters(
+        changes,
+        opening=[Scoreboard(*row) for row in zip(*opening.values(), strict=True)],
+        closing=[Scoreboard(*row) for row in zip(*closing.values(), strict=True)],
+        stat_events=[
+            (frame, actors.object_name(index).rpartition(".")[2])
+            for frame, index in zip(events.frame.tolist(), events.value.tolist(), strict=True)
+            if index >= 0 and frame >= OPENING_FRAMES
+        ],
+        has_stat_events=len(sent) > 0,
+    )
+
+
+def read_ping(drivers: Drivers) -> Floats:
+    """(player, frame) in ms; NaN offline, and until first sent."""
+    rows = drivers.actors.rows(Attribute.PING)
+    held = drivers.held_by_player(rows, drivers.player_of_life[rows.life], np.nan, np.float32)
+    return held * _PING_UNIT_MS
+
+
+def _follow(
+    actors: Actors, roster: Roster, attribute: Attribute
+) -> tuple[list[Change], list[int], list[int]]:
+    rows = actors.rows(attribute).changes()
+    opening, totals = [0] * len(roster.members), [0] * len(roster.members)
+    latest: dict[int, int] = {}
+    changes = []
+    for frame, life, player, value in zip(
+        rows.frame.tolist(),
+        rows.life.tolist(),
+        roster.player_of_life[rows.life].tolist(),
+        rows.value.tolist(),
+        strict=True,
+    ):
+        if player == NOBODY:
+            continue
+        if life not in latest:
+            arriving = frame - actors.start[life] < _RESTORED_WITHIN_FRAMES
+            if frame < OPENING_FRAMES:
+                opening[player] = totals[player] = latest[life] = value
+            elif arriving and value >= totals[player] > 0:
+                latest[life] = totals[player]
+        if amount := value - latest.get(life, 0):
+            totals[player] += amount
+            changes.append(Change(frame, player, amount))
+        latest[life] = value
+    return changes, opening, totals

@@ -1,0 +1,133 @@
+"""Goals. The stream says when and for which team; the header's list fills its gaps."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from backpost.arrays import Ints
+from backpost.decode.header import Header, lookup
+from backpost.match.actors import OPENING_FRAMES
+from backpost.match.counters import Change
+from backpost.match.roster import Member
+from backpost.match.teams import TEAMS, Team, team_numbered
+from backpost.match.timeline import Phase, Timeline
+
+_SAME_GOAL_FRAMES = 60  # the header's frame, the score and the counters arrive this close
+_LAGGING_FRAMES = 150  # or this close, on a bad connection
+
+
+class HeaderGoal(NamedTuple):
+    frame: int
+    name: str
+    team: Team | None  # the toucher's, so the wrong one for an own goal
+
+
+@dataclass(frozen=True)
+class Goal:
+    frame: int | None  # None without a stream
+    team: Team
+    scorer: int | None
+    scorer_name: str | None
+    assister: int | None
+    points: int = 1  # more in Gridiron
+
+
+def header_goals(header: Header) -> list[HeaderGoal]:
+    return [
+        HeaderGoal(
+            lookup(row, "frame", int) or 0,
+            lookup(row, "PlayerName", str) or "",
+            team_numbered(lookup(row, "PlayerTeam", int)),
+        )
+        for row in header.rows("Goals")
+    ]
+
+
+def read_goals(
+    listed: list[HeaderGoal],
+    scores: Ints,
+    final_score: dict[Team, int],
+    members: list[Member],
+    changes: dict[str, list[Change]],
+    timeline: Timeline,
+) -> tuple[Goal, ...]:
+    """`listed` must count frames as `timeline` does."""
+    if not len(timeline):
+        # Without the stream, a list that holds a restarted game can only be cut to fit the score.
+        room = dict(final_score)
+        kept = []
+        for entry in reversed(listed):
+            if entry.team and room[entry.team] > 0:
+                room[entry.team] -= 1
+                scorer = _named(members, entry.name, entry.team)
+                kept.append(Goal(None, entry.team, scorer, entry.name, None))
+        return tuple(reversed(kept))
+
+    teams, frames = np.nonzero(np.diff(scores) > 0)
+    scored = [(int(f) + 1, TEAMS[t]) for t, f in zip(teams, frames, strict=True)]
+    scored = [(frame, team) for frame, team in scored if frame >= OPENING_FRAMES]
+    missing = {team: final_score[team] - int(scores[n, -1]) for n, team in enumerate(TEAMS)}
+    last = max((frame for frame, _ in scored), default=-_SAME_GOAL_FRAMES)
+    for entry in listed:
+        # Until 2020 the recording could stop on the last goal, before the score was sent.
+        if entry.team and missing[entry.team] > 0 and entry.frame > last + _SAME_GOAL_FRAMES:
+            missing[entry.team] -= 1
+            scored.append((min(entry.frame, len(timeline) - 1), entry.team))
+
+    goals = []
+    unpaired = [entry for entry in listed if entry.frame >= 0]
+    for frame, team in sorted(scored):
+        listing = _take_nearest(unpaired, frame, team)
+        name = listing.name if listing else None
+        lagged = listing and abs(listing.frame - frame) > _SAME_GOAL_FRAMES
+        when = min(listing.frame, len(timeline) - 1) if listing and lagged else frame
+        scorer = _credited(changes["goals"], members, frame, team)
+        if scorer is None and name is not None:
+            scorer = _named(members, name, team)
+        goals.append(
+            Goal(
+                _whistle(timeline, when),
+                team,
+                scorer,
+                name if scorer is None else members[scorer].name,
+                _credited(changes["assists"], members, frame, team),
+                max(int(np.diff(scores[TEAMS.index(team), frame - 1 : frame + 1]).sum()), 1),
+            )
+        )
+    return tuple(goals)
+
+
+def _take_nearest(listed: list[HeaderGoal], frame: int, team: Team) -> HeaderGoal | None:
+    near = [g for g in listed if g.team == team and abs(g.frame - frame) <= _LAGGING_FRAMES]
+    nearest = min(near, key=lambda goal: abs(goal.frame - frame), default=None)
+    if nearest:
+        listed.remove(nearest)
+    return nearest
+
+
+def _whistle(timeline: Timeline, frame: int) -> int:
+    """The frame on which play stopped; the score can follow it by a few."""
+    start = max(frame - _SAME_GOAL_FRAMES, 0)
+    live = np.flatnonzero(timeline.live[start:frame])
+    stopped = timeline.phase[frame] == Phase.POST_GOAL
+    return start + int(live[-1]) + 1 if stopped and len(live) else frame
+
+
+def _credited(changes: list[Change], members: list[Member], frame: int, team: Team) -> int | None:
+    near = [
+        (abs(change.frame - frame), change.player)
+        for change in changes
+        if change.amount > 0 and members[change.player].team == team
+    ]
+    return min(near)[1] if near and min(near)[0] <= _SAME_GOAL_FRAMES else None
+
+
+def _named(members: list[Member], name: str, team: Team) -> int | None:
+    fits = [
+        index
+        for index, member in enumerate(members)
+        if member.team == team
+        and name in (member.name, *member.names, member.header_row and member.header_row.name)
+    ]
+    return fits[0] if len(fits) == 1 else None

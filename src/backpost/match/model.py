@@ -1,0 +1,101 @@
+"""The Match: one game, as NumPy arrays in uu and seconds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from backpost.arrays import Floats, Ints
+from backpost.match.accounts import Scoreboard
+from backpost.match.arena import Arena
+from backpost.match.boost import Boost
+from backpost.match.claims import Claims
+from backpost.match.counters import Counters
+from backpost.match.demolitions import Demolition
+from backpost.match.goals import Goal
+from backpost.match.inputs import Inputs
+from backpost.match.pads import Pads
+from backpost.match.result import Result
+from backpost.match.teams import TEAMS, Team
+from backpost.match.timeline import Timeline
+from backpost.match.tracks import BallState, Track
+
+_LONGEST_SILENCE_S = 0.3
+
+
+@dataclass(frozen=True)
+class Player:
+    id: str
+    name: str
+    team: Team
+    platform: str | None
+    is_ai: bool
+    split_screen: bool
+    scoreboard: Scoreboard
+
+
+@dataclass(frozen=True)
+class MatchInfo:
+    guid: str | None
+    recording_id: str | None
+    title: str | None
+    mode: str | None
+    map_code: str | None
+    playlist_id: int | None
+    match_type: str | None
+    lobby_team_size: int | None
+    started_at: str | None
+    seconds_played: float | None  # as the header gives it, since October 2024
+    build: str | None
+    recorded_by: str | None
+    team_names: dict[Team, str]
+    spectators: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A replay's last game. Without a readable stream it has no frames, and arrays are empty.
+
+    The first axis of a per-player array follows `players`. Frames count from `first_frame`.
+    """
+
+    info: MatchInfo
+    result: Result
+    players: tuple[Player, ...]
+    goals: tuple[Goal, ...]
+    arena: Arena
+    timeline: Timeline
+    ball: Track
+    ball_state: BallState
+    cars: Track
+    inputs: Inputs
+    boost: Boost
+    pads: Pads
+    demolitions: tuple[Demolition, ...] | None  # None if they happened and were not recorded
+    counters: Counters
+    ping_ms: Floats
+    first_frame: int  # in the file; 0 unless the match was restarted
+    claims: Claims
+    warnings: tuple[str, ...]
+
+    @cached_property
+    def side(self) -> Ints:
+        """Each player's team: 0 for blue, 1 for orange."""
+        return np.array([TEAMS.index(player.team) for player in self.players], np.intp)
+
+    def teammates(self, team: Team) -> list[int]:
+        return [index for index, player in enumerate(self.players) if player.team == team]
+
+    @cached_property
+    def cars_on_field(self) -> Ints:
+        """(team, frame)."""
+        present = self.cars.present
+        return np.stack([present[self.side == side].sum(axis=0) for side in (0, 1)])
+
+    def car_positions_at(self, frames: Ints) -> Floats:
+        """(player, len(frames), xyz), moved on by velocity since each car's last update."""
+        time_s = self.timeline.time_s
+        age_s = time_s[frames] - time_s[self.cars.last_update[:, frames]]
+        # A car that is silent for longer has stopped, or the game has.
+        age_s = np.minimum(age_s, _LONGEST_SILENCE_S).astype(np.float32)
+        return self.cars.position[:, frames] + self.cars.velocity[:, frames] * age_s[..., None]

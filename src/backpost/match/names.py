@@ -1,0 +1,176 @@
+"""The names that players use for modes, maps and playlists."""
+
+import re
+
+from backpost.match.actors import Actors
+from backpost.match.attributes import Attribute
+
+_MODES = {
+    "soccar": "Soccar",
+    "basketball": "Hoops",
+    "items": "Rumble",
+    "breakout": "Dropshot",
+    "hockey": "Snow Day",
+    "godball": "Heatseeker",
+    "football": "Gridiron",
+    "knockout": "Knockout",
+    "tutorial": "Training",
+    "gameeditor": "Training",
+}
+_MODES_BY_BALL = {"Ball_Puck": "Snow Day", "Ball_God": "Heatseeker", "Ball_Breakout": "Dropshot"}
+_MODES_BY_MAP = {"hoops": "Hoops", "shattershot": "Dropshot", "ko_": "Knockout"}
+_GAME_CLASS = re.compile(r"Game(?:Info|Event)_([A-Za-z0-9]+)", re.IGNORECASE)
+
+_PLAYLISTS = {
+    1: "Casual Duel",
+    2: "Casual Doubles",
+    3: "Casual Standard",
+    4: "Casual Chaos",
+    6: "Private",
+    7: "Season",
+    8: "Offline",
+    9: "Training",
+    10: "Ranked Duel",
+    11: "Ranked Doubles",
+    12: "Ranked Solo Standard",
+    13: "Ranked Standard",
+    15: "Casual Snow Day",
+    16: "Rocket Labs",
+    17: "Casual Hoops",
+    18: "Casual Rumble",
+    19: "Workshop",
+    20: "Training Editor",
+    21: "Custom Training",
+    22: "Custom Tournament",
+    23: "Casual Dropshot",
+    24: "LAN",
+    26: "FACEIT",
+    27: "Ranked Hoops",
+    28: "Ranked Rumble",
+    29: "Ranked Dropshot",
+    30: "Ranked Snow Day",
+    33: "Spike Rush",
+    34: "Tournament",
+    38: "Heatseeker",
+    43: "Heatseeker Doubles",
+    46: "Gridiron",
+    54: "Knockout",
+}
+
+# Arena -> map code without its "_p" -> variant. The names follow ballchasing.com's.
+_ARENAS = {
+    "AquaDome": {"underwater": "", "underwater_grs": "Salty Shallows"},
+    "Beckwith Park": {
+        "park": "",
+        "park_night": "Midnight",
+        "park_rainy": "Stormy",
+        "park_snowy": "Snowy",
+    },
+    "Boostfield Mall": {"mall_day": ""},
+    "Calavera": {"ko_calavera": ""},
+    "Carbon": {"ko_carbon": ""},
+    "Champions Field": {"cs": "", "cs_day": "Day", "bb": "NFL", "swoosh": "Nike FC"},
+    "Core 707": {"shattershot": ""},
+    "Cosmic": {"labs_cosmic": "", "labs_cosmic_v4": ""},
+    "Deadeye Canyon": {"outlaw": "", "outlaw_oasis": "Oasis"},
+    "DFH Stadium": {
+        "stadium": "",
+        "stadium_day": "Day",
+        "stadium_foggy": "Stormy",
+        "stadium_race_day": "Circuit",
+        "stadium_winter": "Snowy",
+    },
+    "Double Goal": {"labs_doublegoal": "", "labs_doublegoal_v2": ""},
+    "Drift Woods": {"woods": "", "woods_night": "Night"},
+    "Dunk House": {"hoopsstadium": ""},
+    "Estadio Vida": {"ff_dusk": "Dusk"},
+    "Farmstead": {
+        "farm": "",
+        "farm_grs": "Pitched",
+        "farm_hw": "Spooky",
+        "farm_night": "Night",
+        "farm_upsidedown": "The Upside Down",
+    },
+    "Forbidden Temple": {"chn_stadium": "", "chn_stadium_day": "Day", "fni_stadium": "Fire & Ice"},
+    "Futura Garden": {"uf_day": ""},
+    "Mannfield": {
+        "eurostadium": "",
+        "eurostadium_dusk": "Dusk",
+        "eurostadium_night": "Night",
+        "eurostadium_rainy": "Stormy",
+        "eurostadium_snownight": "Snowy",
+    },
+    "Neo Tokyo": {
+        "neotokyo": "",
+        "neotokyo_arcade": "Arcade",
+        "neotokyo_hax": "Hacked",
+        "neotokyo_standard": "Standard",
+        "neotokyo_toon": "Comic",
+    },
+    "Neon Fields": {"music": ""},
+    "Octagon": {"labs_octagon": "", "labs_octagon_02": ""},
+    "Parc de Paris": {"paname_dusk": ""},
+    "Pillars": {"labs_circlepillars": ""},
+    "Quadron": {"ko_quadron": ""},
+    "Rivals Arena": {"cs_hw": ""},
+    "Salty Shores": {"beach": "", "beach_night": "Night", "beach_night_grs": "Salty Fest"},
+    "Sovereign Heights": {"street": "Dusk"},
+    "Starbase ARC": {"arc": "", "arc_darc": "Aftermath", "arc_standard": "Standard"},
+    "The Block": {"hoopsstreet": "Dusk"},
+    "Throwback Stadium": {"throwbackstadium": "", "throwbackhockey": "Snowy"},
+    "Underpass": {"labs_underpass": "", "labs_underpass_v0": ""},
+    "Urban Central": {
+        "trainstation": "",
+        "trainstation_dawn": "Dawn",
+        "trainstation_night": "Night",
+        "haunted_trainstation": "Haunted",
+    },
+    "Utopia Coliseum": {
+        "utopiastadium": "",
+        "utopiastadium_dusk": "Dusk",
+        "utopiastadium_lux": "Gilded",
+        "utopiastadium_snow": "Snowy",
+    },
+    "Utopia Retro": {"labs_utopia": ""},
+    "Wasteland": {
+        "wasteland": "",
+        "wasteland_grs": "Pitched",
+        "wasteland_night": "Night",
+        "wasteland_night_s": "Standard, Night",
+        "wasteland_s": "Standard",
+    },
+}
+_MAPS = {
+    f"{code}_p": f"{arena} ({variant})" if variant else arena
+    for arena, variants in _ARENAS.items()
+    for code, variant in variants.items()
+}
+
+
+def map_name(code: str | None) -> str | None:
+    """An unknown map keeps its code."""
+    return _MAPS.get(code.lower(), code) if code else None
+
+
+def playlist_name(playlist_id: int | None) -> str | None:
+    return None if playlist_id is None else _PLAYLISTS.get(playlist_id, f"Playlist {playlist_id}")
+
+
+def read_mode(actors: Actors, ball_kinds: frozenset[str], map_code: str | None) -> str | None:
+    """The header says Soccar for everything, and early modes were Soccar with another ball."""
+    class_index = actors.last(Attribute.GAME_CLASS)
+    sources = [actors.object_name(class_index)] if class_index is not None else []
+    sources += sorted(actors.kinds.values(), key=lambda name: "GameInfo" not in name)
+    found = next(filter(None, map(_GAME_CLASS.search, sources)), None)
+    mode = _MODES.get(found[1].lower(), found[1]) if found else None
+    if mode not in (None, "Soccar", "Rumble"):
+        return mode
+    power_ups = [name for name in actors.kinds.values() if "SpecialPickup" in name]
+    if any(name.endswith("_Rugby") for name in power_ups):
+        return "Spike Rush"
+    if power_ups or mode == "Rumble":
+        return "Rumble"
+    code = (map_code or "").lower()
+    by_ball = (m for ball, m in _MODES_BY_BALL.items() if any(ball in k for k in ball_kinds))
+    by_map = (m for prefix, m in _MODES_BY_MAP.items() if code.startswith(prefix))
+    return next(by_ball, None) or next(by_map, mode)

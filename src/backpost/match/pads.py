@@ -1,0 +1,91 @@
+"""Boost pads and who took them. The stream gives neither a pad's place nor its size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.arrays import Bools, Floats, Ints
+from backpost.match.actors import OPENING_FRAMES, Rows
+from backpost.match.arena import Arena
+from backpost.match.attributes import Attribute
+from backpost.match.drivers import Drivers
+from backpost.match.timeline import Timeline
+from backpost.match.tracks import Track
+
+FULL_TANK = 255
+SMALL_PAD = 31
+_AVAILABLE = (0, 255)  # the older attribute's "not picked up", and the newer one's
+_ON_A_PAD_UU = 500.0  # a pad's reach plus a stale position; pads are over 1,000 uu from big ones
+_ECHO_S = 1.0  # no pad returns this soon
+_AMOUNT_LAG_FRAMES = 2
+_NEARLY_FULL = 240  # a big pad leaves at least this, even while boosting
+
+
+@dataclass(frozen=True, eq=False)
+class Pads:
+    """The pads that were taken at least once, and every pickup in frame order."""
+
+    position: Floats  # (pad, xy)
+    big: Bools  # (pad,)
+    player: Ints  # (pickup,)
+    frame: Ints
+    pad: Ints
+    recorded: bool  # false if the stream has no pad events at all
+
+
+def read_pads(
+    drivers: Drivers, cars: Track, timeline: Timeline, arena: Arena, sent_amount: Floats
+) -> Pads:
+    actors = drivers.actors
+    sent = actors.rows(Attribute.PICKUP)
+    # A pad's actor comes and goes, so its archetype is what identifies it.
+    rows = Rows(sent.frame, actors.kind[sent.life], sent.values, []).changes()
+    rows = rows.where(
+        (rows.value >= 0) & ~np.isin(rows.values[:, 1], _AVAILABLE) & (rows.frame >= OPENING_FRAMES)
+    )
+    index, cell = drivers.cells(
+        Rows(rows.frame, actors.life_of(rows.value, rows.frame), rows.values, [])
+    )
+    player, frame = np.divmod(cell, max(drivers.shape[1], 1))
+    driving = cars.present[player, frame]
+    player, frame = player[driving], frame[driving]
+    kinds, pad = np.unique(rows.life[index[driving]], return_inverse=True)
+
+    age_s = timeline.time_s[frame] - timeline.time_s[cars.last_update[player, frame]]
+    place = (cars.position[player, frame] + cars.velocity[player, frame] * age_s[:, None])[:, :2]
+    position = np.stack([_medians(place[:, axis], pad, len(kinds)) for axis in (0, 1)], axis=1)
+    # Now and then an old event resurfaces, naming a car that is nowhere near.
+    real = np.hypot(*(place - position[pad]).T) < 2 * _ON_A_PAD_UU
+    player, frame, pad = player[real], frame[real], pad[real]
+
+    if arena.big_pads:
+        gaps = position[:, None, :] - np.array(arena.big_pads)
+        distance = np.hypot(gaps[..., 0], gaps[..., 1])
+        big = distance.min(axis=1) < _ON_A_PAD_UU
+        position[big] = np.array(arena.big_pads)[distance.argmin(axis=1)[big]]
+    else:
+        big = _fills_the_tank(sent_amount, player, frame, pad, len(kinds))
+
+    # Some maps have two actors for one corner pad, and both report a pickup.
+    position, first, merged = np.unique(position, axis=0, return_index=True, return_inverse=True)
+    big, pad = big[first], merged.ravel()[pad]
+    order = np.lexsort((frame, player, pad))
+    real = np.ones(len(pad), bool)
+    real[order[1:]] = (np.diff(pad[order]) != 0) | (np.diff(player[order]) != 0)
+    real[order[1:]] |= np.diff(timeline.time_s[frame[order]]) > _ECHO_S
+    return Pads(position, big, player[real], frame[real], pad[real], recorded=len(sent) > 0)
+
+
+def _medians(values: Floats, group: Ints, count: int) -> Floats:
+    """Each group's middle value: always one that occurred, so never between two far apart."""
+    sizes = np.bincount(group, minlength=count)
+    return values[np.lexsort((values, group))[np.cumsum(sizes) - sizes + (sizes - 1) // 2]]
+
+
+def _fills_the_tank(amount: Floats, player: Ints, frame: Ints, pad: Ints, count: int) -> Bools:
+    """Big or small, by vote of the pickups made with room for more than a small pad."""
+    before = amount[player, np.maximum(frame - _AMOUNT_LAG_FRAMES, 0)]
+    after = amount[player, np.minimum(frame + _AMOUNT_LAG_FRAMES, amount.shape[1] - 1)]
+    filled = after >= _NEARLY_FULL
+    votes = np.where(filled, before < _NEARLY_FULL - SMALL_PAD, np.where(after >= 0, -1, 0))
+    return np.bincount(pad, votes, minlength=count) > 0

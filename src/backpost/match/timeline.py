@@ -1,0 +1,184 @@
+"""Time: phases, the game clock, kickoffs and restarts."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from backpost.arrays import Bools, Floats, Ints, runs
+from backpost.match.actors import Actors
+from backpost.match.attributes import Attribute
+from backpost.match.teams import team_scores
+
+STANDARD_LENGTH_S = 300
+_LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
+_STRUCK_UUPS = 50.0  # sideways only: in Hoops and Dropshot the ball is thrown straight up
+_NO_CLOCK = -1
+
+
+class Phase(IntEnum):
+    OTHER = 0
+    COUNTDOWN = 1
+    LIVE = 2
+    POST_GOAL = 3
+
+
+_PHASES = {"Countdown": Phase.COUNTDOWN, "Active": Phase.LIVE, "PostGoalScored": Phase.POST_GOAL}
+
+
+@dataclass(frozen=True)
+class Kickoff:
+    """The stretch of live play that follows a countdown."""
+
+    start: int
+    first_touch: int | None
+    end: int  # exclusive
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """One value a frame. `time_s` runs from the first frame, with goal replays cut out."""
+
+    time_s: Floats
+    delta_s: Floats
+    phase: Ints
+    clock_s: Ints  # as the game shows it: down in regulation, up in overtime; -1 if never sent
+    overtime: Bools
+    regulation_s: int | None  # None when the clock counts up without limit
+    kickoffs: tuple[Kickoff, ...]
+    has_phases: bool  # without them, every frame is taken for live play
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    @cached_property
+    def live(self) -> Bools:
+        return np.equal(self.phase, Phase.LIVE.value)
+
+    @cached_property
+    def clock_running(self) -> Bools:
+        """Live play, less each kickoff's run-up."""
+        running = self.live.copy()
+        for kickoff in self.kickoffs:
+            touch = kickoff.end if kickoff.first_touch is None else kickoff.first_touch
+            running[kickoff.start : touch] = False
+        return running
+
+    @cached_property
+    def minute(self) -> Ints:
+        """The minute of the match by the game clock, from 0. Overtime's follow regulation's."""
+        clock = np.maximum(self.clock_s, 0)
+        if self.regulation_s is None:
+            return clock // 60
+        minutes = max(-(-self.regulation_s // 60), 1)
+        in_regulation = np.clip((self.regulation_s - clock) // 60, 0, minutes - 1)
+        return np.where(self.overtime, minutes + clock // 60, in_regulation)
+
+    @cached_property
+    def rally(self) -> Ints:
+        """A number shared by the frames from one kickoff to the next."""
+        starts = np.zeros(len(self), np.int32)
+        starts[[kickoff.start for kickoff in self.kickoffs]] = 1
+        return np.cumsum(starts)
+
+    def clock_at(self, frame: int) -> int | None:
+        clock = int(self.clock_s[frame])
+        return None if clock == _NO_CLOCK else clock
+
+    def frame_at(self, time_s: float) -> int:
+        """The first frame at or after `time_s`, or the last frame."""
+        return min(int(self.time_s.searchsorted(time_s)), len(self) - 1)
+
+
+def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
+    count = actors.frame_count
+    delta = np.clip(np.nan_to_num(actors.frames[:, 1]), 0, _LONGEST_FRAME_S)
+    ticks = actors.game_rows(Attribute.CLOCK)
+    clock = ticks.held(count, ticks.value[0] if len(ticks) else _NO_CLOCK)
+    overtime = actors.game_rows(Attribute.OVERTIME).held(count, 0) != 0
+    phase = _phases(actors, clock)
+    return Timeline(
+        time_s=np.cumsum(delta, dtype=np.float64),
+        delta_s=delta,
+        phase=phase,
+        clock_s=clock,
+        overtime=overtime,
+        regulation_s=_regulation_length(actors, clock[~overtime], phase),
+        kickoffs=_kickoffs(actors, phase, ball_velocity),
+        has_phases=any(len(actors.rows(a)) for a in (Attribute.STATE_NAME, Attribute.STATE_INDEX)),
+    )
+
+
+def last_restart(actors: Actors) -> int:
+    """The frame at which the file's last game begins: 0 unless the match was restarted."""
+    count = actors.frame_count
+    clock = actors.game_rows(Attribute.CLOCK).held(count, _NO_CLOCK)
+    goals = team_scores(actors).sum(axis=0)
+    wiped = (goals[1:] == 0) & (goals[:-1] > 0)
+    # At 0-0 only the clock tells: it jumps back to where it began, a whole number of minutes.
+    rewound = (goals[1:] == 0) & (clock[:-1] > 0) & (clock[1:] > clock[:-1] + 5)
+    rewound &= (clock[1:] % 60 == 0) & (clock[1:] >= clock.max(initial=0))
+    if not (wiped | rewound).any():
+        return 0
+    phase = _phases(actors, clock)
+    live_frames = np.flatnonzero(phase == Phase.LIVE)
+    for frame in (np.flatnonzero(wiped | rewound)[::-1] + 1).tolist():
+        # A reset on the way out of the lobby starts no game.
+        if len(live_frames) and live_frames[0] < frame < live_frames[-1] and _played(clock[frame:]):
+            return int(frame)
+    return 0
+
+
+def _played(clock: Ints) -> bool:
+    return bool((np.abs(np.diff(clock)) == 1).any())
+
+
+def _phases(actors: Actors, clock: Ints) -> Ints:
+    count = actors.frame_count
+    if len(states := actors.game_rows(Attribute.STATE_NAME)):
+        index = states.held(count, -1)
+        named = {
+            state: _PHASES.get(actors.names[state], Phase.OTHER)
+            for state in set(states.value.tolist())
+            if 0 <= state < len(actors.names)
+        }
+    elif len(states := actors.game_rows(Attribute.STATE_INDEX)):
+        # Before April 2016 states are bare numbers that vary by game type. The clock runs in the
+        # live one; the countdown is the next number and the pause after a goal the one before.
+        index = states.held(count, -1)
+        ticking = index[1:][np.abs(np.diff(clock)) == 1]
+        values, counts = np.unique(ticking if len(ticking) else index, return_counts=True)
+        live = int(values[counts.argmax()])
+        named = {live + 1: Phase.COUNTDOWN, live: Phase.LIVE, live - 1: Phase.POST_GOAL}
+    else:
+        return np.full(count, Phase.LIVE, np.uint8)
+    phase = np.zeros(count, np.uint8)
+    for state, meaning in named.items():
+        phase[index == state] = meaning
+    return phase
+
+
+def _regulation_length(actors: Actors, clock: Ints, phase: Ints) -> int | None:
+    steps = np.diff(clock)
+    if actors.last(Attribute.UNLIMITED_TIME) or (steps == 1).sum() > (steps == -1).sum():
+        return None
+    longest = int(clock.max(initial=0))
+    joined_late = len(phase) and (phase[0] == Phase.LIVE or longest % 60 or not longest)
+    return -(-max(longest, STANDARD_LENGTH_S) // 60) * 60 if joined_late else longest
+
+
+def _kickoffs(actors: Actors, phase: Ints, ball_velocity: Floats) -> tuple[Kickoff, ...]:
+    hit = actors.game_rows(Attribute.BALL_HAS_BEEN_HIT).held(len(phase), 0) != 0
+    # The flag is often still set from the last rally when a countdown ends.
+    newly_hit = hit.copy()
+    newly_hit[1:] &= ~hit[:-1]
+    moving = np.hypot(ball_velocity[:, 0], ball_velocity[:, 1]) > _STRUCK_UUPS
+    kickoffs = []
+    starts, ends = runs(phase == Phase.LIVE)
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        # The earliest builds cut the countdown out along with the goal replay.
+        if start and phase[start - 1] in (Phase.COUNTDOWN, Phase.POST_GOAL):
+            sign = newly_hit[start:end] if newly_hit[start:end].any() else moving[start:end]
+            kickoffs.append(Kickoff(start, start + int(sign.argmax()) if sign.any() else None, end))
+    return tuple(kickoffs)

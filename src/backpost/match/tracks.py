@@ -1,0 +1,148 @@
+"""Where the ball and the cars were, in the same units for every version of the game."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
+from backpost.match.actors import NOBODY, Actors, Rows
+from backpost.match.attributes import Attribute
+from backpost.match.drivers import Drivers, spans
+
+_FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
+_QUATERNION_VERSION = 7
+_BODY_COLUMNS = 14
+_SPIN, _ROTATION, _SLEEPING = slice(6, 9), slice(9, 13), 13
+_NOT_THE_BALL = (
+    "BallComponent_KeepUp",
+    "Ball_Trajectory",
+    "Ball_Fire_Obstacle",
+    "Ball_RingSpawner",
+)
+_SECOND_BALL_SHARE = 0.1  # of the main ball's updates; some files hold an idle twin
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A body at each frame: the ball's arrays are (frame,), the cars' (player, frame).
+
+    Vectors add an axis of x, y, z. Values are the last sent, and NaN where `present` is false.
+    Blue attacks +y.
+    """
+
+    position: Floats  # uu
+    velocity: Floats  # uu/s
+    present: Bools
+    updated: Bools  # a new state arrived on this frame
+    _bodies: Floats = field(repr=False)
+    _row: Ints = field(repr=False)
+    _net_version: int = field(repr=False)
+
+    @cached_property
+    def speed(self) -> Floats:
+        """uu/s."""
+        return length(self.velocity)
+
+    @cached_property
+    def spin(self) -> Floats:
+        """rad/s."""
+        scale = 100 if self._net_version >= _FULL_SCALE_VERSION else 10
+        return self._spread(self._bodies[:, _SPIN] / scale)
+
+    @cached_property
+    def heading(self) -> Floats:
+        """Yaw in radians from +x towards +y, between -pi and pi."""
+        x, y, z, w = self._bodies[:, _ROTATION].T
+        if self._net_version >= _QUATERNION_VERSION:
+            return self._spread(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+        return self._spread((y + 2) % 2 * np.float32(np.pi) - np.float32(np.pi))
+
+    @cached_property
+    def awake(self) -> Bools:
+        """A body at rest is put to sleep, and then sends no velocity."""
+        return np.equal(self._spread(self._bodies[:, _SLEEPING]), 0)
+
+    @cached_property
+    def last_update(self) -> Ints:
+        """The frame that the values at each frame date from."""
+        frames = np.arange(self.updated.shape[-1], dtype=np.int32)
+        return np.maximum.accumulate(frames * self.updated, axis=-1)
+
+    def _spread(self, values: Floats) -> Floats:
+        absent = np.full((1, *values.shape[1:]), np.nan, np.float32)
+        return np.concatenate([values, absent]).take(self._row, axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class BallState:
+    """What is known of the ball beyond its track."""
+
+    last_hit_team: Ints  # at each frame: 0, 1, or -1 before this ball's first touch
+    kinds: frozenset[str]
+    several: bool
+    scale: float
+    gravity_scale: float
+
+
+def read_cars(drivers: Drivers, net_version: int) -> Track:
+    rows = drivers.actors.rows(Attribute.RIGID_BODY)
+    row = np.repeat(*drivers.spans(rows)).reshape(drivers.shape)
+    wrecks = drivers.actors.rows(Attribute.HIDDEN)
+    row[drivers.held(wrecks, 0, bool)] = NOBODY
+    return _track(rows, row, net_version)
+
+
+def read_ball(actors: Actors, net_version: int) -> tuple[Track, BallState]:
+    count = actors.frame_count
+    rows = actors.rows(Attribute.RIGID_BODY)
+    updates = np.bincount(rows.life[rows.life != NOBODY], minlength=len(actors.kind))
+    balls = np.flatnonzero(actors.of_kind(_is_ball) & (updates > 0))
+    ball = np.full(count, NOBODY)
+    # Where two live at once, the busier is followed.
+    for life in balls[np.argsort(updates[balls], kind="stable")].tolist():
+        ball[actors.start[life] : actors.end[life]] = life
+    new_ball = np.flatnonzero(differs_from_previous(ball))
+
+    def in_force(sent: Rows) -> Ints:
+        index = np.flatnonzero((ball[sent.frame] == sent.life) & (sent.life != NOBODY))
+        return np.repeat(*spans(count, new_ball, index, sent.frame[index]))
+
+    followed = np.count_nonzero(ball[rows.frame] == rows.life)
+    hits = actors.rows(Attribute.HIT_TEAM)
+    hit_team = np.append(np.where(hits.value < 2, hits.value, NOBODY), NOBODY)[in_force(hits)]
+    state = BallState(
+        last_hit_team=hit_team,
+        kinds=frozenset(actors.kinds.get(int(kind), "") for kind in actors.kind[balls]),
+        several=bool(updates[balls].sum() - followed > _SECOND_BALL_SHARE * followed),
+        scale=_mutator(actors, Attribute.BALL_SCALE),
+        gravity_scale=_mutator(actors, Attribute.BALL_GRAVITY_SCALE),
+    )
+    return _track(rows, in_force(rows), net_version), state
+
+
+def _mutator(actors: Actors, attribute: Attribute) -> float:
+    value = actors.last(attribute)
+    return float(value) if value is not None and 0 < value < 100 else 1.0
+
+
+def _is_ball(name: str) -> bool:
+    return name.startswith("Archetypes.Ball.") and not name.endswith(_NOT_THE_BALL)
+
+
+def _track(rows: Rows, row: Ints, net_version: int) -> Track:
+    bodies = rows.values if len(rows) else np.empty((0, _BODY_COLUMNS), np.float32)
+    # Each axis is stored contiguously, which makes the analyses several times quicker.
+    axes = np.empty((6, *row.shape), np.float32)
+    if len(rows):
+        picked = bodies.take(row.ravel(), axis=0)
+        axes.reshape(6, -1)[...] = picked[:, :6].T
+    if net_version < _FULL_SCALE_VERSION:
+        axes[:3] *= 100
+        axes[3:] *= 10
+    present = row != NOBODY
+    np.copyto(axes, np.nan, where=~present)
+    # A keyframe repeats the last state, which is no news however old it is.
+    updated = differs_from_previous(axes).any(axis=0) & present
+    vectors = np.moveaxis(axes, 0, -1)
+    return Track(vectors[..., :3], vectors[..., 3:], present, updated, bodies, row, net_version)

@@ -1,0 +1,72 @@
+"""`load`: a replay file, ready to use."""
+
+import hashlib
+import os
+from functools import cached_property
+
+from backpost.decode.cache import content_key
+from backpost.decode.container import Container, parse_container, read_replay_bytes
+from backpost.decode.stream import decode_stream
+from backpost.errors import StreamError
+from backpost.match.attributes import WANTED
+from backpost.match.build import build_match
+from backpost.match.model import Match
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview
+
+
+class Replay:
+    """A replay whose header has been read. Its frames are decoded when `match` is first used."""
+
+    def __init__(self, data: bytes, file: str, *, cache: bool) -> None:
+        self.file = file
+        self.data = data
+        self.container: Container = parse_container(data, file)
+        self._cache = cache
+
+    def __repr__(self) -> str:
+        return f"Replay({self.file!r})"
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def match(self) -> Match:
+        """The game as arrays. It has no frames if the stream cannot be read."""
+        return self._decoded[0]
+
+    @property
+    def stream_problem(self) -> str | None:
+        """Why `match` holds only what the header knows, and what to do; None if it is whole."""
+        return self._decoded[1]
+
+    @cached_property
+    def _decoded(self) -> tuple[Match, str | None]:
+        header = self.container.header
+        problem = "The game saved no frames in this file."
+        if header.get("NumFrames", int):
+            key = content_key(self.data, self.sha256) if self._cache else None
+            try:
+                columns = decode_stream(self.data, WANTED, key)
+                if len(columns.frames):
+                    return build_match(header, columns), None
+            except StreamError as error:
+                step = (
+                    "If it comes from a new game patch, upgrade backpost and subtr-actor-py."
+                    if self.container.body_crc_ok
+                    else "The file is damaged: copy or download it again."
+                )
+                problem = f"Its frames cannot be decoded ({error}). {step}"
+        return build_match(header, None), problem
+
+
+def load(source: Source, *, cache: bool = True, name: str | None = None) -> Replay:
+    """Open a replay from a path or from its bytes.
+
+    `cache=False` neither reads nor writes the cache of decoded replays. `name` is what reports
+    and errors call the file. Raises ReplayError if it is not a readable replay.
+    """
+    if isinstance(source, bytes | bytearray | memoryview):
+        return Replay(bytes(source), name or "<bytes>", cache=cache)
+    return Replay(read_replay_bytes(source), name or os.fspath(source), cache=cache)
