@@ -144,6 +144,7 @@ impl Table {
             Attribute::ActiveActor(link) => {
                 self.integers([link.actor.0.into(), link.active.into()]);
             }
+            Attribute::Welded(weld) => self.integers([weld.actor.0.into(), weld.active.into()]),
             Attribute::ReplicatedBoost(boost) => {
                 self.integers([boost.boost_amount.into(), boost.grant_count.into()]);
             }

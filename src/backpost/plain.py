@@ -14,7 +14,7 @@ def to_plain(value: Any) -> Any:
 
     A field whose metadata has `json=False` is left out.
     """
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _AS_IS:
         return value
     if isinstance(value, float):

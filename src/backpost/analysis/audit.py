@@ -1,23 +1,30 @@
-"""Looking for edits without a signature, by setting a replay's parts against each other."""
+"""Looking for edits without a signature, by setting a replay's parts against each other.
 
-from collections.abc import Iterator
+An alarm accuses someone, so any difference that an honest file is known to have is a note.
+"""
+
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from backpost.decode.container import read_body
+from backpost.decode.cursor import MalformedError
+from backpost.match.accounts import HeaderPlayer
+from backpost.match.claims import StreamClaims, StreamPlayer
+from backpost.match.teams import TEAMS, Team
 from backpost.plain import to_plain
-from backpost.replay import Replay, Source
+from backpost.replay import Replay, Source, load
 
-# Earlier recordings could stop before the last goal reached the stream. The year is read from the
-# stream's format, which an edit of the header cannot change without breaking the file.
-_LAST_GOAL_FRAMES = 90
-_ALARM, _NOTE = True, False
-
-Findings = Iterator[tuple[bool, str]]
+# From this minor version (mid 2020) the stream reliably holds the end of the match.
+_EXACT_FROM_VERSION = 29
+_LAST_FRAMES = 15  # a goal this near the end may be missing from the stream's figures
+_LAST_POINTS = 22  # a touch and a clear, earned as the recording stopped
+_CLOCK_OUT_S = 1
 
 
 @dataclass(frozen=True)
 class Audit:
-    """Alarms are contradictions that honest files do not have; notes are differences that some do."""
+    """Alarms are contradictions that honest files lack; notes are differences that some have."""
 
     file: str
     alarms: tuple[str, ...]
@@ -29,4 +36,152 @@ class Audit:
 
 
 def audit(replay: Replay | Source) -> Audit:
-    return Audit("", (), ())
+    """Check a replay, or the path or bytes of one, for signs that its header was edited."""
+    checks = _Checks(replay if isinstance(replay, Replay) else load(replay))
+    checks.container()
+    checks.goal_list()
+    if stream := checks.match.claims.stream:
+        checks.identity(stream)
+        checks.team_scores(stream)
+        checks.winner()
+        checks.players(stream)
+    else:
+        checks.notes.append(
+            f"The header was not checked against the frames. {checks.replay.stream_problem}"
+        )
+    return Audit(checks.replay.file, tuple(checks.alarms), tuple(checks.notes))
+
+
+class _Checks:
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.match = replay.match
+        self.header = replay.match.claims.header
+        self.exact = replay.container.header.minor_version >= _EXACT_FROM_VERSION
+        self.alarms: list[str] = []
+        self.notes: list[str] = []
+
+    def report(self, text: str, *, alarm: bool) -> None:
+        (self.alarms if alarm else self.notes).append(text)
+
+    def scored_at_the_end(self, team: Team | None) -> bool:
+        end = (self.header.frame_count or 0) - _LAST_FRAMES
+        return any(goal.team == team and goal.frame >= end for goal in self.header.goals)
+
+    def container(self) -> None:
+        container, data = self.replay.container, self.replay.data
+        for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):
+            if not sound:
+                self.alarms.append(f"The {part}'s checksum (CRC) is wrong: damage or an edit.")
+        if extra := len(data) - container.body_end:
+            self.notes.append(f"{extra:,} bytes follow the end of the replay.")
+        try:
+            body = read_body(data, container.body_start)
+        except MalformedError as error:
+            self.notes.append(f"The body's tick marks cannot be read ({error}).")
+            return
+        # Decoders stop at the header's count, so one that was lowered shows only here.
+        if body.last_keyframe > (frames := self.header.frame_count or 0):
+            self.alarms.append(
+                f"The header counts {frames:,} frames, "
+                f"but there is a keyframe at {body.last_keyframe:,}."
+            )
+        marks = Counter(mark.kind for mark in body.tick_marks)
+        for number, team in enumerate(TEAMS):
+            listed = sum(goal.team == team for goal in self.header.goals)
+            if listed != (marked := marks[f"Team{number}Goal"]):
+                self.alarms.append(
+                    f"Goals for {team}: the header lists {listed}, the timeline marks {marked}."
+                )
+
+    def goal_list(self) -> None:
+        listed = Counter(goal.team for goal in self.header.goals)
+        if any(listed[team] != self.header.score[team] for team in TEAMS):
+            self.notes.append(
+                f"The goal list adds up to {listed['blue']}-{listed['orange']}, not the score. "
+                "Restarts, own goals, late recordings and points-based modes do that."
+            )
+
+    def identity(self, stream: StreamClaims) -> None:
+        header = self.header
+        for what, stated, sent in (
+            ("frame count", header.frame_count, stream.frame_count),
+            ("match GUID", (header.guid or "").upper(), (stream.guid or "").upper()),
+            ("start time", header.start_epoch, stream.start_epoch),
+        ):
+            if stated and sent and stated != sent:
+                self.alarms.append(f"The {what} is {stated} in the header, {sent} in the frames.")
+
+    def team_scores(self, stream: StreamClaims) -> None:
+        extra = {team: self.header.score[team] - stream.score[team] for team in TEAMS}
+        if not any(extra.values()):
+            return
+        ahead = max(TEAMS, key=extra.__getitem__)
+        last_goal_missing = sorted(extra.values()) == [0, 1] and (
+            not self.exact or self.scored_at_the_end(ahead)
+        )
+        stated, sent = ("{blue}-{orange}".format(**s) for s in (self.header.score, stream.score))
+        text = f"The score is {stated} in the header, {sent} in the frames."
+        if last_goal_missing:
+            text += " A recording can stop on its last goal."
+        self.report(text, alarm=not last_goal_missing)
+
+    def winner(self) -> None:
+        result, timeline = self.match.result, self.match.timeline
+        if not (result.score and result.winner):
+            return
+        if result.score[result.winner] < max(result.score.values()):
+            played_out = not result.forfeit and 0 <= timeline.clock_s[-1] <= _CLOCK_OUT_S
+            self.report(
+                f"The header gives {result.winner} the win, although it scored fewer.",
+                alarm=bool(played_out and timeline.regulation_s and self.exact),
+            )
+
+    def players(self, stream: StreamClaims) -> None:
+        paired = {id(p.header_row): p for p in stream.players if p.header_row}
+        for row in self.header.players:
+            if player := paired.get(id(row)):
+                self.account(row, player, stream)
+                self.figures(row, player)
+            else:
+                # Someone who joins as the match ends is listed, with nothing earned.
+                earned = any(vars(row.scoreboard).values())
+                self.report(
+                    f"{row.name} is in the header but not in the frames.",
+                    alarm=earned and self.exact and not self.match.first_frame,
+                )
+
+    def account(self, row: HeaderPlayer, player: StreamPlayer, stream: StreamClaims) -> None:
+        number = player.account.number
+        if number and (others := row.numbers - {number}):
+            self.alarms.append(
+                f"{row.name}'s account is {min(others)} in the header, {number} in the frames."
+            )
+        if row.name not in player.names:
+            borrowed = any(row.name in other.names for other in stream.players)
+            self.report(
+                f"{row.name} in the header is {' or '.join(sorted(player.names))} in the frames.",
+                alarm=borrowed and self.exact and bool(row.name.strip("* ")),
+            )
+        if row.team and player.team and row.team != player.team:
+            self.notes.append(f"{row.name} is listed for {row.team} but played for {player.team}.")
+
+    def figures(self, row: HeaderPlayer, player: StreamPlayer) -> None:
+        if player.scoreboard is None:
+            return
+        excused = (
+            not self.exact
+            or player.rejoined
+            or player.changed_team
+            or row.team != player.team
+            or self.match.info.mode == "Knockout"
+            or self.scored_at_the_end(row.team)
+        )
+        for name, stated in vars(row.scoreboard).items():
+            sent = getattr(player.scoreboard, name)
+            if stated is not None and stated != sent:
+                slight = name == "score" and 0 < stated - sent <= _LAST_POINTS
+                self.report(
+                    f"{row.name}'s {name}: {stated} in the header, {sent} in the frames.",
+                    alarm=not (excused or slight),
+                )

@@ -14,7 +14,16 @@ _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
 _FIRST_PAID_TOUCH = "2018-11"
 _CURRENT_FROM = "2018-08"
 # Other modes pay for things that we cannot see, such as damage to tiles.
-_MODES_WITH_CLEARS = ("Soccar", "Rumble", "Snow Day", "Heatseeker", "Hoops", "Season", "Spike Rush")
+_MODES_WITH_CLEARS = (
+    "Soccar",
+    "Rumble",
+    "Snow Day",
+    "Heatseeker",
+    "Hoops",
+    "Season",
+    "Spike Rush",
+    "Gridiron",
+)
 
 
 @dataclass(frozen=True)
@@ -159,7 +168,10 @@ def _pay_deeds(
     unpaid = 0
     for award, now_s, player in deeds:
         near = _near(entries, player, now_s, settings)
-        unpaid += not any(entry.pay(award, tariff.points[award]) for entry in near)
+        points = tariff.points[award]
+        # An exact fit goes first: a shot's 10 often comes a second before its goal's 125.
+        near.sort(key=lambda entry: entry.left - points not in (0, _TOUCH) and award != "goal")
+        unpaid += not any(entry.pay(award, points) for entry in near)
     return entries, unpaid
 
 

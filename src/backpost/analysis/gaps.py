@@ -38,6 +38,7 @@ def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
     with_ball = ("ball", "touches", "rotation")
     if summary.mode == "Knockout":
         gaps.add("Knockout has no ball, teams or ends", "ends", *with_ball)
+        gaps.add("Knockout pays points for other things", "awards")
     elif not match.ball.present.any():
         gaps.add("the stream has no ball that we know", *with_ball, unexpected=True)
     elif match.ball_state.several:

@@ -62,9 +62,10 @@ def analyse_goals(
         frame = goal.frame
         # The ball is stopped on the frame of the goal.
         speed = None if frame is None else match.ball.speed[max(frame - 1, 0)]
+        when = Moment(None, None, None, None) if frame is None else Moment(*view.when(frame))
         reports.append(
             GoalReport(
-                *((None, None, None, None) if frame is None else view.when(frame)),
+                **vars(when),
                 team=goal.team,
                 scorer=None if goal.scorer is None else match.players[goal.scorer].id,
                 scorer_name=goal.scorer_name,
@@ -90,7 +91,7 @@ def _running_scores(view: View) -> list[Score]:
 
 
 def _sequence(view: View, goal: Goal, touches: tuple[Touch, ...], shot: int) -> GoalSequence:
-    match, timeline = view.match, view.match.timeline
+    timeline = view.match.timeline
     frames = [touch.frame or 0 for touch in touches[: shot + 1]]
 
     def same_rally(index: int) -> bool:

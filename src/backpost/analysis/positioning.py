@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.analysis.view import Figures, View, figure
+from backpost.analysis.view import Figures, View
 from backpost.arrays import Floats, Ints, length
 from backpost.match.timeline import Phase
 
@@ -104,7 +104,5 @@ def _teammate_distance(view: View, mates: Ints) -> Figures:
         total[second] += apart
     # Even ballchasing leaves dead time out of this one.
     weight = view.seconds * ((mates > 0) & view.match.timeline.live)
-    return [
-        figure(mean, 0)
-        for mean in view.mean(total / np.maximum(mates, 1).astype(np.float32), weight)
-    ]
+    total /= np.maximum(mates, 1)
+    return view.mean(total, weight)

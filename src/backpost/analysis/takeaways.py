@@ -92,7 +92,8 @@ def _kickoffs(report: Report, team: Team) -> Found:
     kickoffs = [k for k in report.kickoffs or () if k.first_touch_s is not None]
     if not report.match.uneven_teams:
         if lost := [k for k in kickoffs if k.goal_for == opponent(team)]:
-            text = f"{team.title()} conceded straight from {len(lost)} of {_count(len(kickoffs), 'kickoff')}"
+            of_all = f"{len(lost)} of {_count(len(kickoffs), 'kickoff')}"
+            text = f"{team.title()} conceded straight from {of_all}"
             yield 0.9 * len(lost), _takeaway("kickoff_goals", text, team, lost)
         won = [k for k in kickoffs if k.gained == team]
         if len(won) >= 4 and len(won) >= 0.7 * len(kickoffs):

@@ -1,14 +1,17 @@
 """Finding touches. The replay names only the team that last hit the ball."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, dot, length
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
 from backpost.match.model import Match
 
 _GRAVITY_UUPS2 = 650.0
 _BALL_RADIUS_UU = 93.0
+_ALIGNED_COSINE = 0.6  # a bounce off the floor beside a car stays well under this
+_POWER_UP_FLIGHT_S = 1.5
 _WALL_UU = 150.0  # a car this near a wall or the ceiling is taken to be driving on it
 _CEILING_UU = 2044.0
 _CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
@@ -18,6 +21,7 @@ _CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
 class TouchSettings:
     deflection_uups: float = 50.0  # away from free flight
     reach_uu: float = 220.0  # between centres: the ball's radius and a car's nose
+    pushed_reach_uu: float = 270.0  # when it was knocked straight away from the car
     certain_reach_uu: float = 400.0  # when the game says that the other team has now hit it
     merge_s: float = 0.25  # one player's contacts closer than this are one touch
     aerial_uu: float = 300.0  # the car's height; above what one jump and a flip reach
@@ -45,20 +49,19 @@ class Contacts:
         return None
 
 
+class _Deflections(NamedTuple):
+    frame: Ints
+    previous: Ints  # the ball's update before
+    push: Floats
+    team_changed: Bools
+
+
 def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
-    frame, previous, team_changed = _deflections(match, settings)
-    distance = closest_approach(
-        match.car_positions_at(previous) - match.ball.position[previous],
-        match.car_positions_at(frame) - match.ball.position[frame],
-    )
-    distance[
-        (match.side[:, None] != match.ball_state.last_hit_team[frame]) | np.isnan(distance)
-    ] = np.inf
-    reach = np.where(team_changed, settings.certain_reach_uu, settings.reach_uu)
-    reach += _BALL_RADIUS_UU * (match.ball_state.scale - 1)
-    hit = distance.min(axis=0, initial=np.inf) <= reach
-    frame = frame[hit]
-    player = distance[:, hit].argmin(axis=0) if len(frame) else frame
+    deflections = _deflections(match, settings)
+    found = [_by_cars(match, deflections, settings), _from_afar(match, deflections.frame)]
+    frame, player = np.concatenate(found, axis=1)
+    order = np.argsort(frame, kind="stable")
+    frame, player = frame[order], player[order]
 
     begins = np.ones(len(frame), bool)
     begins[1:] = (np.diff(player) != 0) | (
@@ -70,6 +73,38 @@ def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
     return Contacts(first, frame[np.roll(begins, -1)], player, aerial, settings.aerial_uu)
 
 
+def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -> Ints:
+    """Frames and players: the nearest car of the team that the game credits, if within reach."""
+    frame, previous, push, team_changed = deflections
+    if not len(frame) or not match.players:
+        return np.empty((2, 0), np.intp)
+    offset = match.ball.position[frame] - match.car_positions_at(frame)
+    earlier = match.ball.position[previous] - match.car_positions_at(previous)
+    distance = closest_approach(earlier, offset)
+    credited = match.side[:, None] == match.ball_state.last_hit_team[frame]
+    distance[~credited | np.isnan(distance)] = np.inf
+    player, each = distance.argmin(axis=0), np.arange(len(frame))
+    away = offset[player, each]
+    pushed_away = dot(push, away) > _ALIGNED_COSINE * length(push) * length(away)
+    reach = np.where(pushed_away, settings.pushed_reach_uu, settings.reach_uu)
+    reach[team_changed] = settings.certain_reach_uu
+    hit = distance[player, each] <= reach + _BALL_RADIUS_UU * (match.ball_state.scale - 1)
+    hit &= match.ball_state.carrier[frame] < 0
+    return np.stack([frame[hit], player[hit]])
+
+
+def _from_afar(match: Match, deflected: Ints) -> Ints:
+    """Frames and players: picking the ball up, and power-ups, which the game counts as touches."""
+    state, timeline = match.ball_state, match.timeline
+    picked_up = differs_from_previous(state.carrier) & (state.carrier >= 0) & timeline.live
+    found = [(frame, state.carrier[frame]) for frame in np.flatnonzero(picked_up)]
+    for used, player in state.power_ups:
+        until = timeline.frame_at(timeline.time_s[used] + _POWER_UP_FLIGHT_S)
+        soon = deflected[(deflected >= used) & (deflected <= until)]
+        found += [(f, player) for f in soon[state.last_hit_team[soon] == match.side[player]][:1]]
+    return np.array(found, np.intp).reshape(-1, 2).T
+
+
 def closest_approach(before: Floats, after: Floats) -> Floats:
     """The least length of an offset that moves steadily from `before` to `after`."""
     step = after - before
@@ -77,8 +112,8 @@ def closest_approach(before: Floats, after: Floats) -> Floats:
     return np.fmin(length(before + step * along[..., None]), length(after))
 
 
-def _deflections(match: Match, settings: TouchSettings) -> tuple[Ints, Ints, Bools]:
-    """Frames at which the ball left free flight or changed team, and the update before each."""
+def _deflections(match: Match, settings: TouchSettings) -> _Deflections:
+    """Where the ball left free flight or changed team."""
     ball, timeline, hit_team = match.ball, match.timeline, match.ball_state.last_hit_team
     changed = np.zeros(len(timeline), bool)
     changed[1:] = (hit_team[1:] != hit_team[:-1]) & (hit_team[1:] >= 0)
@@ -96,7 +131,7 @@ def _deflections(match: Match, settings: TouchSettings) -> tuple[Ints, Ints, Boo
     frame = frame[keep]
     # A ball at rest sends nothing, and was where it lay until a moment ago.
     previous = np.where(ball.speed[previous[keep]] > 0, previous[keep], frame - 1)
-    return frame, previous, changed[frame]
+    return _Deflections(frame, previous, push[keep], changed[frame])
 
 
 def _on_a_wall(match: Match, place: Floats) -> Bools:

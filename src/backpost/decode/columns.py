@@ -6,7 +6,7 @@ An update's row depends on the type of its attribute:
 |---|---|
 | Boolean, Byte, Int, Int64, Float, StatEvent | the value |
 | Location | x, y, z |
-| ActiveActor | actor (an index into `objects` when not active), active |
+| ActiveActor, Welded | actor (an index into `objects` when not active), active |
 | RigidBody | location (3), velocity (3), spin (3), rotation (4), sleeping |
 | ReplicatedBoost | amount, grant count |
 | Pickup, PickupNew | instigator or -1, state |

@@ -18,7 +18,7 @@ MAX_HEADER_BYTES = 1024 * 1024
 MAX_FRAMES = 500_000
 
 BLOCK_PREFIX = struct.Struct("<iI")  # length, CRC
-_KEYFRAME_BYTES = 12
+_KEYFRAME = struct.Struct("<fii")  # time, frame, position
 _MAX_LIST_ITEMS = 25_000  # boxcars refuses longer lists too
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _CRC_INITIAL = 0x10340DFE
@@ -39,6 +39,7 @@ class Body:
     stream_start: int
     stream_end: int
     tick_marks: tuple[TickMark, ...]
+    last_keyframe: int  # its frame; 0 if there are none
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,8 @@ def read_body(data: bytes, body_start: int) -> Body:
     cursor.end = min(cursor.end, cursor.position + max(size, 0))
     for _ in range(_list_length(cursor)):  # levels
         cursor.text()
-    cursor.skip(_KEYFRAME_BYTES * cursor.count(_KEYFRAME_BYTES))
+    keyframes = cursor.take(_KEYFRAME.size * cursor.count(_KEYFRAME.size))
+    last_keyframe = _KEYFRAME.unpack(keyframes[-_KEYFRAME.size :])[1] if keyframes else 0
     stream_start = cursor.skip(cursor.integer())
     stream_end = cursor.position
     for _ in range(_list_length(cursor)):  # debug lines: frame, user, text
@@ -158,7 +160,7 @@ def read_body(data: bytes, body_start: int) -> Body:
         cursor.text()
         cursor.text()
     marks = tuple(TickMark(cursor.text(), cursor.integer()) for _ in range(_list_length(cursor)))
-    return Body(stream_start, stream_end, marks)
+    return Body(stream_start, stream_end, marks, last_keyframe)
 
 
 def _list_length(cursor: Cursor) -> int:

@@ -143,7 +143,7 @@ _REAL_ROWS: dict[str, Callable[[Any], _Row]] = {
 _INTEGER_ROWS: dict[str, Callable[[Any], _Row]] = {
     **dict.fromkeys(("Boolean", "Byte", "Int", "Int64"), lambda value: (int(value),)),
     "StatEvent": lambda event: (event["object_id"],),
-    "ActiveActor": lambda link: (link["actor"], link["active"]),
+    **dict.fromkeys(("ActiveActor", "Welded"), lambda link: (link["actor"], link["active"])),
     "ReplicatedBoost": lambda boost: (boost["boost_amount"], boost["grant_count"]),
     "Pickup": _pickup,
     "PickupNew": _pickup,

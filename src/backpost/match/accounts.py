@@ -60,6 +60,7 @@ class HeaderPlayer:
     account: Account
     is_ai: bool
     scoreboard: Scoreboard
+    numbers: frozenset[str]  # the account's number is written in up to three places
 
 
 def ai_id(name: str, team: Team | None) -> str:
@@ -81,6 +82,7 @@ def header_players(header: Header) -> list[HeaderPlayer]:
             scoreboard=Scoreboard(
                 *(lookup(row, key, int) for key in ("Score", "Goals", "Assists", "Saves", "Shots"))
             ),
+            numbers=frozenset(_numbers(row)),
         )
         for row in header.rows("PlayerStats")
     ]
@@ -90,10 +92,14 @@ def _header_account(row: Properties) -> Account:
     platform = _HEADER_PLATFORMS.get(
         (lookup(row, "Platform", str) or "").removeprefix("OnlinePlatform_")
     )
+    seat = lookup(lookup(row, "PlayerID", dict) or {}, "SplitscreenID", int) or 0
+    return Account(platform, next(iter(_numbers(row)), None), seat)
+
+
+def _numbers(row: Properties) -> list[str]:
     full_id = lookup(row, "PlayerID", dict) or {}
-    if platform == "Epic":
-        number = lookup(full_id, "EpicAccountId", str) or ""
-    else:
-        number = str(lookup(row, "OnlineID", int) or lookup(full_id, "Uid", int) or "")
-    seat = lookup(full_id, "SplitscreenID", int) or 0
-    return Account(platform, None if number in _NO_ACCOUNT else number, seat)
+    found = [lookup(row, "OnlineID", int), lookup(full_id, "Uid", int)]
+    numbers = [str(number or "") for number in found]
+    if lookup(row, "Platform", str) == "OnlinePlatform_Epic":
+        numbers.insert(0, lookup(full_id, "EpicAccountId", str) or "")
+    return [number for number in numbers if number not in _NO_ACCOUNT]

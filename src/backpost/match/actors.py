@@ -124,7 +124,7 @@ class Actors:
         """For each life, whether its archetype's name passes `test`."""
         passes = np.zeros(len(self.objects) + 1, bool)
         passes[[kind for kind, name in self.kinds.items() if test(name)]] = True
-        return passes[self.kind]
+        return passes.take(self.kind)
 
     @cached_property
     def kinds(self) -> dict[int, str]:

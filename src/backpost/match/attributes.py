@@ -53,6 +53,7 @@ class Attribute(Enum):
     BALL_CAM = _names(_CAMERA, "bUsingSecondaryCamera")
 
     RIGID_BODY = _names("TAGame.RBActor_TA", "ReplicatedRBState")
+    WELDED_TO = _names("TAGame.RBActor_TA", "WeldedInfo")
     HIDDEN = _names("Engine.Actor", "bHidden")
     HIT_TEAM = _names("TAGame.Ball_TA", "HitTeamNum")
     BALL_SCALE = _names("TAGame.Ball_TA", "ReplicatedBallScale")

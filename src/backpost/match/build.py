@@ -9,6 +9,7 @@ from backpost.match.accounts import Scoreboard, header_players
 from backpost.match.actors import Actors
 from backpost.match.arena import read_arena
 from backpost.match.attributes import Attribute
+from backpost.match.ball import read_ball
 from backpost.match.boost import read_boost, read_samples
 from backpost.match.claims import Claims, HeaderClaims, StreamClaims, StreamPlayer
 from backpost.match.counters import Counters, read_counters, read_ping
@@ -23,7 +24,7 @@ from backpost.match.result import header_score, read_result, started_at
 from backpost.match.roster import Member, Roster, read_roster
 from backpost.match.teams import TEAMS, team_names, team_scores
 from backpost.match.timeline import last_restart, read_timeline
-from backpost.match.tracks import read_ball, read_cars
+from backpost.match.tracks import read_cars
 
 # A lobby holds eight, and a casual match may see a few dozen pass through.
 _MAX_PLAYERS = 64
@@ -51,8 +52,8 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     ):
         raise StreamError(f"{count} players over {actors.frame_count:,} frames is past the limit")
     drivers = Drivers(actors, roster)
-    ball, ball_state = read_ball(actors, header.net_version)
     cars = read_cars(drivers, header.net_version)
+    ball, ball_state = read_ball(drivers, cars, header.net_version)
     timeline = read_timeline(actors, ball.velocity)
     map_code = header.get("MapName", str)
     mode = read_mode(actors, ball_state.kinds, map_code)

@@ -21,11 +21,13 @@ class Drivers:
         self._car_changes = np.flatnonzero(differs_from_previous(self.car))
         self._car_of_component = actors.linked(Attribute.COMPONENT_CAR)
 
-    def component_rows(self, attribute: Attribute, component: str) -> Rows:
+    def component_rows(self, attribute: Attribute, *components: str, changes: bool = False) -> Rows:
         """A component's updates, as if its car had sent them."""
         rows = self.actors.rows(attribute)
-        names = (f"CarComponent_{component}", f"CarArchetype.{component}")
+        prefixes = ("CarComponent_", "CarArchetype.", "SpecialPickup_")
+        names = tuple(prefix + component for prefix in prefixes for component in components)
         rows = rows.where(self.actors.of_kind(lambda name: name.endswith(names))[rows.life])
+        rows = rows.changes() if changes else rows
         return Rows(rows.frame, self._car_of_component[rows.life], rows.values, rows.texts)
 
     def cells(self, rows: Rows) -> tuple[Ints, Ints]:

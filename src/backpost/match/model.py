@@ -8,6 +8,7 @@ import numpy as np
 from backpost.arrays import Floats, Ints
 from backpost.match.accounts import Scoreboard
 from backpost.match.arena import Arena
+from backpost.match.ball import BallState
 from backpost.match.boost import Boost
 from backpost.match.claims import Claims
 from backpost.match.counters import Counters
@@ -18,7 +19,7 @@ from backpost.match.pads import Pads
 from backpost.match.result import Result
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Timeline
-from backpost.match.tracks import BallState, Track
+from backpost.match.tracks import Track
 
 _LONGEST_SILENCE_S = 0.3
 

@@ -79,7 +79,7 @@ def _ended_early(
 
 
 def started_at(header: Header) -> str | None:
-    """ISO 8601: the start in UTC or, before October 2024, the recorder's zoneless time of saving."""
+    """ISO 8601: the start in UTC or, before October 2024, the zoneless time of saving."""
     try:
         if (epoch := header.get("MatchStartEpoch", int)) and epoch > 0:
             return datetime.fromtimestamp(epoch, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -80,7 +80,8 @@ class Timeline:
         """A number shared by the frames from one kickoff to the next."""
         starts = np.zeros(len(self), np.int32)
         starts[[kickoff.start for kickoff in self.kickoffs]] = 1
-        return np.cumsum(starts)
+        rally: Ints = starts.cumsum()
+        return rally
 
     def clock_at(self, frame: int) -> int | None:
         clock = int(self.clock_s[frame])

@@ -6,21 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
-from backpost.match.actors import NOBODY, Actors, Rows
+from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
-from backpost.match.drivers import Drivers, spans
+from backpost.match.drivers import Drivers
 
 _FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
 _QUATERNION_VERSION = 7
 _BODY_COLUMNS = 14
 _SPIN, _ROTATION, _SLEEPING = slice(6, 9), slice(9, 13), 13
-_NOT_THE_BALL = (
-    "BallComponent_KeepUp",
-    "Ball_Trajectory",
-    "Ball_Fire_Obstacle",
-    "Ball_RingSpawner",
-)
-_SECOND_BALL_SHARE = 0.1  # of the main ball's updates; some files hold an idle twin
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,63 +67,15 @@ class Track:
         return np.concatenate([values, absent]).take(self._row, axis=0)
 
 
-@dataclass(frozen=True, eq=False)
-class BallState:
-    """What is known of the ball beyond its track."""
-
-    last_hit_team: Ints  # at each frame: 0, 1, or -1 before this ball's first touch
-    kinds: frozenset[str]
-    several: bool
-    scale: float
-    gravity_scale: float
-
-
 def read_cars(drivers: Drivers, net_version: int) -> Track:
     rows = drivers.actors.rows(Attribute.RIGID_BODY)
     row = np.repeat(*drivers.spans(rows)).reshape(drivers.shape)
     wrecks = drivers.actors.rows(Attribute.HIDDEN)
     row[drivers.held(wrecks, 0, bool)] = NOBODY
-    return _track(rows, row, net_version)
+    return build_track(rows, row, net_version)
 
 
-def read_ball(actors: Actors, net_version: int) -> tuple[Track, BallState]:
-    count = actors.frame_count
-    rows = actors.rows(Attribute.RIGID_BODY)
-    updates = np.bincount(rows.life[rows.life != NOBODY], minlength=len(actors.kind))
-    balls = np.flatnonzero(actors.of_kind(_is_ball) & (updates > 0))
-    ball = np.full(count, NOBODY)
-    # Where two live at once, the busier is followed.
-    for life in balls[np.argsort(updates[balls], kind="stable")].tolist():
-        ball[actors.start[life] : actors.end[life]] = life
-    new_ball = np.flatnonzero(differs_from_previous(ball))
-
-    def in_force(sent: Rows) -> Ints:
-        index = np.flatnonzero((ball[sent.frame] == sent.life) & (sent.life != NOBODY))
-        return np.repeat(*spans(count, new_ball, index, sent.frame[index]))
-
-    followed = np.count_nonzero(ball[rows.frame] == rows.life)
-    hits = actors.rows(Attribute.HIT_TEAM)
-    hit_team = np.append(np.where(hits.value < 2, hits.value, NOBODY), NOBODY)[in_force(hits)]
-    state = BallState(
-        last_hit_team=hit_team,
-        kinds=frozenset(actors.kinds.get(int(kind), "") for kind in actors.kind[balls]),
-        several=bool(updates[balls].sum() - followed > _SECOND_BALL_SHARE * followed),
-        scale=_mutator(actors, Attribute.BALL_SCALE),
-        gravity_scale=_mutator(actors, Attribute.BALL_GRAVITY_SCALE),
-    )
-    return _track(rows, in_force(rows), net_version), state
-
-
-def _mutator(actors: Actors, attribute: Attribute) -> float:
-    value = actors.last(attribute)
-    return float(value) if value is not None and 0 < value < 100 else 1.0
-
-
-def _is_ball(name: str) -> bool:
-    return name.startswith("Archetypes.Ball.") and not name.endswith(_NOT_THE_BALL)
-
-
-def _track(rows: Rows, row: Ints, net_version: int) -> Track:
+def build_track(rows: Rows, row: Ints, net_version: int) -> Track:
     bodies = rows.values if len(rows) else np.empty((0, _BODY_COLUMNS), np.float32)
     # Each axis is stored contiguously, which makes the analyses several times quicker.
     axes = np.empty((6, *row.shape), np.float32)
