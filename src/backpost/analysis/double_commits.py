@@ -86,6 +86,11 @@ def _went_for_touches(
     arrival_s = np.clip(
         dot(gap, velocity) / np.maximum(dot(velocity, velocity), 1), 0, settings.severe_late_s
     )
+    # Following the taker in at kickoff is a tactic; only being at the ball too counts there.
+    for kickoff in timeline.kickoffs:
+        if kickoff.first_touch is not None:
+            since_s = time_s[frames] - time_s[kickoff.first_touch]
+            arrival_s[:, np.abs(since_s) < settings.severe_run_up_s] = 0
     miss = length(gap - velocity * arrival_s[..., None])
     jumps = np.cumsum(match.inputs.jumping | match.inputs.dodging, axis=1, dtype=np.int32)
     airborne = (jumps[:, frames] > jumps[:, earlier]) | (here[..., 2] > contacts.aerial_uu)

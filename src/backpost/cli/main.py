@@ -62,6 +62,17 @@ class _Commands(click.Group):
         members = vars(importlib.import_module(f"backpost.cli.{_MODULES[cmd_name]}")).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        # A folder opens the menu and a replay its report, as when one is dropped on the program.
+        if args[0] not in _MODULES:
+            if args[0].lower().endswith(".replay"):
+                args = ["analyze", *args]
+            elif os.path.isdir(args[0]):  # noqa: PTH112
+                args = ["menu", *args]
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in COMMANDS.items():
             commands = [(name, self.get_command(ctx, name)) for name in names]
@@ -112,13 +123,9 @@ def cli(ctx: click.Context) -> None:
     player is. With no command, opens a menu of your replays.
     """
     if ctx.invoked_subcommand is None:
-        ctx.invoke(_open_menu)
+        from backpost.cli.menu import menu
 
-
-def _open_menu() -> None:
-    from backpost.cli.menu import open_menu
-
-    open_menu(None)
+        ctx.invoke(menu)
 
 
 def main() -> None:

@@ -2,14 +2,16 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
+    from rich.console import Console, Group, RenderableType
     from rich.table import Table
     from rich.text import Text
 
@@ -70,6 +72,21 @@ def table(
     return result
 
 
+def bullets(title: str, lines: Sequence[str], title_style: str = "bold") -> "Group | None":
+    """A titled list whose long lines wrap under their own start; None if it is empty."""
+    from rich.console import Group
+    from rich.table import Table
+
+    if not lines:
+        return None
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    for line in lines:
+        grid.add_row("-", styled(line))
+    return Group(styled(title, title_style), grid)
+
+
 def show(*blocks: "RenderableType | None") -> None:
     """Print blocks to stdout, each followed by a blank line."""
     out = console()
@@ -85,15 +102,28 @@ def print_json(value: Any) -> None:
 
 
 def print_error(message: str) -> None:
-    click.echo(click.style("error: ", fg="red") + _lines(message), file=sys.stderr)
+    _print_notice("error: ", "red", message)
 
 
 def print_warning(message: str) -> None:
-    click.echo(click.style("warning: ", fg="yellow") + _lines(message), file=sys.stderr)
+    _print_notice("warning: ", "yellow", message)
 
 
-def _lines(message: str) -> str:
-    return "\n  ".join(map(printable, message.split("\n")))
+def _notice_lines(message: str) -> list[str]:
+    lines = [printable(line) for line in message.split("\n")]
+    if not sys.stderr.isatty():  # a log is searched by line
+        return lines
+    width = shutil.get_terminal_size().columns - 2
+    return [
+        part
+        for line in lines
+        for part in textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
+    ]
+
+
+def _print_notice(label: str, colour: str, message: str) -> None:
+    text = "\n  ".join(_notice_lines(label + message)).removeprefix(label.strip())
+    click.echo(click.style(label.strip(), fg=colour) + text, file=sys.stderr)
 
 
 def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:

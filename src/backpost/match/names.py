@@ -170,7 +170,13 @@ def read_mode(actors: Actors, ball_kinds: frozenset[str], map_code: str | None) 
         return "Spike Rush"
     if power_ups or mode == "Rumble":
         return "Rumble"
-    code = (map_code or "").lower()
     by_ball = (m for ball, m in _MODES_BY_BALL.items() if any(ball in k for k in ball_kinds))
-    by_map = (m for prefix, m in _MODES_BY_MAP.items() if code.startswith(prefix))
-    return next(by_ball, None) or next(by_map, mode)
+    return next(by_ball, None) or mode_of_map(map_code) or mode
+
+
+def mode_of_map(code: str | None) -> str | None:
+    """For the arenas that only one mode uses."""
+    lowered = (code or "").lower()
+    return next(
+        (mode for prefix, mode in _MODES_BY_MAP.items() if lowered.startswith(prefix)), None
+    )

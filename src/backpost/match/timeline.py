@@ -73,7 +73,8 @@ class Timeline:
             return clock // 60
         minutes = max(-(-self.regulation_s // 60), 1)
         in_regulation = np.clip((self.regulation_s - clock) // 60, 0, minutes - 1)
-        return np.where(self.overtime, minutes + clock // 60, in_regulation)
+        minute: Ints = np.where(self.overtime, minutes + clock // 60, in_regulation)
+        return minute
 
     @cached_property
     def rally(self) -> Ints:

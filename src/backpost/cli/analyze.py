@@ -1,0 +1,150 @@
+"""`analyze`, `demo`, and one command for each analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from backpost.cli import options
+from backpost.cli.terminal import (
+    print_error,
+    print_json,
+    print_warning,
+    printable,
+    show,
+    with_progress,
+)
+from backpost.errors import BackpostError
+from backpost.work import ReplayFile, run_files
+
+if TYPE_CHECKING:
+    from backpost.analysis.conventions import ConventionName
+    from backpost.analysis.results import Report
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    """What a worker does with one file."""
+
+    convention: "ConventionName"
+    settings: dict[str, float]
+    cache: bool
+
+    def __call__(self, file: ReplayFile) -> "Report":
+        from backpost.analysis.report import analyze
+        from backpost.replay import load
+
+        replay = load(file.read(), cache=self.cache, name=file.name)
+        return analyze(replay, convention=self.convention, settings=self.settings)
+
+
+def show_report(report: "Report", subject: str) -> None:
+    """Print one of a report's views; `subject` is the name of the command that shows it."""
+    from backpost.cli import match_tables
+
+    if subject == "analyze":
+        show(*match_tables.full_report(report))
+    elif subject == "summary":
+        show(*match_tables.summary(report))
+    else:
+        from backpost.cli import detail_tables
+
+        show(*match_tables.headline(report), *getattr(detail_tables, subject)(report))
+
+
+def print_warnings(report: "Report") -> None:
+    for warning in report.warnings:
+        print_warning(f"{report.file}: {warning}")
+
+
+def _run(
+    subject: str,
+    paths: tuple[str, ...],
+    as_json: bool,
+    convention: "ConventionName",
+    settings: dict[str, float],
+    no_cache: bool,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
+    results = run_files(
+        _Analysis(convention, settings, cache=not no_cache),
+        files,
+        jobs=options.job_count(jobs, len(files)),
+        scheduler=scheduler,
+    )
+    failures = 0
+    for file, result in with_progress(results, len(files), "Analysing"):
+        if isinstance(result, BackpostError):
+            failures += 1
+            print_error(str(result))
+            if as_json:
+                print_json({"file": file.name, "error": str(result)})
+        elif as_json:
+            print_json(result.to_dict())
+        else:
+            if len(files) > 1 and result.match.title:
+                click.secho(printable(file.name), dim=True)
+            show_report(result, subject)
+            print_warnings(result)
+    if len(files) > 1:
+        click.echo(f"{len(files) - failures} of {len(files)} replays read.", err=True)
+    if failures:
+        raise click.exceptions.Exit(1)
+
+
+_convention_option = click.option(
+    "--convention",
+    type=click.Choice(["live", "ballchasing", "classic"], case_sensitive=False),
+    default="live",
+    show_default=True,
+    help="How to count: live play by time, as ballchasing.com does, or as rlr-tools does.",
+)
+_REPORT_OPTIONS = (options.json_option, _convention_option, options.set_option)
+_FILE_OPTIONS = (
+    options.paths_argument,
+    *_REPORT_OPTIONS,
+    options.no_cache_option,
+    options.jobs_option,
+)
+
+
+def _command(name: str, description: str, *decorators: Callable[[Any], Any]) -> click.Command:
+    def callback(**arguments: Any) -> None:
+        _run(name, **arguments)
+
+    for decorate in reversed(decorators):
+        decorate(callback)
+    return click.command(name, help=description)(callback)
+
+
+analyze = _command(
+    "analyze",
+    "Report on replays: result, takeaways, boost, rotation, fair play.\n\n"
+    "Each PATH is a replay, a folder to search, or a wildcard.",
+    *_FILE_OPTIONS,
+    options.scheduler_option,
+)
+summary = _command("summary", "Show the result, the scoreboard and the goals.", *_FILE_OPTIONS)
+stats = _command("stats", "Show movement, positioning, touches, demos and ping.", *_FILE_OPTIONS)
+goals = _command(
+    "goals", "Show how each goal came about, and where the defence was.", *_FILE_OPTIONS
+)
+boost = _command("boost", "Show boost held, collected, stolen and used.", *_FILE_OPTIONS)
+kickoff = _command("kickoff", "Show kickoff habits, and how each kickoff went.", *_FILE_OPTIONS)
+rotation = _command("rotation", "Show chasing, spacing and double commits.", *_FILE_OPTIONS)
+
+
+@click.command("demo")
+@options.json_option
+def demo(as_json: bool) -> None:
+    """Report on a synthetic match that comes with backpost."""
+    from backpost.demo import SAMPLE_REPLAY
+
+    if not as_json:
+        show("This is a synthetic match, made by a simulation. No real player is in it.")
+    _run("analyze", (str(SAMPLE_REPLAY),), as_json, "live", {}, no_cache=True)
+    if not as_json:
+        show("Now try one of yours: `backpost analyze match.replay`, or `backpost` for a menu.")

@@ -1,0 +1,63 @@
+"""`audit`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from backpost.cli import options
+from backpost.cli.terminal import bullets, print_error, print_json, show, with_progress
+from backpost.errors import BackpostError
+from backpost.work import ReplayFile, run_files
+
+if TYPE_CHECKING:
+    from backpost.analysis.audit import Audit
+
+_LIMITS = (
+    "An audit catches edits to the header. It cannot catch a rewritten stream; "
+    "for that, compare another player's copy, or sign replays as they arrive."
+)
+
+
+@click.command("audit")
+@options.paths_argument
+@options.json_option
+@options.jobs_option
+def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
+    """Look for signs that replays were edited. Needs no signature.
+
+    Sets each header against its own frames. Exits 1 if there is any alarm.
+    """
+    files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
+    results = run_files(_audit, files, jobs=options.job_count(jobs, len(files)))
+    alarmed = failed = 0
+    for file, result in with_progress(results, len(files), "Auditing"):
+        if isinstance(result, BackpostError):
+            failed += 1
+            print_error(str(result))
+            if as_json:
+                print_json({"file": file.name, "error": str(result)})
+            continue
+        alarmed += bool(result.alarms)
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            _show(result)
+    if not as_json:
+        counts = f"{len(files) - failed} audited, {alarmed} with alarms, {failed} unreadable."
+        show(counts if len(files) > 1 else None, _LIMITS)
+    if alarmed or failed:
+        raise click.exceptions.Exit(1)
+
+
+def _audit(file: ReplayFile) -> "Audit":
+    from backpost.analysis.audit import audit
+    from backpost.replay import load
+
+    # Evidence comes from the file itself, never from a cache.
+    return audit(load(file.read(), cache=False, name=file.name))
+
+
+def _show(result: "Audit") -> None:
+    title = f"{result.file}: {'ALARM' if result.alarms else 'no alarm'}"
+    lines = [f"alarm: {a}" for a in result.alarms] + [f"note: {n}" for n in result.notes]
+    show(bullets(title, lines, "bold red" if result.alarms else "") or title)

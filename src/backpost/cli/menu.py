@@ -1,0 +1,163 @@
+"""The interactive menu: a category, then a replay, then one key."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from backpost.cli.terminal import bullets, print_error, printable, show, with_progress
+from backpost.errors import BackpostError
+
+if TYPE_CHECKING:
+    from backpost.analysis.results import Report
+    from backpost.browse import Category, Listing
+
+_VIEWS = {
+    "a": "analyze",
+    "g": "goals",
+    "t": "stats",
+    "k": "kickoff",
+    "o": "boost",
+    "r": "rotation",
+}
+_KEYS = (
+    "b bots  k kickoff  o boost  r rotation  g goals  t stats  a all\n"
+    "s sign  v verify  Enter back to the list  q quit"
+)
+_BACK_KEYS = ("\r", "\n", "\x1b", "\x7f", "\x08")
+_PREDECESSORS_FOLDER = Path("assets", "replays")
+_BACK = "back"
+
+
+@click.command("menu")
+@click.argument(
+    "folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+def menu(folder: Path | None) -> None:
+    """Browse replays; the same as `backpost` or `backpost FOLDER`.
+
+    FOLDER's subfolders are its categories. Without one, the game's own folders are used.
+    """
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        click.echo(click.get_current_context().find_root().get_help())
+        return
+    from backpost.browse import categories
+    from backpost.game_folders import candidate_folders, game_folders
+
+    nearby = [_PREDECESSORS_FOLDER] if _PREDECESSORS_FOLDER.is_dir() else []
+    found = categories([folder] if folder else [*game_folders(), *nearby])
+    if not found:
+        _offer_demo([folder] if folder else [*candidate_folders(), _PREDECESSORS_FOLDER])
+    elif len(found) == 1:
+        _browse(found[0], can_go_back=False)
+    else:
+        choices = [(f"{category.name} ({len(category.files)})", category) for category in found]
+        while True:
+            _browse(_choose("Category", choices), can_go_back=True)
+
+
+def _offer_demo(looked_in: list[Path]) -> None:
+    from backpost.demo import SAMPLE_REPLAY
+
+    show(
+        bullets("No replays found. Looked in:", [str(folder) for folder in looked_in]),
+        "Save a replay after a match, or name a folder: backpost FOLDER",
+    )
+    if click.confirm("Open the synthetic demo match instead?", default=True):
+        _open(SAMPLE_REPLAY)
+
+
+def _browse(category: "Category", *, can_go_back: bool) -> None:
+    from backpost.browse import list_replay
+    from backpost.decode.cache import quick_keys
+
+    files = with_progress(category.files, len(category.files), "Reading headers")
+    listings = sorted(map(list_replay, files), key=lambda item: item.started_at, reverse=True)
+    chosen = None
+    while True:
+        parsed = quick_keys()
+        choices: list[tuple[str, Any]] = [(_line(item, parsed), item) for item in listings]
+        choices += [("  Back to the categories", _BACK)] if can_go_back else []
+        chosen = _choose(f"Replay in {category.name}", choices, chosen)
+        if chosen == _BACK:
+            return
+        _open(chosen.path)
+
+
+def _line(item: "Listing", parsed: set[str]) -> str:
+    if item.problem:
+        return f"! unreadable: {item.path.name}"
+    tick = "✓" if "utf" in (sys.stdout.encoding or "").lower() else "*"
+    when = item.started_at.replace("T", " ")[:16]
+    # The filter searches all of this, the part past the screen's edge too.
+    who = " | ".join(filter(None, (", ".join(item.players), item.title, item.path.stem)))
+    mark = tick if item.cache_key in parsed else " "
+    return f"{mark} {when:16} {item.mode:12} {item.score:>5}  {who}"
+
+
+def _choose(question: str, choices: list[tuple[str, Any]], default: Any = None) -> Any:
+    import questionary
+
+    prompt = questionary.select(
+        printable(question),
+        [questionary.Choice(printable(title), value) for title, value in choices],
+        default=default,
+        use_search_filter=True,
+        use_jk_keys=False,
+        instruction="(type to filter, arrows, Enter; Ctrl-C quits)",
+        erase_when_done=True,
+    )
+    try:
+        return prompt.unsafe_ask()
+    except (KeyboardInterrupt, EOFError):
+        raise click.exceptions.Exit(0) from None
+
+
+def _open(path: Path) -> None:
+    from backpost.analysis.report import analyze
+    from backpost.batch import attempt
+    from backpost.cli.analyze import print_warnings, show_report
+
+    report = attempt(analyze, path)
+    if isinstance(report, BackpostError):
+        print_error(str(report))
+        return
+    show_report(report, "summary")
+    print_warnings(report)
+    while True:
+        click.secho(_KEYS, dim=True)
+        key = _read_key()
+        if key in _BACK_KEYS:
+            return
+        click.echo()
+        try:
+            _act(key, report, path)
+        except BackpostError as error:
+            print_error(str(error))
+
+
+def _read_key() -> str:
+    while True:
+        try:
+            key = click.getchar().lower()
+        except (KeyboardInterrupt, EOFError):
+            key = "q"
+        if key in ("q", ""):
+            raise click.exceptions.Exit(0)
+        if key in (*_VIEWS, "b", "s", "v", *_BACK_KEYS):
+            return key
+
+
+def _act(key: str, report: "Report", path: Path) -> None:
+    from backpost.cli.analyze import show_report
+    from backpost.cli.bots import show_bots
+    from backpost.cli.signatures import sign_one, verify_one
+
+    if key == "b":
+        show_bots(report)
+    elif key in "sv":
+        (sign_one if key == "s" else verify_one)(path)
+        click.echo()
+    else:
+        show_report(report, _VIEWS[key])

@@ -1,0 +1,39 @@
+"""`raw`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from backpost.errors import BackpostError, ReplayError, StreamError
+from backpost.files import write_atomically
+
+
+@click.command("raw")
+@click.argument("path", metavar="FILE")
+@click.option(
+    "--output", "-o", type=click.Path(path_type=Path), help="Write here instead of to stdout."
+)
+def raw(path: str, output: Path | None) -> None:
+    """Write all that boxcars reads from a replay, as its own JSON.
+
+    About 30 MB for a full match. Its fields are boxcars', and change when boxcars does.
+    """
+    from backpost.decode.container import parse_container, read_replay_bytes
+    from backpost.decode.stream import raw_json
+
+    data = read_replay_bytes(path)
+    parse_container(data, path)
+    if output and os.path.lexists(output) and output.suffix.lower() == ".replay":
+        raise BackpostError(f"{output}: is a replay, and would be lost. Name a .json file.")
+    try:
+        text = raw_json(data)
+    except StreamError as error:
+        raise ReplayError(
+            f"{path}: its frames cannot be decoded ({error}). "
+            "If it comes from a new game patch, upgrade backpost and subtr-actor-py."
+        ) from None
+    if output:
+        write_atomically(output, text + b"\n")
+    else:
+        click.echo(text)

@@ -1,0 +1,109 @@
+"""Decoding and analysis, against a bare decode and against starting NumPy."""
+
+import gc
+import os
+import subprocess
+import sys
+import tracemalloc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import subtr_actor
+
+import backpost
+from backpost import _native
+from tools.bench.measure import ROOT, Row, bench_replay, best_ms
+
+_SHORT_S, _LONG_S = 180, 1800
+# A child's peak counts its parent's memory at the fork, so a small process does the forking.
+_PEAK_OF_COMMAND = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def run() -> list[Row]:
+    path = bench_replay()
+    data = path.read_bytes()
+    bare, whole = best_ms(lambda: _native.count_frames(data), lambda: _report(path), rounds=40)
+    rows = [Row("Load and whole report", whole, "ms", "bare boxcars decode", bare, at_most=6)]
+    return [*rows, *_command(path), *_scaling(), _portable(path, data)]
+
+
+def _report(path: Path) -> backpost.Report:
+    return backpost.analyze(backpost.load(path, cache=False))
+
+
+def _command(path: Path) -> list[Row]:
+    command = [sys.executable, "-m", "backpost", "analyze", "--no-cache", str(path)]
+
+    def start(arguments: list[str]) -> None:
+        subprocess.run(arguments, stdout=subprocess.DEVNULL, check=True)
+
+    numpy_ms, tables_ms, json_ms = best_ms(
+        lambda: start([sys.executable, "-c", "import numpy"]),
+        lambda: start(command),
+        lambda: start([*command, "--json"]),
+    )
+    baseline = 'python -c "import numpy"'
+    rows = [
+        Row("`backpost analyze`", tables_ms, "ms", baseline, numpy_ms, at_most=3),
+        Row("`backpost analyze --json`", json_ms, "ms", baseline, numpy_ms, at_most=3),
+    ]
+    if sys.platform != "win32":
+        peak_mb = float(subprocess.check_output([sys.executable, "-c", _PEAK_OF_COMMAND, *command]))
+        rows.append(Row("`backpost analyze`, peak memory", peak_mb, "MB", at_most=120))
+    return rows
+
+
+def _scaling() -> list[Row]:
+    short, long = _simulated(_SHORT_S), _simulated(_LONG_S)
+    short_ms, long_ms = best_ms(lambda: _report(short), lambda: _report(long), rounds=7)
+    name, baseline = "A match ten times as long", "the short one"
+    return [
+        Row(name, long_ms, "ms", baseline, short_ms, at_most=12),
+        Row(
+            f"{name}, Python's memory", _peak_mb(long), "MB", baseline, _peak_mb(short), at_most=12
+        ),
+    ]
+
+
+def _simulated(length_s: int) -> Path:
+    """Kept between runs, since the long one takes half a minute to simulate."""
+    path = ROOT / "build" / "bench" / f"simulated-{length_s}s.replay"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, "-m", "tools.writer", str(path), "--length-s", str(length_s)]
+        subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+    return path
+
+
+def _peak_mb(path: Path) -> float:
+    tracemalloc.start()
+    _report(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def _portable(path: Path, data: bytes) -> Row:
+    with _decoder("portable"):
+        parse_ms, report_ms = best_ms(
+            lambda: subtr_actor.parse_replay(data), lambda: _report(path), rounds=5
+        )
+    gc.collect()
+    name = "Load and whole report, portable decoder"
+    return Row(name, report_ms, "ms", "subtr_actor.parse_replay", parse_ms, at_most=1.5)
+
+
+@contextmanager
+def _decoder(name: str) -> Iterator[None]:
+    before = os.environ.get("BACKPOST_DECODER", "")
+    os.environ["BACKPOST_DECODER"] = name
+    try:
+        yield
+    finally:
+        os.environ["BACKPOST_DECODER"] = before
