@@ -31,6 +31,11 @@ def where_true(mask: Bools) -> tuple[Ints, Ints]:
     return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
+def at_frames(vectors: Floats, frames: Ints) -> Floats:
+    """`vectors[:, frames]` for (player, frame, xyz), keeping each axis contiguous."""
+    return vectors.transpose(2, 0, 1).take(frames, axis=2).transpose(1, 2, 0)
+
+
 def dot(a: Floats, b: Floats) -> Floats:
     """Of vectors along the last axis. Tracks store each axis contiguously, which this suits."""
     total: Floats = a[..., 0] * b[..., 0]

@@ -4,7 +4,6 @@ Each parser gives None for an empty value, and raises a ValueError whose message
 the value itself.
 """
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -19,6 +18,8 @@ NO_DECIMALS = ""
 _EMPTY = frozenset({"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none", "nat"})
 _YES = frozenset({"1", "1.0", "1,0", "true", "yes", "y", "t", "wahr", "vrai", "verdadero"})
 _NO = frozenset({"0", "0.0", "0,0", "false", "no", "n", "f", "falsch", "faux", "falso"})
+# Beyond this a float no longer holds every whole number.
+_LARGEST = 2.0**53
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SIMPLE = re.compile(r"[0-9]{1,15}(?:\.(?![0-9]{3}$)[0-9]+)?")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
@@ -44,6 +45,10 @@ _NAMED = [re.compile(r"[-/ .,]+".join(p)) for p in ((_DAY, _MONTH, _YEAR), (_MON
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _UNIX_SECONDS = re.compile(r"\d{10}")
+
+
+class AmbiguousDateError(ValueError):
+    """A date reads both day-first and month-first."""
 
 
 def keyword(text: str) -> str:
@@ -92,8 +97,10 @@ def parse_number(text: str, mark: str | None = ".") -> float | None:
         for point, pattern in _NUMBER.items()
         if pattern.fullmatch(digits)
     }
-    if not readings or not all(map(math.isfinite, readings.values())):
+    if not readings:
         raise ValueError("is not a number. Correct it, or leave the cell empty.")
+    if max(map(abs, readings.values())) > _LARGEST:
+        raise ValueError("is too large. Correct it, or leave the cell empty.")
     if len(set(readings.values())) == 1 or mark == NO_DECIMALS:
         return max(readings.values(), key=abs)
     if mark is None:
@@ -140,7 +147,7 @@ def _calendar_day(text: str, order: DateOrder | None) -> tuple[int, int, int]:
         # Nobody who writes dates with dots puts the month first.
         order = order or date_order([text]) or ("day-first" if match[2] == "." else None)
         if order is None and first != second and 0 < first <= 12 and 0 < second <= 12:
-            raise ValueError(
+            raise AmbiguousDateError(
                 f"could be {first} {_MONTHS[second - 1].title()} or {second} "
                 f"{_MONTHS[first - 1].title()}. Write dates like 2024-03-25."
             )

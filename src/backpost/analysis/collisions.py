@@ -6,8 +6,9 @@ import numpy as np
 
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
-from backpost.arrays import dot, length, where_true
+from backpost.arrays import at_frames, dot, length, where_true
 
+_STALE_UU = 900.0  # how far two cars can part between updates
 _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
 
 
@@ -48,6 +49,11 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
     shove, frame, previous = shove[victim, before], before + 1, cars.last_update[victim, before]
     moving = cars.speed[victim, previous] > 0
     previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
+    # Most such jolts are flips and landings, with no other car anywhere near.
+    place = at_frames(cars.position, frame)
+    apart = length(place - cars.position[victim, frame])
+    crowded = (apart < settings.reach_uu + _STALE_UU).sum(axis=0) > 1
+    victim, frame, previous, shove = (v[crowded] for v in (victim, frame, previous, shove))
     each = np.arange(len(frame))
     start, end = match.car_positions_at(previous), match.car_positions_at(frame)
     offset = start[victim, each] - start  # (attacker, event, xyz)

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, figure
-from backpost.arrays import Bools, Ints, dot, length
+from backpost.arrays import Bools, Ints, at_frames, dot, length
 from backpost.match.teams import TEAMS, Team
 
 
@@ -82,7 +82,7 @@ def _went_for_touches(
     closed_uu = length(spot - match.car_positions_at(earlier)) - length(gap)
     charging = closed_uu >= settings.severe_speed_uups * settings.severe_run_up_s
     # Where each car was heading as the touch came, before it could react to it.
-    velocity = match.cars.velocity[:, np.maximum(frames - 1, 0)]
+    velocity = at_frames(match.cars.velocity, np.maximum(frames - 1, 0))
     arrival_s = np.clip(
         dot(gap, velocity) / np.maximum(dot(velocity, velocity), 1), 0, settings.severe_late_s
     )
@@ -92,8 +92,10 @@ def _went_for_touches(
             since_s = time_s[frames] - time_s[kickoff.first_touch]
             arrival_s[:, np.abs(since_s) < settings.severe_run_up_s] = 0
     miss = length(gap - velocity * arrival_s[..., None])
-    jumps = np.cumsum(match.inputs.jumping | match.inputs.dodging, axis=1, dtype=np.int32)
-    airborne = (jumps[:, frames] > jumps[:, earlier]) | (here[..., 2] > contacts.aerial_uu)
+    jumps = np.flatnonzero(match.inputs.jumping | match.inputs.dodging)
+    firsts = np.arange(len(match.players))[:, None] * len(timeline) + 1
+    airborne = jumps.searchsorted(firsts + frames) > jumps.searchsorted(firsts + earlier)
+    airborne |= here[..., 2] > contacts.aerial_uu
     went = charging & (
         miss <= np.where(airborne, settings.severe_jumping_miss_uu, settings.severe_miss_uu)
     )

@@ -95,7 +95,8 @@ def _team_size(match: Match, settings: SummarySettings) -> int | None:
     live = match.timeline.live
     largest = match.cars_on_field.max(axis=0)
     largest = largest[live] if live.any() else largest
-    return int(np.quantile(largest, 1 - min(settings.team_size_share, 1), method="lower")) or None
+    at_least = np.bincount(largest)[::-1].cumsum()[::-1]
+    return int((at_least[1:] > settings.team_size_share * len(largest)).sum()) or None
 
 
 def _uneven_seconds(match: Match, settings: SummarySettings) -> float:

@@ -32,7 +32,8 @@ def figure(value: float | None, digits: int = 2) -> float | None:
     """A plain rounded number, or None where the sum had nothing in it."""
     if value is None or not math.isfinite(value):
         return None
-    return round(float(value), digits) + 0.0  # never -0.0
+    scale: int = 10**digits
+    return round(float(value) * scale) / scale
 
 
 def ratio(part: float, whole: float, scale: float = 1.0) -> float | None:
@@ -67,6 +68,7 @@ class View:
         self.frame_s = timeline.delta_s * self.counted
         self.seconds = self.on_field * timeline.delta_s
         self.seconds_played: list[float] = self.seconds.sum(axis=1, dtype=np.float64).tolist()
+        self._ones = np.ones(len(timeline), np.float32)
         # The weights and the time axis of the published figures.
         self.weight, self.rule_time_s = self.seconds, timeline.time_s
         if convention.counts_frames:
@@ -109,29 +111,25 @@ class View:
 
     def time_in(self, mask: Bools) -> Figures:
         """Seconds for which `mask` held, or None for a player who never drove."""
-        totals = np.einsum("pf,pf->p", self.seconds, mask.astype(np.float32)).tolist()
-        return [
-            t if played else None for t, played in zip(totals, self.seconds_played, strict=True)
-        ]
+        totals = np.vecdot(self.seconds, mask.astype(np.float32)).tolist()
+        played = self.seconds_played
+        return [total if some else None for total, some in zip(totals, played, strict=True)]
 
     def percent(self, mask: Bools, weight: Floats | None = None) -> Figures:
-        return self._weighted(
-            mask.astype(np.float32), self.seconds if weight is None else weight, 100
-        )
+        weight = self.seconds if weight is None else weight
+        return self._weighted(mask.astype(np.float32), weight, 100)
 
     def mean(self, values: Floats, weight: Floats | None = None) -> Figures:
-        """Over the frames at which `values` is known."""
-        known = ~np.isnan(values)
-        weight = (self.seconds if weight is None else weight) * known
-        return self._weighted(np.where(known, values, np.float32(0)), weight, 1)
+        """Of values that are never negative, over the frames at which they are known."""
+        weight = (self.seconds if weight is None else weight) * (values >= 0)
+        return self._weighted(np.fmax(values, 0), weight, 1)
 
     def when(self, frame: int) -> tuple[int, float, int | None, bool]:
         """The fields of a Moment."""
         timeline = self.match.timeline
-        time_s = round(float(timeline.time_s[frame]), 2)
-        return frame, time_s, timeline.clock_at(frame), bool(timeline.overtime[frame])
+        time_s = round(timeline.time_s.item(frame) * 100) / 100
+        return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
 
-    @staticmethod
-    def _weighted(values: Floats, weight: Floats, scale: float) -> Figures:
-        parts, wholes = (values * weight).sum(axis=1).tolist(), weight.sum(axis=1).tolist()
-        return [ratio(part, whole, scale) for part, whole in zip(parts, wholes, strict=True)]
+    def _weighted(self, values: Floats, weight: Floats, scale: float) -> Figures:
+        parts, wholes = np.vecdot(values, weight), np.vecdot(self._ones, weight)
+        return [ratio(a, b, scale) for a, b in zip(parts.tolist(), wholes.tolist(), strict=True)]

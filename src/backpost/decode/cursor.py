@@ -32,7 +32,8 @@ class Cursor:
         return self.data[start : self.position]
 
     def integer(self) -> int:
-        return int(_INT.unpack_from(self.data, self.skip(4))[0])
+        value: int = _INT.unpack_from(self.data, self.skip(4))[0]
+        return value
 
     def real(self) -> float:
         return float(_FLOAT.unpack_from(self.data, self.skip(4))[0])
@@ -51,5 +52,6 @@ class Cursor:
             raise MalformedError(f"a text of {abs(size)} characters at byte {self.position - 4}")
         if size < 0:
             return self.take(-2 * size)[:-2].decode("utf-16-le", "replace")
-        raw = self.take(size)[:-1]
-        return raw.decode("ascii") if raw.isascii() else raw.decode("cp1252", "replace")
+        start = self.skip(size)
+        raw = self.data[start : start + size - 1]
+        return raw.decode() if raw.isascii() else raw.decode("cp1252", "replace")

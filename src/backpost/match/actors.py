@@ -1,7 +1,6 @@
 """Actor lifetimes. The stream reuses ids and repeats everything at keyframes, so an id means
 nothing without a frame; everything above this module speaks of a `life` instead."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,10 +9,12 @@ import numpy as np
 
 from backpost.arrays import Array, Bools, Ints, differs_from_previous
 from backpost.decode.columns import Columns, Updates
+from backpost.errors import StreamError
 from backpost.match.attributes import Attribute
 
 NOBODY = -1
 OPENING_FRAMES = 5  # the state that a recording starts in takes this long to arrive
+_MAX_INDEX_CELLS = 20_000_000  # real matches need under one million
 _NO_UPDATES = Updates(np.empty((0, 2), np.int32), np.empty((0, 14), np.int64), [])
 
 
@@ -40,6 +41,8 @@ class Rows:
 
     def changes(self) -> "Rows":
         """Without the rows that only repeat their life's last value, as keyframes do."""
+        if len(self) < 2:
+            return self
         order = np.argsort(self.life, kind="stable")
         changed = differs_from_previous(self.life[order])
         changed |= differs_from_previous(self.values.take(order, axis=0).T).any(axis=0)
@@ -52,8 +55,33 @@ class Rows:
 
     def held(self, frame_count: int, default: int) -> Array:
         """The latest value at each frame, whichever life sent it."""
-        spans = np.diff(self.frame, prepend=0, append=frame_count)
-        return np.repeat(np.concatenate([[default], self.value]), spans)
+        edges = np.concatenate([[0], self.frame, [frame_count]])
+        return np.concatenate([[default], self.value]).repeat(edges[1:] - edges[:-1])
+
+
+_NO_ROWS = Rows(np.empty(0, np.intp), np.empty(0, np.intp), _NO_UPDATES.values, [])
+
+
+class _LifeIndex:
+    """Lives by (frames between births, actor id): one lookup an update, where a search took ten."""
+
+    def __init__(self, actor: Ints, start: Ints, frame_count: int) -> None:
+        births = np.zeros(frame_count + 1, np.intp)
+        births[start] = 1
+        period = births.cumsum()
+        # Ids start at column 1; the outer columns catch every id that was never born.
+        self.width = int(actor.max(initial=0)) + 3
+        if (int(period[-1]) + 1) * self.width > _MAX_INDEX_CELLS or actor.min(initial=0) < 0:
+            raise StreamError("it has far more actors than any match")
+        table = np.full((period[-1] + 1, self.width), NOBODY, np.int32)
+        table[period[start], actor + 1] = np.arange(len(actor))
+        self.lives = np.maximum.accumulate(table, axis=0, out=table).ravel()
+        self.row_starts = period * self.width + 1
+
+    def find(self, actor: Ints, frame: Ints) -> Ints:
+        cell = self.row_starts.take(frame)
+        cell += np.minimum(np.maximum(actor, NOBODY), self.width - 2)
+        return self.lives.take(cell).astype(np.intp)
 
 
 class Actors:
@@ -69,20 +97,16 @@ class Actors:
         self.frames = columns.frames[first_frame:]
         self.frame_count = len(self.frames)
         self._columns = columns
-        self._stride = len(columns.frames) + 1
         self._rows: dict[Attribute, Rows] = {}
-        self._actor, start, end, kind = _lifetimes(columns, self._stride)
-        self._keys = self._actor * self._stride + start
+        actor, start, end, kind = _lifetimes(columns, len(columns.frames) + 1)
+        self._index = _LifeIndex(actor, start, len(columns.frames))
         self.start = np.append(np.maximum(start - first_frame, 0), 0)
         self.end = np.append(np.maximum(end - first_frame, 0), 0)  # exclusive
         self.kind = np.append(kind, len(self.objects))  # an index into `objects`
-        self._actor = np.append(self._actor, NOBODY)
 
     def life_of(self, actor: Ints, frame: Ints) -> Ints:
         """The latest life that each actor id had begun by each frame, or NOBODY."""
-        keys = actor.astype(np.int64) * self._stride + (frame + self.first_frame)
-        life = np.searchsorted(self._keys, keys, side="right") - 1
-        return np.where(self._actor[life] == actor, life, NOBODY)
+        return self._index.find(actor, frame + self.first_frame)
 
     def rows(self, attribute: Attribute) -> Rows:
         if attribute not in self._rows:
@@ -120,10 +144,10 @@ class Actors:
         target[NOBODY] = NOBODY
         return target
 
-    def of_kind(self, test: Callable[[str], bool]) -> Bools:
-        """For each life, whether its archetype's name passes `test`."""
+    def of_kind(self, *endings: str) -> Bools:
+        """For each life, whether its archetype's name has one of the endings."""
         passes = np.zeros(len(self.objects) + 1, bool)
-        passes[[kind for kind, name in self.kinds.items() if test(name)]] = True
+        passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
         return passes.take(self.kind)
 
     @cached_property
@@ -153,6 +177,8 @@ class Actors:
         return Updates(keys[order], values[order], [texts[i] for i in order] if texts else [])
 
     def _resolve(self, updates: Updates) -> Rows:
+        if updates is _NO_UPDATES:
+            return _NO_ROWS
         frame = updates.keys[:, 0].astype(np.intp) - self.first_frame
         rows = Rows(frame, self.life_of(updates.keys[:, 1], frame), updates.values, updates.texts)
         if not self.first_frame:

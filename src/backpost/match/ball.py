@@ -39,7 +39,7 @@ def read_ball(drivers: Drivers, cars: Track, net_version: int) -> tuple[Track, B
     count = actors.frame_count
     rows = actors.rows(Attribute.RIGID_BODY)
     updates = np.bincount(rows.life[rows.life != NOBODY], minlength=len(actors.kind))
-    balls = np.flatnonzero(actors.of_kind(_is_ball) & (updates > 0))
+    balls = np.flatnonzero(actors.of_kind(*filter(_is_ball, actors.kinds.values())) & (updates > 0))
     ball = np.full(count, NOBODY)
     # Where two live at once, the busier is followed.
     for life in balls[np.argsort(updates[balls], kind="stable")].tolist():

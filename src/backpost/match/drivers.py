@@ -19,6 +19,8 @@ class Drivers:
             for car in sorted(member.cars, key=lambda life: int(actors.start[life])):
                 self.car[player, actors.start[car] : actors.end[car]] = car
         self._car_changes = np.flatnonzero(differs_from_previous(self.car))
+        self._first_cell = self.player_of_life * self.shape[1]
+        self._cells: dict[Rows, tuple[Ints, Ints]] = {}
         self._car_of_component = actors.linked(Attribute.COMPONENT_CAR)
 
     def component_rows(self, attribute: Attribute, *components: str, changes: bool = False) -> Rows:
@@ -26,17 +28,21 @@ class Drivers:
         rows = self.actors.rows(attribute)
         prefixes = ("CarComponent_", "CarArchetype.", "SpecialPickup_")
         names = tuple(prefix + component for prefix in prefixes for component in components)
-        rows = rows.where(self.actors.of_kind(lambda name: name.endswith(names))[rows.life])
+        if len(rows):
+            rows = rows.where(self.actors.of_kind(*names).take(rows.life))
         rows = rows.changes() if changes else rows
         return Rows(rows.frame, self._car_of_component[rows.life], rows.values, rows.texts)
 
     def cells(self, rows: Rows) -> tuple[Ints, Ints]:
         """The rows that are about a car then being driven, and their flat (player, frame) cells."""
-        player = self.player_of_life[rows.life]
-        index = np.flatnonzero(player != NOBODY)
-        cell = player[index] * self.shape[1] + rows.frame[index]
-        current = self.car.ravel()[cell] == rows.life[index]
-        return index[current], cell[current]
+        if rows not in self._cells:
+            cell = self._first_cell.take(rows.life) + rows.frame  # negative for nobody's
+            current = cell >= 0
+            if self.car.size:
+                current &= self.car.ravel().take(cell, mode="clip") == rows.life
+            index = np.flatnonzero(current)
+            self._cells[rows] = index, cell.take(index)
+        return self._cells[rows]
 
     def spans(self, rows: Rows) -> tuple[Ints, Ints]:
         """The grid as runs: the row in force during each (NOBODY in a new car) and its length."""
@@ -47,7 +53,7 @@ class Drivers:
         """Each car's latest value at each frame, or `default` until it has sent one."""
         row, length = self.spans(rows)
         values: Array = np.append(rows.value, default).astype(dtype)
-        return np.repeat(values[row], length).reshape(self.shape)
+        return values.take(row).repeat(length).reshape(self.shape)
 
     def sent(self, rows: Rows) -> Bools:
         mask = np.zeros(self.shape, bool)
@@ -61,7 +67,7 @@ class Drivers:
         firsts = np.arange(0, self.car.size, max(self.shape[1], 1))
         row, length = spans(self.car.size, firsts, index, cell)
         values: Array = np.append(rows.value, default).astype(dtype)
-        return np.repeat(values[row], length).reshape(self.shape)
+        return values.take(row).repeat(length).reshape(self.shape)
 
 
 def spans(size: int, resets: Ints, index: Ints, cell: Ints) -> tuple[Ints, Ints]:
@@ -71,4 +77,7 @@ def spans(size: int, resets: Ints, index: Ints, cell: Ints) -> tuple[Ints, Ints]
     row[resets], begins[resets] = NOBODY, True
     row[cell], begins[cell] = index, True
     starts = np.flatnonzero(begins)
-    return row[starts], np.diff(starts, append=size)
+    lengths = np.empty_like(starts)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
+    lengths[-1:] = size - starts[-1:]
+    return row.take(starts), lengths

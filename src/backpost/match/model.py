@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Floats, Ints
+from backpost.arrays import Floats, Ints, at_frames
 from backpost.match.accounts import Scoreboard
 from backpost.match.arena import Arena
 from backpost.match.ball import BallState
@@ -91,12 +91,15 @@ class Match:
     def cars_on_field(self) -> Ints:
         """(team, frame)."""
         present = self.cars.present
-        return np.stack([present[self.side == side].sum(axis=0) for side in (0, 1)])
+        return np.stack([present[self.side == side].sum(axis=0, dtype=np.int8) for side in (0, 1)])
 
     def car_positions_at(self, frames: Ints) -> Floats:
         """(player, len(frames), xyz), moved on by velocity since each car's last update."""
         time_s = self.timeline.time_s
-        age_s = time_s[frames] - time_s[self.cars.last_update[:, frames]]
+        age_s = time_s.take(frames) - time_s.take(self.cars.last_update.take(frames, axis=1))
         # A car that is silent for longer has stopped, or the game has.
         age_s = np.minimum(age_s, _LONGEST_SILENCE_S).astype(np.float32)
-        return self.cars.position[:, frames] + self.cars.velocity[:, frames] * age_s[..., None]
+        position = at_frames(self.cars.velocity, frames)
+        position *= age_s[..., None]
+        position += at_frames(self.cars.position, frames)
+        return position

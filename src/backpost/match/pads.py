@@ -14,7 +14,7 @@ from backpost.match.tracks import Track
 
 FULL_TANK = 255
 SMALL_PAD = 31
-_AVAILABLE = (0, 255)  # the older attribute's "not picked up", and the newer one's
+_NOT_PICKED_UP, _AVAILABLE = 0, 255  # in the older attribute, and in the newer
 _ON_A_PAD_UU = 500.0  # a pad's reach plus a stale position; pads are over 1,000 uu from big ones
 _ECHO_S = 1.0  # no pad returns this soon
 _AMOUNT_LAG_FRAMES = 2
@@ -40,9 +40,8 @@ def read_pads(
     sent = actors.rows(Attribute.PICKUP)
     # A pad's actor comes and goes, so its archetype is what identifies it.
     rows = Rows(sent.frame, actors.kind[sent.life], sent.values, []).changes()
-    rows = rows.where(
-        (rows.value >= 0) & ~np.isin(rows.values[:, 1], _AVAILABLE) & (rows.frame >= OPENING_FRAMES)
-    )
+    taken = (rows.values[:, 1] != _NOT_PICKED_UP) & (rows.values[:, 1] != _AVAILABLE)
+    rows = rows.where((rows.value >= 0) & taken & (rows.frame >= OPENING_FRAMES))
     index, cell = drivers.cells(
         Rows(rows.frame, actors.life_of(rows.value, rows.frame), rows.values, [])
     )
@@ -67,8 +66,8 @@ def read_pads(
         big = _fills_the_tank(sent_amount, player, frame, pad, len(kinds))
 
     # Some maps have two actors for one corner pad, and both report a pickup.
-    position, first, merged = np.unique(position, axis=0, return_index=True, return_inverse=True)
-    big, pad = big[first], merged.ravel()[pad]
+    _, first, merged = np.unique(position @ (1, 1j), return_index=True, return_inverse=True)
+    position, big, pad = position[first], big[first], merged[pad]
     order = np.lexsort((frame, player, pad))
     real = np.ones(len(pad), bool)
     real[order[1:]] = (np.diff(pad[order]) != 0) | (np.diff(player[order]) != 0)

@@ -22,8 +22,8 @@ def team_numbered(number: int | None) -> Team | None:
 
 def team_of_life(actors: Actors) -> Ints:
     """0 or 1 for a team actor's life, and NOBODY for any other."""
-    blue = actors.of_kind(lambda name: name.endswith("Teams.Team0"))
-    orange = actors.of_kind(lambda name: name.endswith("Teams.Team1"))
+    blue = actors.of_kind("Teams.Team0")
+    orange = actors.of_kind("Teams.Team1")
     return np.where(blue, 0, np.where(orange, 1, NOBODY))
 
 

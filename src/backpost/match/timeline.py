@@ -85,7 +85,7 @@ class Timeline:
         return rally
 
     def clock_at(self, frame: int) -> int | None:
-        clock = int(self.clock_s[frame])
+        clock: int = self.clock_s.item(frame)
         return None if clock == _NO_CLOCK else clock
 
     def frame_at(self, time_s: float) -> int:

@@ -78,15 +78,14 @@ def read_cars(drivers: Drivers, net_version: int) -> Track:
 def build_track(rows: Rows, row: Ints, net_version: int) -> Track:
     bodies = rows.values if len(rows) else np.empty((0, _BODY_COLUMNS), np.float32)
     # Each axis is stored contiguously, which makes the analyses several times quicker.
-    axes = np.empty((6, *row.shape), np.float32)
-    if len(rows):
-        picked = bodies.take(row.ravel(), axis=0)
-        axes.reshape(6, -1)[...] = picked[:, :6].T
+    sent = np.empty((6, len(bodies) + 1), np.float32)
+    sent[:, :-1] = bodies[:, :6].T
+    sent[:, NOBODY] = np.nan
     if net_version < _FULL_SCALE_VERSION:
-        axes[:3] *= 100
-        axes[3:] *= 10
+        sent[:3] *= 100
+        sent[3:] *= 10
+    axes = sent.take(row, axis=1, mode="wrap")
     present = row != NOBODY
-    np.copyto(axes, np.nan, where=~present)
     # A keyframe repeats the last state, which is no news however old it is.
     updated = differs_from_previous(axes).any(axis=0) & present
     vectors = np.moveaxis(axes, 0, -1)
