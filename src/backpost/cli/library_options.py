@@ -1,0 +1,110 @@
+"""Options that every command on the library shares.
+
+@click.command()
+@with_library
+@with_filter
+def example(library: "Library", where: "MatchFilter") -> None: ...
+"""
+
+import functools
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+library_option = click.option(
+    "--library",
+    "library_path",
+    type=click.Path(path_type=Path),
+    envvar="BACKPOST_LIBRARY",
+    metavar="FILE",
+    help="Use this library in place of your usual one.",
+)
+
+
+def _opening(*, create: bool) -> Decorator:
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def opened(*arguments: Any, library_path: Path | None, **options: Any) -> Any:
+            from backpost.library.store import Library
+
+            # A mistyped path must not pass for an empty library.
+            with Library(library_path, create=create or library_path is None) as library:
+                return command(*arguments, library=library, **options)
+
+        return library_option(opened)
+
+    return decorate
+
+
+with_library = _opening(create=False)
+"""Adds `--library`, and passes the open `library`."""
+with_new_library = _opening(create=True)
+"""The same, for a command that imports and so may start one."""
+
+
+def _together(*options: Decorator) -> Decorator:
+    return lambda command: functools.reduce(lambda made, add: add(made), options[::-1], command)
+
+
+label_options = _together(
+    click.option("--league", metavar="NAME", help="Put new matches in this league."),
+    click.option("--week", metavar="WEEK", help="Put new matches in this week."),
+    click.option("--tag", "tags", multiple=True, metavar="TAG", help="Tag them. May be repeated."),
+)
+"""Passes `league`, `week` and `tags`, as `Library.import_files` takes them."""
+
+
+def _day(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
+    try:
+        return None if text is None else date.fromisoformat(text.strip())
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a date like 2026-03-31.") from None
+
+
+def _size(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    sides = set(text.lower().split("v"))
+    if len(sides) != 1 or not (size := sides.pop()).isdecimal() or len(size) > 2:
+        raise click.BadParameter(f"{text!r} is not a size like 3 or 3v3.")
+    return int(size)
+
+
+_FILTERS: dict[str, dict[str, Any]] = {
+    "league": {"metavar": "NAME", "help": "Only this league."},
+    "week": {"metavar": "WEEK", "help": "Only this week."},
+    "tag": {"metavar": "TAG", "help": "Only matches with this tag."},
+    "player": {"metavar": "PLAYER", "help": 'Only this player\'s: a name, an id or "me".'},
+    "mode": {"metavar": "MODE", "help": "Only this mode, such as Soccar or Hoops."},
+    "team_size": {"metavar": "N", "callback": _size, "help": "Only this team size."},
+    "since": {"metavar": "DATE", "callback": _day, "help": "From this day, as 2026-03-01."},
+    "until": {"metavar": "DATE", "callback": _day, "help": "Up to and including this day."},
+    "search": {"metavar": "WORDS", "help": "Words in player, team, map or file names."},
+}
+
+
+def with_filter_except(*left_out: str) -> Decorator:
+    """Adds the filter options, less those named, and passes them as `where`."""
+    names = [name for name in _FILTERS if name not in left_out]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def filtered(*arguments: Any, **options: Any) -> Any:
+            from backpost.library.records import MatchFilter
+
+            where = MatchFilter(**{name: options.pop(name) for name in names})
+            return command(*arguments, where=where, **options)
+
+        flags = [click.option("--" + name.replace("_", "-"), **_FILTERS[name]) for name in names]
+        return _together(*flags)(filtered)
+
+    return decorate
+
+
+with_filter = with_filter_except()

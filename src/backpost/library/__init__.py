@@ -1,0 +1,31 @@
+"""A library of imported matches, and what can be asked of it: players, standings, a review queue.
+
+The names in `__all__` are public, and docs/library.md describes them. The modules are internal.
+"""
+
+from backpost.library.errors import AmbiguousError, LeagueError, LibraryError, NotFoundError
+from backpost.library.records import (
+    ImportSummary,
+    MatchEntry,
+    MatchFilter,
+    MatchPage,
+    Outcome,
+    Progress,
+)
+from backpost.library.sources import Upload
+from backpost.library.store import Library
+
+__all__ = [
+    "AmbiguousError",
+    "ImportSummary",
+    "LeagueError",
+    "Library",
+    "LibraryError",
+    "MatchEntry",
+    "MatchFilter",
+    "MatchPage",
+    "NotFoundError",
+    "Outcome",
+    "Progress",
+    "Upload",
+]

@@ -1,0 +1,19 @@
+"""What can go wrong in a library."""
+
+from backpost.errors import BackpostError
+
+
+class LibraryError(BackpostError):
+    """The library cannot be opened, read or written, or was asked for something impossible."""
+
+
+class NotFoundError(LibraryError):
+    """No match, player, file or review item goes by what was typed."""
+
+
+class AmbiguousError(LibraryError):
+    """Several go by what was typed. The message lists them."""
+
+
+class LeagueError(LibraryError):
+    """A league file or roster is unusable."""

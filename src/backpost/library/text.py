@@ -1,0 +1,45 @@
+"""Users' text, made fit to store and to compare, and the short ids that we make for them."""
+
+import base64
+import hashlib
+import re
+import unicodedata
+
+_ID_BYTES = 5  # eight characters: easy to type, and a clash is rare among 100,000
+_WEEK = re.compile(r"(?:week|wk|w)?\s*0*([0-9]+)")
+
+
+def storable(text: str) -> str:
+    """Without the lone surrogates of a badly encoded name, which SQLite refuses."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def fold(text: str) -> str:
+    """One spelling for what people would call the same name."""
+    return " ".join(unicodedata.normalize("NFKC", storable(text)).casefold().split())
+
+
+def label(text: str | None) -> str | None:
+    """A league's name or a tag. Case never tells two apart."""
+    return fold(text or "") or None
+
+
+def week_label(week: str | int | None) -> str | None:
+    """`3`, `03` and `Week 3` are one week. Other words, such as `playoffs`, stand as they are."""
+    text = label(None if week is None else str(week))
+    numbered = _WEEK.fullmatch(text or "")
+    return numbered[1] if numbered else text
+
+
+def base_name(name: str) -> str:
+    return re.split(r"[/\\]", name)[-1]
+
+
+def short_id(prefix: str, *parts: object) -> str:
+    """The leading letter stops a spreadsheet from reading it as a number."""
+    digest = hashlib.sha256(storable("\0".join(map(str, parts))).encode()).digest()
+    return prefix + base64.b32encode(digest[:_ID_BYTES]).decode().lower()
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
