@@ -33,7 +33,8 @@ MAX_BYTES = 400 * 2**20
 MAX_COLUMNS = 1000
 MAX_CELLS = 60_000_000
 _MAX_TITLE_ROWS = 30
-_ROWS_PER_CHUNK = 2000
+_ROWS_PER_CHUNK = 200
+_PIECE_CHARACTERS = 50_000
 _SEPARATORS = ",;\t|"
 # UTF-32 comes first, as its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -44,7 +45,6 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 _TOTALS = frozenset({"total", "totals", "grand_total", "sum"})
@@ -81,8 +81,9 @@ class Table:
     def numbers(self, column: str, *, whole: bool = False) -> list[float | None]:
         """None where a cell is empty. `whole` says that the column counts, so 1,234 is 1234."""
         distinct = set(self.texts(column))
-        mark = spelling.decimal_mark(distinct)
-        if mark is None and any(map(spelling.could_be_thousands, distinct)):
+        doubtful = any(map(spelling.could_be_thousands, distinct))
+        mark = spelling.decimal_mark(distinct) if doubtful else None
+        if doubtful and mark is None:
             if whole:
                 mark = spelling.NO_DECIMALS
             elif self.separator == ",":
@@ -95,10 +96,22 @@ class Table:
     def flags(self, column: str) -> list[bool | None]:
         return self.convert(column, spelling.parse_flag)
 
-    def dates(self, column: str, order: spelling.DateOrder | None = None) -> list[datetime | None]:
-        """Times in UTC. Without `order`, one date such as 25/03/2024 settles it for the column."""
+    def dates(
+        self, column: str, order: spelling.DateOrder | None = None, *, remedy: str = ""
+    ) -> list[datetime | None]:
+        """Times in UTC. Without `order`, one date such as 25/03/2024 settles it for the column.
+
+        If none does, `remedy` ends the message: it tells the user how to give the order.
+        """
         order = order or spelling.date_order(dict.fromkeys(self.texts(column)))
-        return self.convert(column, lambda text: spelling.parse_date(text, order))
+
+        def parse(text: str) -> datetime | None:
+            try:
+                return spelling.parse_date(text, order)
+            except spelling.AmbiguousDateError as error:
+                raise ValueError(f"{error} {remedy}".strip()) from None
+
+        return self.convert(column, parse)
 
     def convert(self, column: str, parse: Callable[[str], T]) -> list[T]:
         """`parse` of each cell. Its ValueError, which follows the cell's text, gains the place."""
@@ -209,7 +222,7 @@ def parse_table(
     aliases: Mapping[str, str] | None = None,
     warnings: tuple[str, ...] = (),
 ) -> Table:
-    lines = (match.group() for match in _LINE.finditer(text))
+    lines = itertools.chain.from_iterable(_pieces(text))
     top = list(itertools.islice(lines, _MAX_TITLE_ROWS))
     header_line, separator, header = _find_header(top, name, required, aliases or {})
     if len(header) > MAX_COLUMNS:
@@ -233,6 +246,15 @@ def parse_table(
             column.pop()
         warnings += (f"{name}, line {line_numbers.pop()}: left out as a row of totals.",)
     return Table(name, cells, line_numbers, separator, warnings)
+
+
+def _pieces(text: str) -> Iterator[io.StringIO]:
+    """Runs of whole lines. One StringIO of everything would take four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE_CHARACTERS) + 1 or len(text)
+        yield io.StringIO(text[start:end], newline="")
+        start = end
 
 
 class _Cleaned(dict[str, str]):

@@ -1,0 +1,117 @@
+"""The series of one team size and mode, in playing order, as the arrays that models read."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from backpost.ratings.series import Appearance, Series, Team, in_utc
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+# The article's line between a new roster and a settled one.
+NEW_ROSTER_GAMES = 10
+_SECONDS_PER_DAY = 86_400
+_NO_REGION = frozenset({"", "INT", "INTL", "INTERNATIONAL", "GLOBAL", "WORLD"})
+# Exports hold lengths such as -1 and 55.
+_LONGEST_BEST_OF = 11
+
+
+def day_of(date: datetime) -> float:
+    return in_utc(date).timestamp() / _SECONDS_PER_DAY
+
+
+class Ladder:
+    """Get one from `History.ladder`. Beyond `name`, `team_size`, `mode` and `series`, internal.
+
+    Arrays are indexed [series, team, place]. Team 0 is the one whose ids sort first, whatever its
+    colour, so no model can tell blue from orange and swapping them mirrors it to the last bit.
+    """
+
+    def __init__(self, series: Sequence[Series]) -> None:
+        self.series = tuple(series)
+        self.mode = series[0].mode
+        self.team_size = len(series[0].blue.players)
+        self.name = f"{self.team_size}v{self.team_size} {self.mode}"
+        self.appearances: list[Appearance] = []
+        blue_first = []
+        by_id = attrgetter("id")
+        for one in series:
+            blue, orange = (
+                sorted(one.blue.players, key=by_id),
+                sorted(one.orange.players, key=by_id),
+            )
+            blue_first.append(blue[0].id < orange[0].id)
+            self.appearances += blue + orange if blue_first[-1] else orange + blue
+        self.blue_first: Mask = np.array(blue_first)
+        self.numbers: dict[str, int] = {}
+        """Player id to number, in order of first appearance."""
+        numbers = [self.numbers.setdefault(a.id, len(self.numbers)) for a in self.appearances]
+        self.players: Ints = np.array(numbers, np.intp).reshape(-1, 2, self.team_size)
+        self.days: Floats = np.array([day_of(one.date) for one in series])
+        self.first_won: Mask = np.array([s.winner == "blue" for s in series]) == self.blue_first
+        games = np.array([s.games or ((1, 0) if s.winner == "blue" else (0, 1)) for s in series])
+        self.games: Ints = np.where(self.blue_first[:, None], games, games[:, ::-1])
+        covered = np.array([one.games_with_stats or 0 for one in series])
+        self.games_with_stats: Ints = np.where(covered > 0, covered, games.sum(axis=1))
+        lengths = [s.best_of if 0 < (s.best_of or 0) <= _LONGEST_BEST_OF else None for s in series]
+        self.best_of: Floats = np.array(lengths, float)
+        self.regions = [
+            None if (name := one.region.upper()) in _NO_REGION else name for one in series
+        ]
+        self.rosters, self.games_together = _rosters(self.players, games.sum(axis=1))
+        self.new_roster: Mask = self.games_together.min(axis=1) < NEW_ROSTER_GAMES
+        self._stats: dict[str, Floats] = {}
+
+    def __len__(self) -> int:
+        return len(self.series)
+
+    def __repr__(self) -> str:
+        return f"<Ladder {self.name}: {len(self)} series>"
+
+    def stat(self, name: str) -> Floats:
+        """Each player's total in each series; NaN where unknown."""
+        if name not in self._stats:
+            values = np.array([a.stats.get(name, math.nan) for a in self.appearances], float)
+            values[np.isinf(values)] = math.nan
+            self._stats[name] = values.reshape(self.players.shape)
+        return self._stats[name]
+
+    def stat_names(self) -> list[str]:
+        return sorted({name for appearance in self.appearances for name in appearance.stats})
+
+    def count_before(self, date: datetime) -> int:
+        return int(self.days.searchsorted(day_of(date)))
+
+    def count_through(self, date: datetime) -> int:
+        return int(self.days.searchsorted(day_of(date), side="right"))
+
+    def team(self, series: int, team: int) -> Team:
+        one = self.series[series]
+        return one.blue if self.blue_first[series] == (team == 0) else one.orange
+
+    def line_up(self, series: int, team: int) -> list[Appearance]:
+        """In the order of `players`."""
+        start = (2 * series + team) * self.team_size
+        return self.appearances[start : start + self.team_size]
+
+    def iso_day(self, series: int) -> str:
+        return in_utc(self.series[series].date).date().isoformat()
+
+
+def _rosters(players: Ints, games: Ints) -> tuple[Ints, Ints]:
+    """Each team's roster number, and the games that it had played together beforehand."""
+    numbers: dict[tuple[int, ...], int] = {}
+    teams = players.reshape(-1, players.shape[2]).tolist()
+    rosters = [numbers.setdefault(tuple(team), len(numbers)) for team in teams]
+    so_far, together = [0] * len(numbers), []
+    for roster, played in zip(rosters, games.repeat(2).tolist(), strict=True):
+        together.append(so_far[roster])
+        so_far[roster] += played
+    return np.array(rosters).reshape(-1, 2), np.array(together).reshape(-1, 2)

@@ -1,0 +1,130 @@
+"""The tidy CSV: a row for each player in each series."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from backpost.ratings.history import History
+from backpost.ratings.readers.columns import appearances, dates, parse_result
+from backpost.ratings.series import DEFAULT_MODE, Series, Side, Skipped, Team
+from backpost.spelling import DateOrder, keyword
+from backpost.spreadsheet import Table
+
+T = TypeVar("T")
+
+# Some sheets call the team size a mode. Sizes get ladders of their own anyway.
+_SIZE = re.compile(r"\d(?:s|v\d)?", re.IGNORECASE)
+_COUNTS = ("games_won", "games_lost", "games_listed", "best_of", "stage_no", "match_no")
+_NOT_STATS = frozenset(
+    {"series_id", "date", "side", "team", "team_id", "player", "player_id", "won", "mode", "region"}
+    | {"event", "event_id", "tier", "stage", "qualifier", "lan", "team_size", *_COUNTS}
+)
+
+
+def read_tidy(table: Table, date_order: DateOrder | None) -> History:
+    table.require("series_id")
+    if "team" not in table and "team_id" not in table:
+        table.require("side")
+    if "games_won" not in table:
+        table.require("won")
+    ids = table.texts("series_id")
+    if "" in ids:
+        raise table.error(ids.index(""), "series_id", "is empty. Give every row its series' id.")
+    rows_by_series = defaultdict(list)
+    for row, series_id in enumerate(ids):
+        rows_by_series[series_id].append(row)
+    rows = _Rows(table, date_order)
+    read = [rows.series(series_id, members) for series_id, members in rows_by_series.items()]
+    series = [one for one in read if isinstance(one, Series)]
+    skipped = [one for one in read if isinstance(one, Skipped)]
+    return History.of_series(series, table.name, skipped, table.warnings)
+
+
+class _Rows:
+    def __init__(self, table: Table, date_order: DateOrder | None) -> None:
+        self._dates = dates(table, date_order)
+        self._won = table.convert("won", parse_result)
+        self._has_won = any(table.texts("won"))
+        self._players = appearances(table, [c for c in table.cells if c not in _NOT_STATS])
+        self._counts = {column: table.numbers(column, whole=True) for column in _COUNTS}
+        self._texts = {c: table.texts(c) for c in ("team", "mode", "region", "event", "event_id")}
+        columns = (c for c in ("side", "team_id", "team") if any(table.texts(c)))
+        self._sides = table.convert(next(columns, "side"), keyword)
+
+    def series(self, series_id: str, rows: list[int]) -> Series | Skipped:
+        by_side = defaultdict(list)
+        for row in rows:
+            by_side[self._sides[row]].append(row)
+        if len(by_side) != 2 or "" in by_side:
+            return Skipped(series_id, "not two sides")
+        # Blue sorts before orange. Other names are dealt colours that owe nothing to the result.
+        blue, orange = (by_side[side] for side in sorted(by_side))
+        times = [date for row in rows if (date := self._dates[row])]
+        if not times:
+            return Skipped(series_id, "no date")
+        counts, texts = self._counts, self._texts
+        try:
+            games = self._games(blue, orange)
+            winner = self._winner(blue, orange, games)
+        except _DisagreementError:
+            return Skipped(series_id, "its rows disagree on the result")
+        mode = _first(texts["mode"], rows) or DEFAULT_MODE
+        return Series(
+            id=series_id,
+            date=min(times),
+            blue=self._team(blue),
+            orange=self._team(orange),
+            winner=winner,
+            games=games,
+            mode=DEFAULT_MODE if _SIZE.fullmatch(mode) else mode,
+            region=_first(texts["region"], rows) or "",
+            event=_first(texts["event"], rows) or "",
+            best_of=int(_first(counts["best_of"], rows) or 0) or None,
+            games_with_stats=int(_first(counts["games_listed"], rows) or 0) or None,
+            event_id=_first(texts["event_id"], rows) or "",
+            order=(_first(counts["stage_no"], rows) or 0, _first(counts["match_no"], rows) or 0),
+        )
+
+    def _team(self, rows: list[int]) -> Team:
+        players = tuple([self._players[row] for row in rows])
+        return Team(players, _first(self._texts["team"], rows) or "")
+
+    def _games(self, blue: list[int], orange: list[int]) -> tuple[int, int] | None:
+        won, lost = self._counts["games_won"], self._counts["games_lost"]
+        for_blue = _agreed([won[row] for row in blue] + [lost[row] for row in orange])
+        for_orange = _agreed([won[row] for row in orange] + [lost[row] for row in blue])
+        if for_blue is None or for_orange is None:
+            return None
+        return int(for_blue), int(for_orange)
+
+    def _winner(
+        self, blue: list[int], orange: list[int], games: tuple[int, int] | None
+    ) -> Side | None:
+        blue_won = _agreed([self._won[row] for row in blue])
+        orange_won = _agreed([self._won[row] for row in orange])
+        if blue_won and orange_won:
+            raise _DisagreementError
+        if not self._has_won and games:
+            blue_won, orange_won = games[0] > games[1], games[1] > games[0]
+        return "blue" if blue_won else "orange" if orange_won else None
+
+
+class _DisagreementError(Exception):
+    pass
+
+
+def _agreed(values: list[float | None]) -> float | None:
+    distinct = set(values)
+    distinct.discard(None)
+    if len(distinct) > 1:
+        raise _DisagreementError
+    return distinct.pop() if distinct else None
+
+
+def _first(column: Sequence[T | None], rows: list[int]) -> T | None:
+    """People often fill in what a series' rows share only once."""
+    for row in rows:
+        if value := column[row]:
+            return value
+    return None

@@ -1,0 +1,67 @@
+"""Tuned settings on disk: for each ladder, those of each model."""
+
+import json
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from backpost.errors import SettingsError
+from backpost.files import write_atomically
+from backpost.home import config_folder
+from backpost.ratings.ladder import Ladder
+from backpost.ratings.settings import MODELS, Settings
+from backpost.spreadsheet import read_text
+
+_S = TypeVar("_S", bound=Settings)
+VERSION = 1
+
+
+def settings_path() -> Path:
+    return config_folder() / "ratings.json"
+
+
+def load_settings(ladder: Ladder, model: str = "filter", path: Path | None = None) -> Settings:
+    """What was saved for this team size, mode and model; otherwise the defaults."""
+    if model not in MODELS:
+        raise SettingsError(f'There is no model "{model}". Choose {" or ".join(MODELS)}.')
+    file = path or settings_path()
+    saved = _read(file) if path or file.exists() else {}
+    try:
+        return changed(MODELS[model](), saved.get(ladder.name, {}).get(model, {}))
+    except SettingsError as error:
+        raise SettingsError(f"{file}: {error}") from None
+
+
+def save_settings(ladder: Ladder, settings: Settings, path: Path | None = None) -> Path:
+    """Keeps what the file holds for other ladders and models."""
+    file = path or settings_path()
+    saved = _read(file) if file.exists() else {}
+    saved.setdefault(ladder.name, {})[settings.model] = asdict(settings)
+    text = json.dumps({"version": VERSION, "ladders": saved}, indent=2)
+    write_atomically(file, f"{text}\n".encode())
+    return file
+
+
+def changed(settings: _S, changes: dict[str, Any]) -> _S:
+    names = [one.name for one in fields(settings)]
+    if unknown := [name for name in changes if name not in names]:
+        raise SettingsError(
+            f'The {settings.model} model has no setting "{unknown[0]}". It has {", ".join(names)}.'
+        )
+    return replace(settings, **changes)
+
+
+def _read(path: Path) -> dict[str, dict[str, dict[str, Any]]]:
+    try:
+        document = json.loads(read_text(path)[0])
+        version, ladders = document["version"], document.get("ladders")
+        if version > VERSION:
+            raise SettingsError(f"{path}: was saved by a newer backpost. Upgrade to read it.")
+        return {
+            ladder: {model: dict(values.items()) for model, values in models.items()}
+            for ladder, models in ladders.items()
+        }
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise SettingsError(
+            f"{path}: is not a file of rating settings. Correct it, or delete it and tune again."
+        ) from None

@@ -1,0 +1,104 @@
+"""What ratings are computed from: series, and the games that can be grouped into them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+from backpost.errors import BackpostError
+
+Side = Literal["blue", "orange"]
+DEFAULT_MODE = "Soccar"
+
+
+class RatingsError(BackpostError):
+    """Series cannot be read or rated, or a question about them has no answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    """One player in one game or series. `stats` holds totals, and leaves out what is unknown."""
+
+    id: str
+    name: str
+    stats: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    players: tuple[Appearance, ...]
+    name: str = ""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(sorted([player.id for player in self.players]))
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """A single game. A `date` without a zone is UTC."""
+
+    id: str
+    date: datetime
+    blue: Team
+    orange: Team
+    winner: Side | None
+    mode: str = DEFAULT_MODE
+    region: str = ""
+    event: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """One or more games between the same two line-ups. A `date` without a zone is UTC."""
+
+    id: str
+    date: datetime
+    blue: Team
+    orange: Team
+    winner: Side | None
+    games: tuple[int, int] | None = None
+    """Games won by blue and by orange. Unknown counts as one game."""
+    mode: str = DEFAULT_MODE
+    region: str = ""
+    event: str = ""
+    best_of: int | None = None
+    """The length agreed beforehand. Predictions use it, so never derive it from the result."""
+    games_with_stats: int | None = None
+    """How many games the stats cover, if not all."""
+    event_id: str = ""
+    order: tuple[float, ...] = ()
+    """Playing order among an event's series of the same date, such as (stage, match)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A series or game that is not rated."""
+
+    id: str
+    reason: str
+
+
+def in_utc(date: datetime) -> datetime:
+    return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+
+
+def flaw(played: Game | Series) -> str | None:
+    """Why this cannot be rated, if it cannot."""
+    blue, orange = played.blue.players, played.orange.players
+    if played.winner not in ("blue", "orange"):
+        return "no winner"
+    if not blue or not orange:
+        return "a side has no players"
+    if len(blue) != len(orange):
+        return "uneven sides"
+    ids = {player.id for player in blue + orange}
+    if "" in ids:
+        return "a player has no name or id"
+    if len(ids) != 2 * len(blue):
+        return "a player is listed twice"
+    if isinstance(played, Series) and played.games:
+        won, lost = played.games if played.winner == "blue" else played.games[::-1]
+        if not won > lost >= 0:
+            return "the winner does not lead on games"
+    return None

@@ -1,0 +1,257 @@
+"""A ladder's ratings as of a date, and the questions that can be put to them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from backpost.ratings.formula import Formula
+from backpost.ratings.history import History
+from backpost.ratings.ladder import Floats, Ladder, day_of
+from backpost.ratings.models import as_ladder, chance, check_stats, end_of, walk
+from backpost.ratings.names import Names
+from backpost.ratings.results import LineUp, Move, PlayerHistory, PlayerRank, Prediction, RosterRank
+from backpost.ratings.series import RatingsError
+from backpost.ratings.settings import FilterSettings, Settings
+
+_Rank = TypeVar("_Rank", PlayerRank, RosterRank)
+RECENT_DAYS = 30
+
+
+class Ratings:
+    """Rates a ladder, or a history's longest, up to and including `as_of`.
+
+    Without `as_of`, time stops at the last series. `change` looks back `recent_days`.
+    """
+
+    def __init__(
+        self,
+        series: History | Ladder,
+        settings: Settings | None = None,
+        *,
+        as_of: date | None = None,
+        recent_days: float = RECENT_DAYS,
+    ) -> None:
+        self.ladder = ladder = as_ladder(series)
+        self.settings = settings or FilterSettings()
+        check_stats(ladder, self.settings)
+        self._count = ladder.count_through(end_of(as_of)) if as_of else len(ladder)
+        if not self._count:
+            raise RatingsError(
+                f"No {ladder.name} series was played by {as_of}. "
+                f"The first is on {ladder.iso_day(0)}."
+            )
+        self.as_of = end_of(as_of).date().isoformat() if as_of else ladder.iso_day(-1)
+        self._day = day_of(end_of(as_of)) if as_of else float(ladder.days[-1])
+        self._recent_days = recent_days
+        self._walk = walk(ladder, self.settings, self._count, record=True)
+        self._ratings = self._walk.ratings(self._day)
+        self._players = ladder.players[: self._count]
+        self._won = np.stack([ladder.first_won, ~ladder.first_won], axis=1)[: self._count]
+        self._stats = Formula.parse(self.settings.stat).values(ladder)[: self._count]
+
+    def leaderboard(
+        self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1
+    ) -> tuple[PlayerRank, ...]:
+        """Players, best first. A player's region is that of their last regional series."""
+        return self._shortlist(self._ranks, region, active_days, min_series)
+
+    def rosters(
+        self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1
+    ) -> tuple[RosterRank, ...]:
+        """Each line-up that is the latest of most of its players, best first."""
+        rosters = self.ladder.rosters[: self._count].ravel()
+        played, wins = np.bincount(rosters), np.bincount(rosters, self._won.ravel())
+        size = self.ladder.team_size
+        stayers = Counter(appearance // size for appearance in self._latest_appearances)
+        ranks = []
+        for team in sorted(team for team, count in stayers.items() if count > size / 2):
+            roster, (series, side) = rosters[team], divmod(team, 2)
+            numbers = self._players[series, side].tolist()
+            members = sorted((self._ranks[number] for number in numbers), key=lambda m: m.rank)
+            changes = [member.change for member in members if member.change is not None]
+            regions = [member.region for member in members]
+            rank = RosterRank(
+                rank=0,
+                team=self.ladder.team(series, side).name or None,
+                players=tuple(member.name for member in members),
+                player_ids=tuple(member.id for member in members),
+                region=max(regions, key=regions.count),
+                rating=float(self._ratings[numbers].mean()),
+                uncertainty=self._walk.uncertainty(numbers, self._day),
+                change=sum(changes) / len(changes) if len(changes) == len(members) else None,
+                series=int(played[roster]),
+                wins=int(wins[roster]),
+                last_played=self.ladder.iso_day(series),
+            )
+            ranks.append(rank)
+        return self._shortlist(ranks, region, active_days, min_series)
+
+    def player(self, tag_or_id: str) -> PlayerHistory:
+        """A player's standing, and why each series moved it."""
+        number = self._names.find(tag_or_id, self._ranks.__getitem__)
+        moves: list[Move] = []
+        for series, team, place in np.argwhere(self._players == number).tolist():
+            moves.append(self._move(series, team, place, moves[-1].after if moves else None))
+        rank = self._ranks[number]
+        others = tuple(tag for tag in self._names.tags(number) if tag != rank.name)
+        return PlayerHistory(rank, others, tuple(moves))
+
+    def predict(
+        self, blue: str | Sequence[str], orange: str | Sequence[str], *, best_of: int | None = None
+    ) -> Prediction:
+        """Each side is tags or ids, or a team's name for its latest line-up.
+
+        `best_of` defaults to the ladder's usual series. Elo takes no account of it.
+        """
+        first, second = self._numbers(blue), self._numbers(orange)
+        if twice := [n for n in first + second if (first + second).count(n) > 1]:
+            raise RatingsError(f"{self._ranks[twice[0]].name} is listed twice. Name each once.")
+        if best_of is not None and best_of < 1:
+            raise RatingsError(f"A series cannot be a best of {best_of}. Give 1 or more.")
+        best_of = best_of or self._usual_best_of()
+        ordered = sorted([first, second])
+        logit = self._walk.logit(ordered[0], ordered[1], self._day, best_of)
+        logit = logit if ordered[0] == first else -logit
+        return Prediction(
+            chance(logit), chance(-logit), best_of, self._line_up(first), self._line_up(second)
+        )
+
+    def _usual_best_of(self) -> int | None:
+        lengths = np.nan_to_num(self.ladder.best_of[: self._count]).astype(int)
+        return int(np.bincount(lengths).argmax()) or None
+
+    def _numbers(self, side: str | Sequence[str]) -> list[int]:
+        given, size = [side] if isinstance(side, str) else list(side), self.ladder.team_size
+        if len(given) == 1 and size > 1:
+            given = self._names.latest_line_up(given[0]) or given
+        if len(given) != size:
+            raise RatingsError(
+                f'"{", ".join(given)}" is not a {self.ladder.name} line-up. '
+                + (f"Give {size} players or a team's name." if size > 1 else "Give one player.")
+            )
+        return sorted(self._names.find(text, self._ranks.__getitem__) for text in given)
+
+    def _line_up(self, numbers: list[int]) -> LineUp:
+        together = (np.sort(self._players, axis=2) == numbers).all(axis=2).any(axis=1)
+        return LineUp(
+            players=tuple(sorted((self._ranks[n] for n in numbers), key=lambda p: p.rank)),
+            rating=float(self._ratings[numbers].mean()),
+            uncertainty=self._walk.uncertainty(numbers, self._day),
+            games_together=int(self.ladder.games[: self._count][together].sum()),
+        )
+
+    def _shortlist(
+        self, ranks: Sequence[_Rank], region: str | None, active_days: float | None, min_series: int
+    ) -> tuple[_Rank, ...]:
+        regions = sorted({rank.region for rank in self._ranks if rank.region})
+        if region and region.upper() not in regions:
+            raise RatingsError(
+                f'No player is from "{region}". Regions here: {", ".join(regions) or "none"}.'
+            )
+        today = date.fromisoformat(self.as_of)
+        kept = [
+            rank
+            for rank in ranks
+            if rank.series >= min_series
+            and (not region or rank.region == region.upper())
+            and (
+                active_days is None
+                or (today - date.fromisoformat(rank.last_played)).days <= active_days
+            )
+        ]
+        kept.sort(key=lambda rank: -rank.rating)
+        return tuple(replace(rank, rank=place) for place, rank in enumerate(kept, start=1))
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.ladder, self._count)
+
+    @cached_property
+    def _latest_appearances(self) -> list[int]:
+        latest = np.zeros(len(self._ratings), np.intp)
+        np.maximum.at(latest, self._players.ravel(), np.arange(self._players.size))
+        return list(map(int, latest))
+
+    @cached_property
+    def _par(self) -> Floats:
+        """What the average player would total in each series; NaN where that is unknown."""
+        games = self.ladder.games_with_stats[: self._count]
+        means = self._stats.mean(axis=(1, 2))
+        known = np.isfinite(means)
+        a_game = means[known].sum() / max(1, games[known].sum())
+        return np.where(known & (a_game > 0), a_game * games, np.nan)
+
+    @cached_property
+    def _ranks(self) -> list[PlayerRank]:
+        """By player number."""
+        ladder, size = self.ladder, self.ladder.team_size
+
+        def totals(values: Floats) -> Floats:
+            each = np.nan_to_num(np.broadcast_to(values, self._players.shape))
+            return np.bincount(self._players.ravel(), each.ravel()).astype(float)
+
+        played, wins = totals(np.ones(1)), totals(self._won[:, :, None].astype(float))
+        stats, pars = totals(self._stats), totals(self._par[:, None, None])
+        places = np.argsort(np.argsort(-self._ratings, kind="stable")) + 1
+        regions: dict[int, str] = {}
+        by_series = self._players.reshape(self._count, -1).tolist()
+        for region, players in zip(ladder.regions, by_series, strict=False):
+            regions.update(dict.fromkeys(players, region) if region else {})
+        earlier = self._earlier_ratings()
+        return [
+            PlayerRank(
+                rank=int(places[n]),
+                id=ladder.appearances[latest].id,
+                name=ladder.appearances[latest].name,
+                team=ladder.team(*divmod(latest // size, 2)).name or None,
+                region=regions.get(n),
+                rating=float(self._ratings[n]),
+                uncertainty=self._walk.uncertainty([n], self._day),
+                change=float(self._ratings[n] - earlier[n]) if n < len(earlier) else None,
+                performance=float(stats[n] / pars[n]) if pars[n] else None,
+                series=int(played[n]),
+                wins=int(wins[n]),
+                last_played=ladder.iso_day(latest // (2 * size)),
+            )
+            for n, latest in enumerate(self._latest_appearances)
+        ]
+
+    def _earlier_ratings(self) -> Floats:
+        day = self._day - self._recent_days
+        count = int(self.ladder.days.searchsorted(day, side="right"))
+        return walk(self.ladder, self.settings, count).ratings(day) if count else np.empty(0)
+
+    def _move(self, series: int, team: int, place: int, previous: float | None) -> Move:
+        ladder, moves, at = self.ladder, self._walk.moves, (series, team, place)
+        assert moves
+        played = ladder.series[series]
+        before, for_result, for_share = (
+            float(values[at]) for values in (moves.before, moves.for_result, moves.for_share)
+        )
+        stat, team_stat = float(self._stats[at]), float(self._stats[series, team].sum())
+        names = [player.name for player in ladder.line_up(series, team)]
+        return Move(
+            series_id=played.id,
+            date=ladder.iso_day(series),
+            event=played.event or None,
+            team=ladder.team(series, team).name or None,
+            teammates=(*names[:place], *names[place + 1 :]),
+            opponent_team=ladder.team(series, 1 - team).name or None,
+            opponents=tuple(player.name for player in ladder.line_up(series, 1 - team)),
+            won=bool(self._won[series, team]),
+            games_won=int(ladder.games[series, team]) if played.games else None,
+            games_lost=int(ladder.games[series, 1 - team]) if played.games else None,
+            chance=chance(float(self._walk.logits[series]) * (-1 if team else 1)),
+            share=stat / team_stat if team_stat > 0 else None,
+            performance=stat / float(self._par[series]) if self._par[series] > 0 else None,
+            since_last=None if previous is None else before - previous,
+            before=before,
+            for_result=for_result,
+            for_share=for_share,
+            after=before + for_result + for_share,
+        )
