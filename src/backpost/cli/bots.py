@@ -1,0 +1,178 @@
+"""`bots`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from backpost.cli import options
+from backpost.cli.terminal import print_error, print_json, print_warning, show, with_progress
+from backpost.errors import BackpostError
+from backpost.plain import to_plain
+from backpost.work import ReplayFile, run_files
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from backpost.analysis.bots.labels import Label
+    from backpost.analysis.bots.signals import BotSettings
+    from backpost.analysis.results import Report
+
+
+def show_bots(report: "Report") -> None:
+    """Print one report's full fair-play view."""
+    from backpost.cli import bots_views
+
+    show(*bots_views.match_view(report))
+
+
+def bots_table(report: "Report") -> "Table":
+    """A row for each player: the assessment, then the classic score."""
+    from backpost.cli import bots_views
+
+    return bots_views.compact_table(report)
+
+
+@click.command("bots")
+@options.paths_argument
+@click.option(
+    "--accounts",
+    "by_account",
+    is_flag=True,
+    help="List every account, pooled over its matches. With --json, a line for each.",
+)
+@click.option(
+    "--evaluate",
+    "labels",
+    metavar="LABELS.csv",
+    type=click.Path(path_type=Path),
+    help="Count catches and false flags against a table of file, player and label (bot or human).",
+)
+@options.json_option
+@options.set_option
+@options.no_cache_option
+@options.jobs_option
+def bots(
+    paths: tuple[str, ...],
+    by_account: bool,
+    labels: Path | None,
+    as_json: bool,
+    settings: dict[str, float],
+    no_cache: bool,
+    jobs: int | None,
+) -> None:
+    """Find players whose inputs are like a bot's, for a person to review.
+
+    One replay shows the evidence on each player. Several, or a folder, rank the accounts. A flag
+    is a reason to watch the replay, never proof; and no flag does not mean human.
+    """
+    if labels and by_account:
+        raise click.UsageError("Give either --evaluate or --accounts, not both.")
+    batch = _Batch(_Analysis(settings, cache=not no_cache), jobs)
+    files = options.replays_in(paths)
+    if labels:
+        _evaluate(batch, labels, files, as_json)
+    elif by_account or (len(files) > 1 and not as_json):
+        _rank(batch, files, as_json, everyone=by_account)
+    else:
+        for report in batch.reports(files, failures_as_json=as_json):
+            if as_json:
+                print_json(report.to_dict())
+            else:
+                show_bots(report)
+                for warning in report.warnings:
+                    print_warning(f"{report.file}: {warning}")
+    if batch.failures:
+        raise click.exceptions.Exit(1)
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    settings: dict[str, float]
+    cache: bool
+
+    def __call__(self, file: ReplayFile) -> "Report":
+        from backpost.analysis.report import analyze
+        from backpost.replay import load
+
+        return analyze(load(file.read(), cache=self.cache, name=file.name), settings=self.settings)
+
+
+@dataclass
+class _Batch:
+    analysis: _Analysis
+    jobs: int | None
+    failures: int = 0
+
+    @property
+    def bot_settings(self) -> "BotSettings":
+        from backpost.analysis.settings import Settings
+
+        return Settings().changed(self.analysis.settings).bot
+
+    def fail(self, error: BackpostError) -> None:
+        self.failures += 1
+        print_error(str(error))
+
+    def reports(self, paths: Iterable[Path | str], *, failures_as_json: bool) -> Iterator["Report"]:
+        files = [ReplayFile(str(path)) for path in paths]
+        results = run_files(self.analysis, files, jobs=options.job_count(self.jobs, len(files)))
+        for file, result in with_progress(results, len(files), "Assessing"):
+            if not isinstance(result, BackpostError):
+                yield result
+                continue
+            self.fail(result)
+            if failures_as_json:
+                print_json({"file": file.name, "error": str(result)})
+
+
+def _rank(batch: _Batch, files: list[Path], as_json: bool, *, everyone: bool) -> None:
+    from backpost.analysis.bots.ranking import Ranking
+    from backpost.cli import bots_views
+
+    ranking = Ranking()
+    for report in batch.reports(files, failures_as_json=as_json):
+        ranking.add(report)
+        if not report.complete:
+            print_warning(f"{report.file}: only the header could be read, so nobody is assessed.")
+    accounts = ranking.ranked(batch.bot_settings)
+    if as_json:
+        for account in accounts:
+            print_json(to_plain(account))
+    elif accounts:
+        show(*bots_views.ranking_view(accounts, len(files) - batch.failures, everyone=everyone))
+
+
+def _evaluate(batch: _Batch, path: Path, files: list[Path], as_json: bool) -> None:
+    from backpost.analysis.bots.evaluation import evaluate, label_players
+    from backpost.analysis.bots.labels import LabelError, ReplayIndex, read_labels
+    from backpost.cli import bots_views
+
+    labels, warnings = read_labels(path)
+    for warning in warnings:
+        print_warning(warning)
+    index, missing = ReplayIndex(files), set()
+    by_file: dict[str, list[Label]] = {}
+    for label in labels:
+        try:
+            by_file.setdefault(str(index.find(label)), []).append(label)
+        except LabelError as error:
+            if label.file not in missing:
+                missing.add(label.file)
+                batch.fail(error)
+    cases = []
+    for report in batch.reports(by_file, failures_as_json=False):
+        found, problems = label_players(report, by_file[report.file])
+        cases += found
+        for problem in problems:
+            print_warning(problem)
+    if not cases:
+        raise LabelError(f"{path}: no label fits a player in these replays. Check the folder.")
+    evaluation = evaluate(cases, batch.bot_settings)
+    unmatched = len(labels) - len(cases)
+    if as_json:
+        print_json({"labels": len(labels), "unmatched": unmatched, **to_plain(evaluation)})
+    else:
+        show(*bots_views.evaluation_view(evaluation, unmatched))
