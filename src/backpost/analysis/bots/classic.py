@@ -1,8 +1,5 @@
 """rlr-tools' bot score. It mostly detects keyboards, so it is shown only with its error rate."""
 
-from dataclasses import dataclass
-from statistics import pstdev
-
 import numpy as np
 
 from backpost.analysis.kickoff import KickoffSettings, classic_start, kickoff_windows
@@ -10,6 +7,7 @@ from backpost.analysis.view import NOMINAL_FPS
 from backpost.arrays import Ints
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
+from backpost.records import record
 
 # Measured on matches from before bots were seen online: 140 of 622 people, 43 of 43 on keyboard.
 FALSE_FLAG_PCT = 22.5
@@ -25,7 +23,7 @@ _OTHER_PLATFORM_FACTOR = 0.85
 _PRE_HOLD_FACTOR = 0.4
 
 
-@dataclass(frozen=True)
+@record
 class ClassicSettings:
     least_steer_samples: float = 10
     least_kickoffs: float = 3
@@ -33,7 +31,7 @@ class ClassicSettings:
     bot_score: float = 0.9
 
 
-@dataclass(frozen=True)
+@record
 class ClassicScore:
     score: float | None = None
     verdict: str | None = None
@@ -79,7 +77,7 @@ def _score(
     reactions = [frames for _, frames in starts if frames is not None]
     consistency = 1.0
     if reactions and len(reactions) >= settings.least_kickoffs:
-        deviation = pstdev(reactions)
+        deviation = np.std(reactions)
         consistency = next((f for under, f in _CONSISTENCY_FACTORS if deviation < under), 1.0)
 
     platform = _PLATFORM_FACTORS.get(match.players[player].platform or "", _OTHER_PLATFORM_FACTOR)
