@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from backpost.decode import cache
@@ -17,17 +16,18 @@ from backpost.files import find_files
 from backpost.match.accounts import header_players
 from backpost.match.names import mode_of_map
 from backpost.match.result import header_score, started_at
+from backpost.records import record
 
 _USUAL_HEADER_BYTES = 32 * 1024
 
 
-@dataclass(frozen=True)
+@record
 class Category:
     name: str
     files: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Listing:
     path: Path
     started_at: str = ""

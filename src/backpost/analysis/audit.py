@@ -4,7 +4,6 @@ An alarm accuses someone, so any difference that an honest file is known to have
 """
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from backpost.decode.container import read_body
@@ -13,6 +12,7 @@ from backpost.match.accounts import HeaderPlayer
 from backpost.match.claims import StreamClaims, StreamPlayer
 from backpost.match.teams import TEAMS, Team
 from backpost.plain import to_plain
+from backpost.records import record
 from backpost.replay import Replay, Source, load
 
 # From this minor version (mid 2020) the stream reliably holds the end of the match.
@@ -22,7 +22,7 @@ _LAST_POINTS = 22  # a touch and a clear, earned as the recording stopped
 _CLOCK_OUT_S = 1
 
 
-@dataclass(frozen=True)
+@record
 class Audit:
     """Alarms are contradictions that honest files lack; notes are differences that some have."""
 

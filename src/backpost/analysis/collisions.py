@@ -1,18 +1,17 @@
 """Demolitions, which the replay records, and bumps, which have to be inferred."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
 from backpost.arrays import at_frames, dot, length, where_true
+from backpost.records import record
 
 _STALE_UU = 900.0  # how far two cars can part between updates
 _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
 
 
-@dataclass(frozen=True)
+@record
 class BumpSettings:
     reach_uu: float = 170.0  # between centres: two half-lengths and a margin
     shove_uups: float = 350.0  # the victim's change of velocity, away from the attacker
@@ -20,14 +19,14 @@ class BumpSettings:
     merge_s: float = 0.5
 
 
-@dataclass(frozen=True)
+@record
 class Collision(Moment):
     attacker: str
     victim: str
     position_uu: Point | None  # the victim's
 
 
-@dataclass(frozen=True)
+@record
 class Tally:
     inflicted: int | None = None
     taken: int | None = None

@@ -1,16 +1,15 @@
 """Double commits: the published rule, and a grade for those where both really went for the ball."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, figure
 from backpost.arrays import Bools, Ints, at_frames, dot, length
 from backpost.match.teams import TEAMS, Team
+from backpost.records import record
 
 
-@dataclass(frozen=True)
+@record
 class DoubleCommitSettings:
     # rlr-tools' rule, in uu and in seconds at 30 frames a second.
     radius_uu: float = 1500.0
@@ -23,7 +22,7 @@ class DoubleCommitSettings:
     severe_late_s: float = 0.4  # how long after the touch the second may get there
 
 
-@dataclass(frozen=True)
+@record
 class DoubleCommit(Moment):
     players: tuple[str, str]
     distance_uu: float | None  # their mean, to the ball

@@ -1,7 +1,6 @@
 """Each goal: the move that made it, the shot, and where the defence was."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,11 +10,12 @@ from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, Point, View, attack_sign, figure, point
 from backpost.match.goals import Goal
 from backpost.match.teams import TEAMS, Team, opponent
+from backpost.records import record
 
 _RESPAWN_S = 3.5  # a demolished car is gone for three seconds
 
 
-@dataclass(frozen=True)
+@record
 class Defender:
     """At the moment of the shot. A demolished car has no place and no boost."""
 
@@ -28,7 +28,7 @@ class Defender:
     demolished: bool
 
 
-@dataclass(frozen=True)
+@record
 class GoalSequence:
     touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had the ball
     passes: int
@@ -40,7 +40,7 @@ class GoalSequence:
     defenders: tuple[Defender, ...]
 
 
-@dataclass(frozen=True)
+@record
 class GoalReport(Moment):
     team: Team
     scorer: str | None  # None for an own goal that the scoring team never touched

@@ -1,8 +1,5 @@
 """Each player's inputs at kickoff: reaction, pre-hold and how alike their kickoffs are."""
 
-from dataclasses import dataclass
-from statistics import fmean, pstdev
-
 import numpy as np
 
 from backpost.analysis.view import NOMINAL_FPS, View, figure
@@ -10,16 +7,17 @@ from backpost.arrays import Bools, Floats, Ints
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
 from backpost.match.timeline import Phase
+from backpost.records import record
 
 _MOST_COMPARED = 60  # kickoffs; comparing is quadratic, and only training packs have more
 
 
-@dataclass(frozen=True)
+@record
 class KickoffSettings:
     window_s: float = 200 / NOMINAL_FPS  # rlr-tools' 200 frames
 
 
-@dataclass(frozen=True)
+@record
 class PlayerKickoffs:
     count: int | None = None
     pre_held: int | None = None
@@ -96,8 +94,8 @@ def _player(view: View, player: int, windows: list[slice], classic: bool) -> Pla
     return PlayerKickoffs(
         count=len(windows),
         pre_held=sum(pre_held for pre_held, _ in starts),
-        reaction_mean_s=figure(fmean(measured), 3) if measured else None,
-        reaction_sd_s=figure(pstdev(measured), 3) if len(measured) > 1 else None,
+        reaction_mean_s=figure(sum(measured) / len(measured), 3) if measured else None,
+        reaction_sd_s=figure(float(np.std(measured)), 3) if len(measured) > 1 else None,
         steer_variability=variability(inputs.steer, inputs.steer_sent) if steers else None,
         throttle_variability=variability(inputs.throttle, inputs.throttle_sent),
         reactions_s=tuple(figure(reaction, 3) for reaction in reactions),

@@ -1,19 +1,19 @@
 """What the touches add up to: passes, turnovers, shots, saves, possession and pressure."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
 
 from backpost.analysis.touches import Contacts, TouchSettings
 from backpost.analysis.view import Moment, Point, View, figure, point, ratio
 from backpost.match.teams import TEAMS, Team
+from backpost.records import record
 
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
 _SAVE_LAG_S = 3.0
 
 
-@dataclass(frozen=True)
+@record
 class Touch(Moment):
     player: str
     team: Team
@@ -23,7 +23,7 @@ class Touch(Moment):
     outcome: str  # goal, pass, kept, challenge, turnover or none
 
 
-@dataclass(frozen=True)
+@record
 class Attempt(Moment):
     """A shot or a save that the game awarded, at the touch that earned it if that was found."""
 
@@ -34,7 +34,7 @@ class Attempt(Moment):
     scored: bool
 
 
-@dataclass(frozen=True)
+@record
 class PlayerTouches:
     count: int | None = None
     passes: int | None = None
@@ -44,7 +44,7 @@ class PlayerTouches:
     aerials: int | None = None
 
 
-@dataclass(frozen=True)
+@record
 class TeamPossession:
     possession_pct: float | None = None  # the last to have touched the ball
     pressure_pct: float | None = None  # the ball is in the opponents' half

@@ -1,6 +1,6 @@
 """The report's shape. Its field names are the JSON's, and a promise to users."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from backpost.analysis.awards import PlayerAwards, ScoreChange
@@ -19,13 +19,14 @@ from backpost.analysis.summary import Summary
 from backpost.match.accounts import Scoreboard
 from backpost.match.teams import Team
 from backpost.plain import to_plain
+from backpost.records import record
 
 SCHEMA = 1
 # Raise when a figure's definition changes, so that libraries know to refresh what they stored.
 ANALYSIS_VERSION = 1
 
 
-@dataclass(frozen=True)
+@record
 class PlayerReport:
     id: str
     name: str
@@ -48,14 +49,14 @@ class PlayerReport:
     ping: PlayerPing = field(default_factory=PlayerPing)
 
 
-@dataclass(frozen=True)
+@record
 class TeamReport:
     name: str | None  # a club's or a private match's own name for it
     rotation: TeamRotation
     possession: TeamPossession
 
 
-@dataclass(frozen=True)
+@record
 class Takeaway:
     kind: str
     text: str
@@ -64,7 +65,7 @@ class Takeaway:
     frames: tuple[int, ...]  # the moments that it speaks of
 
 
-@dataclass(frozen=True)
+@record
 class Report:
     """Everything known about one replay. What the file cannot tell is None."""
 

@@ -1,19 +1,18 @@
 """Rotation as rlr-tools defines it, in two dimensions, for 2v2 and 3v3."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
 from backpost.arrays import Bools, Floats, dot, length, runs
 from backpost.match.teams import TEAMS, Team
+from backpost.records import record
 
 ROTATING_TEAM_SIZES = (2, 3)
 _MOST_MINUTES = 24 * 60
 
 
-@dataclass(frozen=True)
+@record
 class RotationSettings:
     # rlr-tools' constants, in uu and in seconds at 30 frames a second.
     chase_uu: float = 2000.0
@@ -22,7 +21,7 @@ class RotationSettings:
     back_post_uu: float = 500.0  # from the middle
 
 
-@dataclass(frozen=True)
+@record
 class PlayerRotation:
     chase_pct: float | None = None
     offensive_pct: float | None = None
@@ -31,7 +30,7 @@ class PlayerRotation:
     back_post_pct: float | None = None
 
 
-@dataclass(frozen=True)
+@record
 class RotationMinute:
     minute: int  # from 1, by the game clock
     overtime: bool
@@ -40,7 +39,7 @@ class RotationMinute:
     chase_pct: float | None
 
 
-@dataclass(frozen=True)
+@record
 class TeamRotation:
     teammate_distance_uu: float | None = None
     double_commits: tuple[DoubleCommit, ...] | None = None

@@ -1,7 +1,7 @@
 """Every threshold by name. Each is defined, with its reason, beside the formula that uses it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 
 from backpost.analysis.awards import AwardSettings
 from backpost.analysis.boost import BoostSettings
@@ -17,11 +17,12 @@ from backpost.analysis.summary import SummarySettings
 from backpost.analysis.takeaways import TakeawaySettings
 from backpost.analysis.touches import TouchSettings
 from backpost.errors import SettingsError
+from backpost.records import record
 
 _LARGEST = 1e9
 
 
-@dataclass(frozen=True)
+@record
 class Settings:
     summary: SummarySettings = field(default_factory=SummarySettings)
     kickoff: KickoffSettings = field(default_factory=KickoffSettings)

@@ -1,19 +1,19 @@
 """The few findings that a report opens with. Each states a figure or a time, never a verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.results import Report, Takeaway
 from backpost.analysis.view import KPH_PER_UUPS, Moment, View, clock_text
 from backpost.match.teams import TEAMS, Team, opponent
+from backpost.records import record
 
 _MOST_CLOCKS = 4
 
 Found = Iterator[tuple[float, Takeaway]]  # with a weight: roughly, the goals that it accounts for
 
 
-@dataclass(frozen=True)
+@record
 class TakeawaySettings:
     most: float = 5
     least_played_s: float = 60.0  # shares over less than this are noise

@@ -1,12 +1,12 @@
 """Finding touches. The replay names only the team that last hit the ball."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
 from backpost.match.model import Match
+from backpost.records import array_record, record
 
 _GRAVITY_UUPS2 = 650.0
 _BALL_RADIUS_UU = 93.0
@@ -17,7 +17,7 @@ _CEILING_UU = 2044.0
 _CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
 
 
-@dataclass(frozen=True)
+@record
 class TouchSettings:
     deflection_uups: float = 50.0  # away from free flight
     reach_uu: float = 220.0  # between centres: the ball's radius and a car's nose
@@ -28,7 +28,7 @@ class TouchSettings:
     challenge_s: float = 0.5  # opponents' touches this close are a fifty-fifty, not a turnover
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Contacts:
     """Touches as arrays, in order."""
 

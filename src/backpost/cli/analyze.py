@@ -1,7 +1,6 @@
 """`analyze`, `demo`, and one command for each analysis."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +15,7 @@ from backpost.cli.terminal import (
     with_progress,
 )
 from backpost.errors import BackpostError
+from backpost.records import record
 from backpost.work import ReplayFile, run_files
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from backpost.analysis.results import Report
 
 
-@dataclass(frozen=True)
+@record
 class _Analysis:
     """What a worker does with one file."""
 

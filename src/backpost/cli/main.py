@@ -1,5 +1,6 @@
 """The `backpost` command: which subcommands exist, and how every one of them ends."""
 
+import gc
 import importlib
 import io
 import os
@@ -135,4 +136,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A legacy Windows code page cannot hold every player's name.
             stream.reconfigure(errors="replace")
-    cli(prog_name="backpost", windows_expand_args=False)
+    try:
+        cli(prog_name="backpost", windows_expand_args=False)
+    finally:
+        gc.freeze()  # the interpreter's last collection would walk every module for nothing

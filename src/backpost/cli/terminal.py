@@ -2,9 +2,7 @@
 
 import json
 import re
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -113,6 +111,9 @@ def _notice_lines(message: str) -> list[str]:
     lines = [printable(line) for line in message.split("\n")]
     if not sys.stderr.isatty():  # a log is searched by line
         return lines
+    import shutil
+    import textwrap
+
     width = shutil.get_terminal_size().columns - 2
     return [
         part

@@ -15,12 +15,11 @@ An update's row depends on the type of its attribute:
 | String | nothing; the string is the row's text |
 """
 
-from dataclasses import dataclass
-
 from backpost.arrays import Array, Floats, Ints
+from backpost.records import array_record
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Updates:
     """Every update of one attribute, in stream order."""
 
@@ -29,7 +28,7 @@ class Updates:
     texts: list[str]
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Columns:
     objects: list[str]
     names: list[str]

@@ -4,13 +4,13 @@ import os
 import stat
 import struct
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import Header, read_header, read_versions
 from backpost.errors import ReplayError
+from backpost.records import record
 
 # Real replays are under 10 MB and 40,000 frames, with headers of a few kilobytes.
 MAX_REPLAY_BYTES = 64 * 1024 * 1024
@@ -32,7 +32,7 @@ class TickMark(NamedTuple):
     frame: int
 
 
-@dataclass(frozen=True)
+@record
 class Body:
     """The parts of the body that need no stream decoder. Offsets count from the file's start."""
 
@@ -42,7 +42,7 @@ class Body:
     last_keyframe: int  # its frame; 0 if there are none
 
 
-@dataclass(frozen=True)
+@record
 class Container:
     header: Header
     header_crc_ok: bool

@@ -1,13 +1,14 @@
 """The shape of the pitch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from backpost.match.tracks import Track
+from backpost.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Arena:
     """Distances from the centre spot. Blue defends -y."""
 

@@ -1,7 +1,5 @@
 """Each car's tank. The amount is sent about once in 1.5 s, so the rest is simulated."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous
@@ -10,6 +8,7 @@ from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.pads import FULL_TANK, SMALL_PAD, Pads
 from backpost.match.timeline import Timeline
+from backpost.records import array_record
 
 TO_PERCENT = 100 / FULL_TANK
 _DRAIN_PER_S = 85.0
@@ -19,7 +18,7 @@ _SAME_PICKUP_S = 0.6  # how far apart a pad event and its amount can arrive
 _NEW_CAR, _PAD, _AMOUNT = range(3)  # their order within a frame
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class BoostSamples:
     """The amounts as sent, 0 to 255, ordered by player and frame, keyframe repeats included."""
 
@@ -31,7 +30,7 @@ class BoostSamples:
     held: Floats  # (player, frame): the last one sent, or NaN
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Boost:
     """Amounts run from 0 to 100."""
 

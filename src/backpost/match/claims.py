@@ -1,13 +1,12 @@
 """What the header and the stream each say about the same things, kept apart for the audit."""
 
-from dataclasses import dataclass
-
 from backpost.match.accounts import Account, HeaderPlayer, Scoreboard
 from backpost.match.goals import HeaderGoal
 from backpost.match.teams import Team
+from backpost.records import record
 
 
-@dataclass(frozen=True)
+@record
 class StreamPlayer:
     names: frozenset[str]
     account: Account
@@ -19,7 +18,7 @@ class StreamPlayer:
     changed_team: bool
 
 
-@dataclass(frozen=True)
+@record
 class HeaderClaims:
     frame_count: int | None
     guid: str | None
@@ -30,7 +29,7 @@ class HeaderClaims:
     goals: tuple[HeaderGoal, ...]  # frames count from the file's start, as all do here
 
 
-@dataclass(frozen=True)
+@record
 class StreamClaims:
     frame_count: int
     guid: str | None
@@ -39,7 +38,7 @@ class StreamClaims:
     players: tuple[StreamPlayer, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Claims:
     header: HeaderClaims
     stream: StreamClaims | None

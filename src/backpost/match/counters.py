@@ -1,6 +1,5 @@
 """The scoreboard as it changed, and each player's ping."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.roster import Roster
+from backpost.records import record
 
 _COUNTERS = {
     "score": Attribute.SCORE,
@@ -29,7 +29,7 @@ class Change(NamedTuple):
     amount: int
 
 
-@dataclass(frozen=True)
+@record
 class Counters:
     changes: dict[str, list[Change]]  # by Scoreboard field, in frame order
     opening: list[Scoreboard]  # what each player already had on the first frame

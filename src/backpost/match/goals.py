@@ -1,6 +1,5 @@
 """Goals. The stream says when and for which team; the header's list fills its gaps."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from backpost.match.counters import Change
 from backpost.match.roster import Member
 from backpost.match.teams import TEAMS, Team, team_numbered
 from backpost.match.timeline import Phase, Timeline
+from backpost.records import record
 
 _SAME_GOAL_FRAMES = 60  # the header's frame, the score and the counters arrive this close
 _LAGGING_FRAMES = 150  # or this close, on a bad connection
@@ -23,7 +23,7 @@ class HeaderGoal(NamedTuple):
     team: Team | None  # the toucher's, so the wrong one for an own goal
 
 
-@dataclass(frozen=True)
+@record
 class Goal:
     frame: int | None  # None without a stream
     team: Team

@@ -1,6 +1,5 @@
 """The Match: one game, as NumPy arrays in uu and seconds."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,11 +19,12 @@ from backpost.match.result import Result
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
+from backpost.records import array_record, record
 
 _LONGEST_SILENCE_S = 0.3
 
 
-@dataclass(frozen=True)
+@record
 class Player:
     id: str
     name: str
@@ -35,7 +35,7 @@ class Player:
     scoreboard: Scoreboard
 
 
-@dataclass(frozen=True)
+@record
 class MatchInfo:
     guid: str | None
     recording_id: str | None
@@ -53,7 +53,7 @@ class MatchInfo:
     spectators: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Match:
     """A replay's last game. Without a readable stream it has no frames, and arrays are empty.
 

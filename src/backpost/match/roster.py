@@ -10,6 +10,7 @@ from backpost.match.accounts import Account, HeaderPlayer, ai_id, stream_account
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.teams import TEAMS, Team, team_of_life
+from backpost.records import array_record
 
 _PASSING_FRAMES = 150  # a car kept for less than this on the other team is no change of sides
 
@@ -31,7 +32,7 @@ class Member:
     changed_team: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Roster:
     members: list[Member]  # those who played, blue first
     spectators: list[Member]

@@ -1,6 +1,5 @@
 """Time: phases, the game clock, kickoffs and restarts."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from backpost.arrays import Bools, Floats, Ints, runs
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.teams import team_scores
+from backpost.records import array_record, record
 
 STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
@@ -27,7 +27,7 @@ class Phase(IntEnum):
 _PHASES = {"Countdown": Phase.COUNTDOWN, "Active": Phase.LIVE, "PostGoalScored": Phase.POST_GOAL}
 
 
-@dataclass(frozen=True)
+@record
 class Kickoff:
     """The stretch of live play that follows a countdown."""
 
@@ -36,7 +36,7 @@ class Kickoff:
     end: int  # exclusive
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Timeline:
     """One value a frame. `time_s` runs from the first frame, with goal replays cut out."""
 

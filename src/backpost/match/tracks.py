@@ -1,6 +1,6 @@
 """Where the ball and the cars were, in the same units for every version of the game."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
 from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.records import array_record
 
 _FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
 _QUATERNION_VERSION = 7
@@ -16,7 +17,7 @@ _BODY_COLUMNS = 14
 _SPIN, _ROTATION, _SLEEPING = slice(6, 9), slice(9, 13), 13
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Track:
     """A body at each frame: the ball's arrays are (frame,), the cars' (player, frame).
 
