@@ -51,6 +51,8 @@ def _suspicion(suspicion: Suspicion | None) -> str | None:
 def _match_suspicion(player: PlayerReport) -> str | None:
     if player.bot.stretches:
         return f"{max(stretch.suspicion.value for stretch in player.bot.stretches):.2f} in part"
+    if player.bot.assessment == "no_evidence" and not player.bot.suspicion:
+        return "not measured"
     return _suspicion(player.bot.suspicion)
 
 
@@ -82,7 +84,7 @@ def match_view(report: Report) -> Blocks:
             player_name(report, player.id),
             _verdict(player.bot.assessment),
             player.bot.device,
-            number(player.bot.played_s, 0, " s"),
+            number(player.bot.played_s and int(player.bot.played_s), 0, " s"),
             _match_suspicion(player),
         ]
         for player in players

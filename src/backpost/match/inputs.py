@@ -3,7 +3,7 @@
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints
-from backpost.match.actors import Rows
+from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.records import array_record
@@ -77,9 +77,13 @@ def read_inputs(drivers: Drivers) -> Inputs:
 def _camera_rows(drivers: Drivers) -> tuple[Rows, Ints]:
     actors = drivers.actors
     if len(rows := actors.rows(Attribute.BALL_CAM)):
-        return rows, drivers.player_of_life[actors.linked(Attribute.CAMERA_PLAYER)[rows.life]]
-    rows = actors.rows(Attribute.PLAYER_BALL_CAM)
-    return rows, drivers.player_of_life[rows.life]
+        owner = drivers.player_of_life[actors.linked(Attribute.CAMERA_PLAYER)[rows.life]]
+    else:
+        rows = actors.rows(Attribute.PLAYER_BALL_CAM)
+        owner = drivers.player_of_life[rows.life]
+    # Cameras that cannot be tied to anyone are as good as unrecorded.
+    owned = owner != NOBODY
+    return rows.where(owned), owner[owned]
 
 
 def _dodges(drivers: Drivers) -> Dodges:

@@ -27,8 +27,9 @@ _OTHER_CONTROLS = {
 }
 _ESSENTIAL_INPUTS = ("steer", "throttle", "handbrake")
 _HELPFUL_INPUTS = {"boosting": "boost", "jumping": "jumps", "ball_cam": "ball cam"}
-# Cars are updated about 13 times a second. At half that, separate presses arrive together.
-_LEAST_UPDATES_HZ = 6.5
+# Cars are updated about 13 times a second. Every known bot shows at 10, and none at 7.
+_LEAST_UPDATES_HZ = 9.0
+_LEAST_FPS = 4.0  # real files have 12 or more; this also bounds the grid by the frame count
 _MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 
@@ -47,10 +48,13 @@ class PlayerBot:
 
 def match_problem(match: Match) -> str | None:
     """Why nobody in this match can be assessed."""
-    if not len(match.timeline):
+    timeline = match.timeline
+    if not len(timeline):
         return "Only the header could be read, and inputs are in the frames."
-    if not (match.cars.present & match.timeline.live).any():
+    if not (match.cars.present & timeline.live).any():
         return "The replay holds no live play."
+    if timeline.delta_s[timeline.live].mean() > 1 / _LEAST_FPS:
+        return "The replay has too few frames a second to show inputs."
     if missing := [name for name in _ESSENTIAL_INPUTS if name in match.inputs.unrecorded]:
         return f"The replay records no {' or '.join(missing)}."
     return _OTHER_CONTROLS.get(match.info.mode or "")
@@ -145,6 +149,8 @@ class _Assessor:
     def _blind_spots(self) -> str:
         unrecorded = self.match.inputs.unrecorded
         missing = [words for name, words in _HELPFUL_INPUTS.items() if name in unrecorded]
+        if not len(self.match.inputs.dodges.frame):
+            missing.append("dodges")
         if not missing:
             return ""
         return f" The replay records no {' or '.join(missing)}, so a bot is harder to see."

@@ -80,8 +80,7 @@ def describe_signals(
 def _people(signal: Definition, device: Device | None) -> Range:
     if device:
         return signal.keyboard if device == "keyboard" else signal.controller
-    ends = signal.keyboard + signal.controller
-    return min(ends), max(ends)
+    return 0, max(signal.keyboard + signal.controller)  # people who never steer are among these
 
 
 def estimate_suspicion(pieces: Floats, settings: BotSettings) -> list[Suspicion]:

@@ -1,4 +1,4 @@
-"""Measurements for export only. None separates bots from people well enough to decide anything."""
+"""Measurements for export only. None has been shown, on enough people, to be safe to decide on."""
 
 import math
 from dataclasses import dataclass

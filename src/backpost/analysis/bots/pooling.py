@@ -31,7 +31,7 @@ class PooledBot:
     assessment: Assessment
     reason: str
     matches: int
-    assessed: int  # matches that were long enough by themselves
+    assessed: int  # matches that could be measured by themselves
     flagged: int
     played_s: float  # in the matches that the signals are pooled from
     device: Device | None = None
@@ -47,9 +47,8 @@ def pool_evidence(bots: Iterable[Stored], settings: BotSettings | None = None) -
     add up, and a flag never comes from counting near misses.
     """
     settings, bots = settings or BotSettings(), list(bots)
-    assessments = [bot.get("assessment") for bot in bots]
-    flagged = assessments.count("review")
-    assessed = flagged + assessments.count("no_evidence")
+    flagged = sum(bot.get("assessment") == "review" for bot in bots)
+    assessed = sum(bool(bot.get("suspicion")) for bot in bots)
     usable = [b for b in bots if b.get("signals") and (b.get("played_s") or 0) >= _LEAST_POOLED_S]
     played_s = round(sum((bot["played_s"] for bot in usable), 0.0), 1)
     fingerprint = pool_fingerprints(bots)

@@ -94,7 +94,7 @@ SIGNALS = (
     Definition(
         "boost_tap_pct", "Short boost presses", "%",
         "Of boost presses, those that last one or two 0.1 s steps.",
-        "boost_taps", "boost_presses", 10, 25, (3, 63), (0, 57),
+        "boost_taps", "boost_presses", 10, 25, (0, 63), (0, 57),
     ),
     Definition(
         "reversals_per_min", "Steer reversals", "/min",

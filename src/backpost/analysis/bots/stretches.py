@@ -46,7 +46,7 @@ def window_blocks(settings: BotSettings) -> int:
 
 
 def scan_windows(tallies: Floats, seconds: Floats, settings: BotSettings) -> Floats:
-    """(player, first block): the suspicion in each window of `stretch_s`."""
+    """(player, first block): the suspicion in each window of `stretch_s`; NaN if mostly away."""
     width = window_blocks(settings)
 
     def in_windows(blocks: Floats) -> Floats:
@@ -56,7 +56,8 @@ def scan_windows(tallies: Floats, seconds: Floats, settings: BotSettings) -> Flo
         return sums
 
     played = in_windows(seconds) >= _LEAST_PLAYED_SHARE * width * BLOCK_S
-    return suspicion_of(values_of(in_windows(without_camera(tallies))), settings) * played
+    suspicion = suspicion_of(values_of(in_windows(without_camera(tallies))), settings)
+    return np.where(played, suspicion, np.nan)
 
 
 def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> list[tuple[int, int]]:
@@ -65,7 +66,7 @@ def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> li
     A window over the line shows that there is one. Its ends are then moved to where the play
     changes, as far as the whole still meets the rule.
     """
-    over = (windows >= settings.stretch_suspicion) & (windows > 0)
+    over = windows >= settings.stretch_suspicion
     if not over.any():
         return []
     width, tallies = window_blocks(settings), without_camera(tallies)
