@@ -1,0 +1,45 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from backpost import load
+from backpost.analysis.bots.training import training_rows
+from tools import bot_cases
+
+
+@pytest.fixture(scope="module")
+def subjects(shared):
+    return bot_cases.read_subjects(shared / "replays" / "bot-labels.csv", shared / "replays")
+
+
+def test_every_bot_is_flagged_and_nobody_else(shared):
+    with (shared / "replays" / "bot-labels.csv").open(encoding="utf-8") as file:
+        labels = list(csv.DictReader(file))
+    bots = {
+        (row["file"], row["player"])
+        for row in labels
+        if row["label"] == "bot" and float(row["live_s"]) >= 90
+    }
+    flagged = {
+        (name, row["name"])
+        for name in {row["file"] for row in labels}
+        for row in training_rows(load(shared / "replays" / name))
+        if row["assessment"] == "review"
+    }
+    assert flagged == bots
+    assert ("2b37b.replay", "Nexto+") in bots
+
+
+def test_people_keep_a_wide_margin_and_lie_in_the_ranges_shown(subjects):
+    for subject in subjects["human"] + subjects["unknown"]:
+        bot = subject.assess()
+        assert bot.suspicion.high < 0.75
+        for signal in bot.signals:
+            assert signal.value is None or signal.people_low <= signal.value <= signal.people_high
+
+
+def test_the_manual_gives_the_harder_cases_as_measured(subjects):
+    page = (Path(__file__).parents[2] / "docs" / "fair-play.md").read_text(encoding="utf-8")
+    rows = [line for line in bot_cases.table(subjects) if line.startswith("|")]
+    assert [row for row in rows if row not in page] == []
