@@ -1,0 +1,163 @@
+"""Chunks of rows as CSV, JSON lines or Parquet. Workers encode them; one process writes."""
+
+import codecs
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from backpost.errors import BackpostError
+from backpost.files import replacing
+from backpost.library.export.column import FLAG, INTEGER, NUMBER, TEXT, Chunk, Coded, Column, cells
+from backpost.spreadsheet import csv_text
+
+# Text that Excel would turn into a number and never give back: long ids, 007, 12E45.
+_LOST_AS_NUMBER = re.compile(r"\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FLAGS = {True: "true", False: "false"}
+# A Parquet row group is held in memory, as many small pieces or a few large ones.
+_GROUP_CHUNKS = 250
+_GROUP_ROWS = 100_000
+
+Encode = Callable[[Sequence[Column], Chunk], Any]
+
+
+class ExportError(BackpostError):
+    """A table cannot be exported as asked."""
+
+
+@dataclass(frozen=True)
+class Format:
+    encode: Encode
+    write: Callable[[BinaryIO, Sequence[Column], Iterable[Any]], None]
+
+    def save(self, path: Path, columns: Sequence[Column], pieces: Iterable[Any]) -> None:
+        """Whole or not at all."""
+        with replacing(path) as scratch, scratch.open("xb") as file:
+            self.write(file, columns, pieces)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def format_of(path: Path) -> Format:
+    found = _FORMATS.get(path.suffix.lower())
+    if found is None:
+        excel = " Excel opens .csv." if path.suffix.lower().startswith(".xls") else ""
+        raise ExportError(
+            f"{path}: the extension chooses the format. Use .csv, .jsonl or .parquet.{excel}"
+        )
+    if path.is_dir():
+        raise ExportError(f"{path}: is a folder. Name a file to write.")
+    if found is PARQUET:
+        arrow()
+    return found
+
+
+def _valid(text: str | None) -> str | None:
+    """Names from a replay or a disk can hold halves of characters, which UTF-8 cannot."""
+    return text if text is None or text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def as_dicts(columns: Sequence[Column], chunk: Chunk) -> list[dict[str, Any]]:
+    names = [column.name for column in columns]
+    return [dict(zip(names, row, strict=True)) for row in zip(*map(cells, chunk), strict=True)]
+
+
+def _spelt(
+    columns: Sequence[Column], chunk: Chunk, text: Callable[[Any], str], unknown: str
+) -> Iterable[tuple[str, ...]]:
+    """Rows of cells as the text that stands for them."""
+    spellings: dict[str, Callable[[Any], str]] = {
+        TEXT: text,
+        FLAG: lambda value: _FLAGS.get(value, unknown),
+        INTEGER: lambda value: unknown if value is None else repr(value),
+    }
+    spellings[NUMBER] = spellings[INTEGER]
+    pairs = zip(columns, chunk, strict=True)
+    return zip(*(cells(values, spellings[column.kind]) for column, values in pairs), strict=True)
+
+
+@lru_cache(maxsize=4096)
+def _csv_text(text: str | None) -> str:
+    if not text:
+        return ""
+    guard = "'" if _LOST_AS_NUMBER.fullmatch(text) else ""
+    return csv_text([f"{guard}{_valid(text)}"], [], newline="")
+
+
+def _encode_csv(columns: Sequence[Column], chunk: Chunk) -> bytes:
+    return "\r\n".join([*map(",".join, _spelt(columns, chunk, _csv_text, "")), ""]).encode()
+
+
+def _write_csv(file: BinaryIO, columns: Sequence[Column], pieces: Iterable[bytes]) -> None:
+    # Without the byte-order mark Excel reads UTF-8 as the machine's own code page.
+    file.write(codecs.BOM_UTF8 + csv_text([c.name for c in columns], [], "\r\n").encode())
+    file.writelines(pieces)
+
+
+def _encode_json_lines(columns: Sequence[Column], chunk: Chunk) -> bytes:
+    line = "{" + ",".join(f'"{column.name}":%s' for column in columns) + "}\n"
+    rows = _spelt(columns, chunk, lambda text: json.dumps(_valid(text)), "null")
+    return "".join(line % row for row in rows).encode()
+
+
+def _write_json_lines(file: BinaryIO, _: Sequence[Column], pieces: Iterable[bytes]) -> None:
+    file.writelines(pieces)
+
+
+def arrow() -> Any:
+    try:
+        import pyarrow
+    except ImportError:
+        raise ExportError(
+            'Parquet files and Arrow tables need pyarrow: pip install "backpost[parquet]"\n'
+            "CSV and JSON lines need nothing more."
+        ) from None
+    return pyarrow
+
+
+@lru_cache
+def arrow_schema(columns: tuple[Column, ...]) -> Any:
+    pa = arrow()
+    types = {TEXT: pa.string(), INTEGER: pa.int64(), NUMBER: pa.float64(), FLAG: pa.bool_()}
+    return pa.schema(
+        pa.field(c.name, types[c.kind], metadata={"description": c.meaning}) for c in columns
+    )
+
+
+def _encode_arrow(columns: Sequence[Column], chunk: Chunk) -> Any:
+    pa, schema = arrow(), arrow_schema(tuple(columns))
+    arrays = []
+    for column, kind, values in zip(columns, schema.types, chunk, strict=True):
+        listed = values.values if isinstance(values, Coded) else values
+        array = pa.array(list(map(_valid, listed)) if column.kind == TEXT else listed, kind)
+        arrays.append(array.take(values.index) if isinstance(values, Coded) else array)
+    return pa.record_batch(arrays, schema=schema)
+
+
+def _write_parquet(file: BinaryIO, columns: Sequence[Column], batches: Iterable[Any]) -> None:
+    from pyarrow import Table, parquet
+
+    with parquet.ParquetWriter(file, arrow_schema(tuple(columns)), compression="zstd") as writer:
+        group, rows = [], 0
+        for batch in batches:
+            group.append(batch)
+            rows += len(batch)
+            if rows >= _GROUP_ROWS or len(group) >= _GROUP_CHUNKS:
+                writer.write_table(Table.from_batches(group))
+                group, rows = [], 0
+        if group:
+            writer.write_table(Table.from_batches(group))
+
+
+PARQUET = Format(_encode_arrow, _write_parquet)
+_FORMATS = {
+    ".csv": Format(_encode_csv, _write_csv),
+    ".jsonl": Format(_encode_json_lines, _write_json_lines),
+    ".ndjson": Format(_encode_json_lines, _write_json_lines),
+    ".parquet": PARQUET,
+}

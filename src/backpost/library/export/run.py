@@ -1,0 +1,150 @@
+"""An export from start to end: choosing the matches, and saving or returning their rows."""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from backpost.batch import usable_cores
+from backpost.library.export import formats
+from backpost.library.export.formats import Encode, ExportError
+from backpost.library.export.tables import columns, pieces
+from backpost.library.records import EVERY_MATCH, MatchFilter, Progress
+from backpost.library.store import Library
+from backpost.library.text import counted
+
+PathLike = str | os.PathLike[str]
+Source = Library | PathLike | Iterable[PathLike]
+OnProgress = Callable[[str, int, int | None], None]  # what is being done, how many, and out of
+
+_MATCHES_PER_WORKER = 4  # starting one costs about as much as decoding this many
+_COPIES = ("fuller", "duplicate", "conflict", "known")
+
+
+@dataclass(frozen=True)
+class ExportSummary:
+    rows: int
+    matches: int  # those that the table covers
+    errors: tuple[str, ...]  # one for each file that could not be read
+    notes: tuple[str, ...]  # what else was left out, and why
+
+
+def export_table(
+    table: str,
+    source: Source,
+    output: PathLike,
+    *,
+    where: MatchFilter = EVERY_MATCH,
+    jobs: int | None = 1,
+    progress: OnProgress | None = None,
+) -> ExportSummary:
+    """Write a table to `output`, whole or not at all, in the format that its extension names.
+
+    `source` is a Library, or replays, folders and zips. Raises ExportError if it has no match to
+    export. `jobs=None` uses as many cores as are worth starting.
+    """
+    path, wanted = Path(output), columns(table)
+    file_format = formats.format_of(path)
+    run = _Run(table, source, where, jobs, progress)
+
+    def at_least_one() -> Generator[Any, None, None]:
+        yield from run.encoded(file_format.encode)
+        if not run.matches:
+            filtered = " that fit the filters" if where != EVERY_MATCH else ""
+            reasons = [*run.errors, *run.notes] or ["See `backpost matches`, or name replays."]
+            cause = f"{path}: not written, as there are no matches to export{filtered}."
+            raise ExportError("\n".join([cause, *reasons]))
+
+    with closing(at_least_one()) as encoded:
+        file_format.save(path, wanted, encoded)
+    return ExportSummary(run.rows, run.matches, tuple(run.errors), tuple(run.notes))
+
+
+def iter_rows(
+    table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
+) -> Iterator[dict[str, Any]]:
+    """A table's rows as dicts, in flat memory. What is left out is told as a Python warning."""
+    columns(table)
+    run = _Run(table, source, where, jobs)
+    for rows in run.encoded(formats.as_dicts):
+        yield from rows
+    run.warn()
+
+
+def read_table(
+    table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
+) -> Any:
+    """A whole table as a `pyarrow.Table`. What is left out is told as a Python warning."""
+    schema = formats.arrow_schema(columns(table))
+    run = _Run(table, source, where, jobs)
+    result = formats.arrow().Table.from_batches(list(run.encoded(formats.PARQUET.encode)), schema)
+    run.warn()
+    return result
+
+
+@dataclass
+class _Run:
+    table: str
+    source: Source
+    where: MatchFilter
+    jobs: int | None
+    progress: OnProgress | None = None
+    rows: int = 0
+    matches: int = 0
+    errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def encoded(self, encode: Encode) -> Iterator[Any]:
+        with self._library() as library:
+            total, unknown = library.count(self.where), 0
+            jobs = min(self.jobs or min(usable_cores(), total // _MATCHES_PER_WORKER), total)
+            with closing(pieces(self.table, library, self.where, encode, jobs)) as found:
+                for done, piece in enumerate(found, start=1):
+                    self._tell("Exporting", done, total)
+                    if piece.error:
+                        self.errors.append(piece.error)
+                    elif piece.unknown:
+                        unknown += 1
+                    else:
+                        self.matches += 1
+                        self.rows += piece.rows
+                    if piece.rows:
+                        yield piece.encoded
+        if unknown:
+            self.notes.append(
+                f"Left out {counted(unknown, 'match', 'matches')} whose replay cannot give this "
+                "table, as when only its header reads. See `warnings` in the matches table."
+            )
+
+    def warn(self) -> None:
+        for message in (*self.errors, *self.notes):
+            warnings.warn(message, stacklevel=3)
+
+    @contextmanager
+    def _library(self) -> Iterator[Library]:
+        """Loose replays pass through a library too, so that ids and duplicates work alike."""
+        if isinstance(self.source, Library):
+            yield self.source
+            return
+        paths = [self.source] if isinstance(self.source, str | os.PathLike) else list(self.source)
+        with tempfile.TemporaryDirectory(prefix="backpost-") as folder, Library(folder) as library:
+            summary = library.import_files(paths, jobs=self.jobs, progress=self._imported)
+            self.errors += [failure.message or failure.file for failure in summary.failures]
+            if copies := sum(outcome.status in _COPIES for outcome in summary.outcomes):
+                extra = counted(copies, "extra copy", "extra copies")
+                self.notes.append(f"Left out {extra}: a match counts once.")
+            self.notes += [
+                f"{one.file}: {one.message}" for one in summary.outcomes if one.status == "conflict"
+            ]
+            yield library
+
+    def _imported(self, progress: Progress) -> None:
+        self._tell("Reading", progress.done, progress.total)
+
+    def _tell(self, doing: str, done: int, total: int | None) -> None:
+        if self.progress:
+            self.progress(doing, done, total)

@@ -1,0 +1,21 @@
+"""The training table: a row for each player in a match, with every signal of bot detection."""
+
+from backpost.analysis.bots import training
+from backpost.library.export.column import FLAG, INTEGER, MATCH_ID, NUMBER, TEXT, Chunk, Column
+from backpost.library.export.report_rows import to_chunk
+from backpost.replay import Replay
+
+_KINDS = {str: TEXT, int: INTEGER, float: NUMBER, bool: FLAG}
+
+
+def _column(given: training.Column) -> Column:
+    meaning = given.description.removesuffix(".") + (f" ({given.unit})" if given.unit else "")
+    return Column(given.name, _KINDS[given.type], meaning, given.name)
+
+
+TRAINING = (MATCH_ID, *map(_column, training.COLUMNS))
+
+
+def training_chunk(match_id: str, replay: Replay) -> Chunk:
+    rows = [row | {"match_id": match_id} for row in training.training_rows(replay)]
+    return to_chunk(TRAINING, rows)
