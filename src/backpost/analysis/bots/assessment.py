@@ -1,6 +1,6 @@
 """Each player's fair-play result: whether a person should review their play, and on what."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from backpost.analysis.bots.signals import BotSettings, tally
 from backpost.analysis.bots.stretches import Stretch, describe_stretch, flagged_spans, scan_windows
 from backpost.analysis.view import clock_text
 from backpost.match.model import Match
+from backpost.records import record
 
 __all__ = ["BotSettings", "PlayerBot", "assess_players", "match_problem", "rule_summary"]
 
@@ -33,7 +34,7 @@ _LEAST_FPS = 4.0  # real files have 12 or more; this also bounds the grid by the
 _MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 
-@dataclass(frozen=True)
+@record
 class PlayerBot:
     assessment: Assessment
     reason: str

@@ -4,13 +4,12 @@ The recorder's inputs can change on every frame, and other cars' about 13 times 
 the controls ten times a second sees both alike.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.arrays import Array, Bools, Floats, Ints
 from backpost.match.inputs import Inputs
 from backpost.match.model import Match
+from backpost.records import array_record
 
 STEP_S = 0.1
 BLOCK_S = 5.0  # the piece of play that is resampled, and by which a stretch is moved
@@ -26,7 +25,7 @@ _SIDEWAYS_RATIO = 0.67  # torque x over y at 30 degrees off straight
 Counts = dict[str, Floats]
 
 
-@dataclass(frozen=True, eq=False)
+@array_record
 class Samples:
     """The controls as (player, sample), every SAMPLE_S of live play."""
 

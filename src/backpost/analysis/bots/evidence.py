@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -18,6 +17,7 @@ from backpost.analysis.bots.signals import (
     values_of,
 )
 from backpost.arrays import Floats
+from backpost.records import record
 
 Assessment = Literal["review", "no_evidence", "too_short"]
 
@@ -25,7 +25,7 @@ _RESAMPLES = 200
 _TAIL = 5  # resamples left outside each end, for 95%
 
 
-@dataclass(frozen=True)
+@record
 class Signal:
     """One measurement. It is `count / out_of`, times 100 for a percentage."""
 
@@ -43,7 +43,7 @@ class Signal:
     out_of: float
 
 
-@dataclass(frozen=True)
+@record
 class Suspicion:
     """0 is the median person and 1 the line for a review. It is not a probability."""
 

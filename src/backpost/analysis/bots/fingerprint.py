@@ -1,6 +1,5 @@
 """A player's habits at the controls, and the device that they suggest. Context, never scored."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from backpost.analysis.view import ratio
 from backpost.arrays import Bools
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
+from backpost.records import record
 
 Device = Literal["keyboard", "controller"]
 
@@ -18,7 +18,7 @@ _KEYBOARD_FULL_LOCK_PCT = 88
 _LEAST_STEERING_S = 5
 
 
-@dataclass(frozen=True)
+@record
 class Fingerprint:
     full_lock_pct: float | None = None
     part_throttle_pct: float | None = None

@@ -4,17 +4,16 @@ Each is a ratio of two counts, so stretches and matches add up exactly. docs/fai
 data behind every figure here.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.analysis.bots.counting import Counts
 from backpost.arrays import Floats
+from backpost.records import record
 
 Range = tuple[float, float]
 
 
-@dataclass(frozen=True)
+@record
 class BotSettings:
     least_play_s: float = 90  # no bot was measured on less
     # The required lines lie at 83 to 90% of the lowest bot seen.
@@ -33,7 +32,7 @@ class BotSettings:
     stretch_suspicion: float = 1.2  # a match holds about 50 windows, each a chance to be wrong
 
 
-@dataclass(frozen=True)
+@record
 class Definition:
     name: str  # also that of its line in BotSettings
     label: str

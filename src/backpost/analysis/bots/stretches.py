@@ -1,7 +1,5 @@
 """A bot switched on for part of a match, which the rest of the match would dilute."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from backpost.analysis.bots.counting import BLOCK_S, Samples
@@ -19,13 +17,14 @@ from backpost.analysis.bots.signals import (
 from backpost.analysis.view import Moment
 from backpost.arrays import Floats, runs
 from backpost.match.timeline import Timeline
+from backpost.records import record
 
 _LEAST_PLAYED_SHARE = 0.85  # of a window; leaves room for a couple of demolitions
 # A block belongs to a stretch if it is, on average, this far from the median person to the lines.
 _EDGE_PROGRESS = 0.8
 
 
-@dataclass(frozen=True)
+@record
 class Stretch:
     start: Moment
     end: Moment
