@@ -1,0 +1,1 @@
+"""Pages: the one-file report, the web app with its API, and the static league site."""

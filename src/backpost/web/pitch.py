@@ -1,0 +1,97 @@
+"""The arena as it is drawn: seen from above, blue's goal on the left.
+
+The game's axes are left-handed, so with +y to the right, +x is up. Every drawing is in uu.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from backpost.match.arena import Arena
+
+# The game's own measures, as the RLBot project documents them.
+_CORNER_CUT_UU = {"standard": 1152, "hoops": 770}
+_OTHER_CORNER_CUT_UU = 400
+_GOAL_HALF_WIDTH_UU, _GOAL_DEPTH_UU = 893, 880
+_HOOP_RADIUS_UU, _HOOP_FROM_WALL_UU = 690, 760
+_HEXAGON_CORNER_PER_SIDE = 2 / math.sqrt(3)
+
+_MARGIN_UU = 120
+_HEAT_LEVELS = 8
+# Waiting on a kickoff spot or in goal would otherwise set the scale and wash out the rest.
+_HEAT_TOP_QUANTILE = 0.98
+
+
+@dataclass(frozen=True)
+class Pitch:
+    """SVG paths, which the canvas draws too, in a box about the centre spot."""
+
+    half_width: int  # of the drawing, so along the arena's length
+    half_height: int
+    outline: str
+    markings: str
+    goals: dict[str, str]  # by the team that defends it
+
+    @property
+    def view_box(self) -> str:
+        return (
+            f"{-self.half_width} {-self.half_height} {2 * self.half_width} {2 * self.half_height}"
+        )
+
+
+def draw_pitch(arena: Arena) -> Pitch:
+    length, width = round(arena.half_length_uu), round(arena.half_width_uu)
+    if arena.shape == "dropshot":
+        width = round(length * _HEXAGON_CORNER_PER_SIDE)
+        along, across = length, width // 2
+    else:
+        along = across = _CORNER_CUT_UU.get(arena.shape, _OTHER_CORNER_CUT_UU)
+    half = [(length - along, -width), (length, across - width)]
+    half += [(x, -y) for x, y in reversed(half)]
+    corners = half + [(-x, -y) for x, y in half]
+    radius = width // 4
+    return Pitch(
+        half_width=length + _MARGIN_UU + (_GOAL_DEPTH_UU if arena.has_goal_posts else 0),
+        half_height=width + _MARGIN_UU,
+        outline="M" + "L".join(f"{x} {y}" for x, y in corners) + "Z",
+        markings=f"M0 {-width}V{width}{_circle(0, radius)}",
+        goals={"blue": _goal(arena, -1), "orange": _goal(arena, 1)},
+    )
+
+
+def _goal(arena: Arena, end: int) -> str:
+    line = end * round(arena.half_length_uu)
+    if arena.has_goal_posts:
+        return (
+            f"M{line} {-_GOAL_HALF_WIDTH_UU}h{end * _GOAL_DEPTH_UU}V{_GOAL_HALF_WIDTH_UU}H{line}Z"
+        )
+    if arena.shape == "hoops":
+        return _circle(line - end * _HOOP_FROM_WALL_UU, _HOOP_RADIUS_UU)
+    return ""
+
+
+def _circle(x: int, radius: int) -> str:
+    arc = f"a{radius} {radius} 0 1 0"
+    return f"M{x - radius} 0{arc} {2 * radius} 0{arc} {-2 * radius} 0"
+
+
+def place(position_uu: Sequence[float]) -> tuple[int, int]:
+    """Where a point of the game lies in a drawing."""
+    return round(position_uu[1]), round(-position_uu[0])
+
+
+def heat_layers(arena: Arena, heat_map: Sequence[Sequence[float]]) -> list[tuple[float, str]]:
+    """(opacity, path) for each shade of a heat map."""
+    times = sorted(seconds for row in heat_map for seconds in row)
+    top = times[int(len(times) * _HEAT_TOP_QUANTILE)] or times[-1] or 1
+    along = 2 * arena.half_length_uu / len(heat_map)
+    across = 2 * arena.half_width_uu / len(heat_map[0])
+    square = f"h{along:.0f}v{across:.0f}h{-along:.0f}z"
+    paths = [""] * (_HEAT_LEVELS + 1)
+    for row, cells in enumerate(heat_map):
+        for column, seconds in enumerate(cells):
+            x, y = place(
+                ((column + 1) * across - arena.half_width_uu, row * along - arena.half_length_uu)
+            )
+            paths[round(min(seconds / top, 1) * _HEAT_LEVELS)] += f"M{x} {y}{square}"
+    return [(level / _HEAT_LEVELS, path) for level, path in enumerate(paths) if level and path]

@@ -1,0 +1,47 @@
+"""Remake the README's picture from the synthetic sample: `python -m tools.screenshot`."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import backpost
+from backpost.demo import SAMPLE_REPLAY
+from backpost.web.match_page import report_page
+
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
+_WIDTH = 1200
+_BEFORE_THE_GOAL_S = 0.7
+_MOST_BYTES = 400_000
+_SCRUB = "(slider, to) => { slider.value = to; slider.dispatchEvent(new Event('input')); }"
+
+
+def main() -> None:
+    chromium = shutil.which("chromium") or sys.exit("Install Chromium: apt install chromium")
+    replay = backpost.load(SAMPLE_REPLAY, cache=False)
+    report = backpost.analyze(replay).to_dict()
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        file = Path(folder, "report.html")
+        file.write_bytes(report_page(report, replay.match))
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": _WIDTH, "height": 720}, color_scheme="dark"
+        )
+        page.goto(file.as_uri())
+        page.wait_for_selector("#viewer.ready")
+        page.locator(".scrub input").evaluate(
+            _SCRUB, report["goals"][-1]["time_s"] - _BEFORE_THE_GOAL_S
+        )
+        bottom = page.locator("#timeline").evaluate("card => card.getBoundingClientRect().bottom")
+        picture = page.screenshot(
+            full_page=True, clip={"x": 0, "y": 0, "width": _WIDTH, "height": bottom + 20}
+        )
+    if len(picture) > _MOST_BYTES:
+        sys.exit(f"The picture is {len(picture):,} bytes, over the limit of {_MOST_BYTES:,}.")
+    PICTURE.parent.mkdir(exist_ok=True)
+    PICTURE.write_bytes(picture)
+
+
+if __name__ == "__main__":
+    main()
