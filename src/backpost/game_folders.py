@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+_PLATFORM: str = sys.platform
 _IN_DOCUMENTS = Path("My Games", "Rocket League", "TAGame")
 _FOLDER_NAMES = ("Demos", "DemosEpic")
 _STEAM_ROOTS = (
@@ -36,9 +37,9 @@ def game_folders() -> list[Path]:
     return list(found.values())
 
 
-def _bases(platform: str = sys.platform) -> list[Path]:
+def _bases() -> list[Path]:
     home = Path.home()
-    if platform == "win32":
+    if _PLATFORM == "win32":
         import platformdirs
 
         # The known folder follows OneDrive's redirection; the guesses are for when it does not.
@@ -50,7 +51,7 @@ def _bases(platform: str = sys.platform) -> list[Path]:
         for drive in ("drive_c", "pfx/drive_c")
         for found in sorted((home / prefix / drive).glob("users/*/Documents"))
     ]
-    if platform == "darwin":
+    if _PLATFORM == "darwin":
         native = home / "Library/Application Support/Rocket League/TAGame"
     else:
         native = home / ".local/share/Rocket League/TAGame"

@@ -25,8 +25,8 @@ _SIMPLE = re.compile(r"[0-9]{1,15}(?:\.(?![0-9]{3}$)[0-9]+)?")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-        r"(?:e[+-]?\d+)?"
+        rf"[+-]?(?:(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
+        rf"|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+(?:[{mark}]\d*)?)"
     )
     for mark, group in (".,", ",.")
 }

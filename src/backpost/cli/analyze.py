@@ -7,11 +7,12 @@ import click
 
 from backpost.cli import options
 from backpost.cli.terminal import (
+    console,
     print_error,
     print_json,
     print_warning,
-    printable,
     show,
+    styled,
     with_progress,
 )
 from backpost.errors import BackpostError
@@ -86,7 +87,7 @@ def _run(
             print_json(result.to_dict())
         else:
             if len(files) > 1 and result.match.title:
-                click.secho(printable(file.name), dim=True)
+                console().print(styled(file.name, "dim"))
             show_report(result, subject)
             print_warnings(result)
     if len(files) > 1:

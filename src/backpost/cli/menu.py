@@ -25,7 +25,6 @@ _KEYS = (
     "b bots  k kickoff  o boost  r rotation  g goals  t stats  a all\n"
     "s sign  v verify  Enter back to the list  q quit"
 )
-_BACK_KEYS = ("\r", "\n", "\x1b", "\x7f", "\x08")
 _PREDECESSORS_FOLDER = Path("assets", "replays")
 _BACK = "back"
 
@@ -126,11 +125,11 @@ def _open(path: Path) -> None:
     show_report(report, "summary")
     print_warnings(report)
     while True:
-        click.secho(_KEYS, dim=True)
         key = _read_key()
-        if key in _BACK_KEYS:
+        if key == "q":
+            raise click.exceptions.Exit(0)
+        if key == _BACK:
             return
-        click.echo()
         try:
             _act(key, report, path)
         except BackpostError as error:
@@ -138,15 +137,36 @@ def _open(path: Path) -> None:
 
 
 def _read_key() -> str:
-    while True:
-        try:
-            key = click.getchar().lower()
-        except (KeyboardInterrupt, EOFError):
-            key = "q"
-        if key in ("q", ""):
-            raise click.exceptions.Exit(0)
-        if key in (*_VIEWS, "b", "s", "v", *_BACK_KEYS):
-            return key
+    """Show the keys and wait for one. Unlike click.getchar, this keeps a key pressed early."""
+    from prompt_toolkit import Application
+    from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+    from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+
+    bindings = KeyBindings()
+
+    def bind(key: str, meaning: str) -> None:
+        @bindings.add(key, eager=key != "escape")
+        def leave(event: KeyPressEvent) -> None:
+            event.app.exit(result=meaning)
+
+    for letter in (*_VIEWS, *"bsvq"):
+        bind(letter, letter)
+        bind(letter.upper(), letter)
+    for key, meaning in (
+        ("enter", _BACK),
+        ("c-j", _BACK),
+        ("escape", _BACK),
+        ("backspace", _BACK),
+        ("c-c", "q"),
+        ("c-d", "q"),
+    ):
+        bind(key, meaning)
+    layout = Layout(Window(FormattedTextControl(_KEYS, show_cursor=False), dont_extend_height=True))
+    prompt: Application[str] = Application(layout, key_bindings=bindings, erase_when_done=True)
+    try:
+        return prompt.run()
+    except EOFError:
+        return "q"
 
 
 def _act(key: str, report: "Report", path: Path) -> None:

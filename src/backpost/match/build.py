@@ -122,7 +122,10 @@ def _players(roster: Roster, counters: Counters, *, restarted: bool) -> tuple[Pl
             ]
             wiped = any(amount < 0 for amount in earned) or _was_wiped(counters, index)
             return closing if wiped else Scoreboard(*earned)
-        return member.header_row.scoreboard if member.header_row else closing
+        listed = member.header_row.scoreboard if member.header_row else closing
+        # The game can forget what a player earned before they dropped out and came back.
+        forgotten = len(member.lives) > 1 and (closing.score or 0) > (listed.score or 0)
+        return closing if forgotten else listed
 
     return tuple(
         Player(

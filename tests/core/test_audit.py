@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+import backpost
+from tests.core.making import with_broken_stream
+from tools.writer import Account, quick_game
+
+
+def game_with(edit):
+    game = quick_game(["Ada", Account("Cy", "epic")], ["Bo", "Di"], score=(2, 1))
+    rows = game.properties()["PlayerStats"]
+    edit(game.header, {row["Name"]: row for row in rows}, game)
+    game.header["PlayerStats"] = rows
+    return game.to_bytes()
+
+
+def swap_accounts(_, rows, __):
+    for key in ("OnlineID", "PlayerID"):
+        rows["Ada"][key], rows["Bo"][key] = rows["Bo"][key], rows["Ada"][key]
+
+
+@pytest.mark.parametrize(
+    ("edit", "alarm"),
+    [
+        (lambda h, r, g: h.update(Team1Score=2), "The score is 2-2 in the header, 2-1"),
+        (lambda h, r, g: h.update(Team0Score=None), "The score is 0-1"),
+        (lambda h, r, g: h.update(WinningTeam=1), "gives orange the win"),
+        (lambda h, r, g: h.update(MatchGUID="A" * 32), "match GUID"),
+        (lambda h, r, g: h.update(MatchStartEpoch=1_700_000_000), "start time"),
+        (lambda h, r, g: h.update(NumFrames=100), "there is a keyframe at"),
+        (lambda h, r, g: h.update(Goals=g.properties()["Goals"][1:]), "the timeline marks"),
+        (lambda h, r, g: r["Ada"].update(Goals=2), "Ada's goals: 2 in the header, 1"),
+        (lambda h, r, g: r["Ada"].update(Score=999), "Ada's score"),
+        (lambda h, r, g: r["Ada"].update(OnlineID=type(r["Ada"]["OnlineID"])(99)), "account is 99"),
+        (lambda h, r, g: r["Cy"]["PlayerID"].update(EpicAccountId="f" * 32), "Cy's account"),
+        (swap_accounts, "Ada in the header is Bo"),
+    ],
+)
+def test_edit_with_mended_checksums_raises_an_alarm(edit, alarm):
+    data = game_with(edit)
+    assert alarm in " ".join(backpost.audit(data).alarms)
+    assert backpost.analyze(data).alarms == backpost.audit(data).alarms
+
+
+def test_sound_file_has_nothing_to_report():
+    result = backpost.audit(game_with(lambda *_: None))
+    assert (result.alarms, result.notes) == ((), ())
+
+
+def test_another_name_is_only_a_note():
+    result = backpost.audit(game_with(lambda h, r, g: r["Ada"].update(Name="Adah")))
+    assert (result.alarms, result.notes) == ((), ("Adah in the header is Ada in the frames.",))
+
+
+def test_unreadable_stream_is_said_to_be_unchecked(game_bytes):
+    result = backpost.audit(with_broken_stream(game_bytes))
+    assert result.alarms == ()
+    assert "not checked" in result.notes[0]
+
+
+def test_command_exits_1_on_an_alarm(run, game, tmp_path):
+    assert run("audit", game).exit_code == 0
+    (tmp_path / "edited.replay").write_bytes(game_with(lambda h, r, g: h.update(Team1Score=5)))
+    result = run("audit", tmp_path, "--json")
+    assert result.exit_code == 1
+    assert [len(json.loads(line)["alarms"]) > 0 for line in result.stdout.splitlines()] == [
+        True,
+        False,
+    ]
+    assert "may have been edited" in run("analyze", tmp_path / "edited.replay").stdout
