@@ -67,7 +67,12 @@ def quick_game(
 
 def _kick_off(match: ScriptedMatch, taker: Player) -> None:
     match.kickoff(throttle=255)
+    # A match in which nobody boosts or slides looks like one from an unknown patch.
+    taker.boost()
+    taker.inputs(handbrake=True)
     match.advance(_KICKOFF_S)
+    taker.boost(False)
+    taker.inputs(handbrake=False)
     match.touch(taker)
 
 
