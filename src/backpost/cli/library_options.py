@@ -60,6 +60,34 @@ label_options = _together(
 """Passes `league`, `week` and `tags`, as `Library.import_files` takes them."""
 
 
+class DefaultGroup(click.Group):
+    """Its first subcommand is meant when none is named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, *ctx.help_option_names):
+            args = [next(iter(self.commands)), *args]
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def page_options(limit: int) -> Decorator:
+    count = click.IntRange(min=0)
+    return _together(
+        click.option(
+            "--limit",
+            "-n",
+            type=count,
+            default=limit,
+            metavar="N",
+            show_default=True,
+            help="How many to show.",
+        ),
+        click.option("--offset", type=count, default=0, metavar="N", help="Skip this many."),
+    )
+
+
 def _day(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
     try:
         return None if text is None else date.fromisoformat(text.strip())

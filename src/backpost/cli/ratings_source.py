@@ -1,9 +1,8 @@
-"""What the FILE argument of `backpost ratings` stands for."""
+"""What the FILE argument of `backpost ratings` stands for: a table, replays or the library."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import click
 
 from backpost.errors import BackpostError
 
@@ -11,12 +10,40 @@ if TYPE_CHECKING:
     from backpost.ratings import History
     from backpost.spelling import DateOrder
 
+_REPLAY_SUFFIXES = (".replay", ".zip")
+_LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
+
 
 def load_history(file: Path | None, date_order: "DateOrder | None") -> "History":
     from backpost.ratings import read_history
 
-    if file is None:
-        raise click.UsageError("Give a FILE of series: CSV or JSON.")
-    if file.is_dir():
-        raise BackpostError(f"{file}: is a folder. Give a CSV or JSON file of series.")
+    if file is None or file.suffix.lower() in _LIBRARY_SUFFIXES:
+        return _from_library(file or os.environ.get("BACKPOST_LIBRARY") or None)
+    if file.is_dir() or file.suffix.lower() in _REPLAY_SUFFIXES:
+        return _from_replays(file)
     return read_history(file, date_order)
+
+
+def _from_library(path: Path | str | None) -> "History":
+    from backpost.library import Library, library_history
+
+    with Library(path, create=path is None) as library:
+        if not library.count():
+            raise BackpostError(
+                "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
+                "a CSV or JSON file of series, or a folder of replays."
+            )
+        return library_history(library)
+
+
+def _from_replays(path: Path) -> "History":
+    """Through a library that is then thrown away, so that copies count once here too."""
+    import tempfile
+
+    from backpost.cli.library_views import reporting
+    from backpost.library import Library, library_history
+
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
+        with reporting("Reading", strict=False) as progress:
+            library.import_files(path, jobs=None, progress=progress)
+        return library_history(library, source=str(path))

@@ -45,6 +45,6 @@ FIGURES = (
     Figure("chase_pct", "Ball chasing %", "rotation.chase_pct", is_rate=True),
     Figure("back_post_pct", "Back post %", "rotation.back_post_pct", is_rate=True),
     Figure("ping_ms", "Ping ms", "ping.average_ms", 0, is_rate=True),
-    Figure("highest_ping_ms", "Highest ping ms", "ping.highest_ms", 0),
+    Figure("highest_ping_ms", "Highest ping ms", "ping.highest_ms", 0, is_rate=True),
 )
 FIGURE_NAMES = tuple(figure.name for figure in FIGURES)

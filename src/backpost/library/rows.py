@@ -23,7 +23,7 @@ _QUICKEST = 1  # zlib's higher levels take four times as long to save a fifth
 class Rows:
     match: Plain
     appearances: list[Plain]
-    evidence: dict[str, str]
+    evidence: dict[str, bytes]
 
 
 def pack(report: Plain) -> bytes:
@@ -82,7 +82,7 @@ def rows_of(report: Plain) -> Rows:
         for seat, player in enumerate(players)
     ]
     evidence = {
-        storable(player["id"]): json.dumps(player["bot"], separators=(",", ":"))
+        storable(player["id"]): pack(player["bot"])
         for player in players
         if player["played_s"] and not player["is_ai"]
     }

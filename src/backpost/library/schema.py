@@ -113,7 +113,7 @@ CREATE INDEX appearances_flagged ON appearances (match) WHERE assessment = 'revi
 CREATE TABLE evidence (
     match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
     account TEXT NOT NULL,
-    bot TEXT NOT NULL,  -- JSON: the report's `bot`
+    packed BLOB NOT NULL,  -- zlib over the JSON of the report's `bot`
     UNIQUE (match, account)
 );
 

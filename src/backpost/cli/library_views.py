@@ -1,0 +1,121 @@
+"""What the library's commands print in common."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from backpost.cli.terminal import (
+    TEAM_STYLES,
+    UNKNOWN,
+    console,
+    print_error,
+    print_json,
+    print_warning,
+    printable,
+    styled,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rich.text import Text
+
+    from backpost.library import Library, MatchEntry, Progress
+    from backpost.library.records import Side
+
+
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(printable(text), err=err)
+
+
+def say_indented(*paragraphs: str, indent: int = 2, style: str = "") -> None:
+    """Each wrapped to the terminal's width."""
+    out, margin = console(), " " * indent
+    for paragraph in paragraphs:
+        for line in styled(paragraph, style).wrap(out, max(out.width - indent, 20)):
+            line.rstrip()
+            out.print(styled(margin) + line, soft_wrap=True)
+
+
+def nothing_found(library: "Library") -> str:
+    if library.count():
+        return "No match fits. `backpost matches` lists them all."
+    return "The library is empty. Add replays with `backpost import PATH`."
+
+
+def day(started_at: str | None) -> str:
+    return (started_at or UNKNOWN)[:10]
+
+
+def side_name(match: "MatchEntry", side: "Side", width: int) -> "Text":
+    team = getattr(match, side)
+    text = styled(
+        team.name or ", ".join(p.name for p in team.players) or UNKNOWN, TEAM_STYLES[side]
+    )
+    text.truncate(width, overflow="ellipsis")
+    return text
+
+
+def score_text(match: "MatchEntry", first: "Side" = "blue") -> str:
+    scores = [match.blue.score, match.orange.score][:: 1 if first == "blue" else -1]
+    if None in scores:
+        return UNKNOWN
+    ending = " FF" if match.forfeit else " OT" if match.overtime else ""
+    return f"{scores[0]}-{scores[1]}{ending}"
+
+
+def kind_text(match: "MatchEntry") -> str:
+    size = f"{match.team_size}v{match.team_size}" if match.team_size else ""
+    return " ".join(filter(None, [size, match.mode if match.mode != "Soccar" else ""])) or UNKNOWN
+
+
+@contextmanager
+def reporting(
+    label: str, *, as_json: bool = False, strict: bool = True
+) -> "Iterator[Callable[[Progress], None]]":
+    """A callback that tells of each file, under a progress bar if stderr is a terminal.
+
+    Unless `strict`, a file that fails is a warning.
+    """
+    if not sys.stderr.isatty():
+        yield lambda step: _tell(step, as_json, strict)
+        return
+    from rich import progress
+
+    bar = progress.Progress(
+        progress.TextColumn(label),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(label, total=None)
+
+    def advance(step: "Progress") -> None:
+        bar.update(task, completed=step.done, total=step.total)
+        # The bar would be left behind in the middle of a message.
+        in_the_way = step.outcome.message or (as_json and sys.stdout.isatty())
+        if in_the_way:
+            bar.stop()
+        _tell(step, as_json, strict)
+        if in_the_way:
+            bar.start()
+
+    with bar:
+        yield advance
+
+
+def _tell(step: "Progress", as_json: bool, strict: bool) -> None:
+    outcome = step.outcome
+    if as_json:
+        print_json(outcome.to_dict())
+    elif outcome.status == "failed":
+        (print_error if strict else print_warning)(outcome.message or outcome.file)
+    elif outcome.message:
+        print_warning(f"{outcome.file}: {outcome.message}")
