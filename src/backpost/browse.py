@@ -1,4 +1,4 @@
-"""Listing replays to choose from, quickly: only headers are read."""
+"""Listing replays to choose from, quickly: no stream is decoded."""
 
 import os
 from collections.abc import Iterable
@@ -14,11 +14,12 @@ from backpost.decode.container import (
 from backpost.errors import ReplayError
 from backpost.files import find_files
 from backpost.match.accounts import header_players
-from backpost.match.names import mode_of_map
+from backpost.match.names import guess_mode
 from backpost.match.result import header_score, started_at
 from backpost.records import record
 
 _USUAL_HEADER_BYTES = 32 * 1024
+_TABLES_BYTES = 64 * 1024
 
 
 @record
@@ -31,7 +32,7 @@ class Category:
 class Listing:
     path: Path
     started_at: str = ""
-    mode: str = ""  # a header never names the mode: the size and the map are all that it gives
+    mode: str = ""
     score: str = ""
     title: str = ""
     players: tuple[str, ...] = ()
@@ -64,7 +65,7 @@ def list_replay(path: Path) -> Listing:
     size = header.get("TeamSize", int)
     if players and header.get("MatchType", str) != "Online":  # a private lobby's size is a limit
         size = max(sum(player.team == team for player in players) for team in ("blue", "orange"))
-    kind = mode_of_map(header.get("MapName", str)) or header.get("MatchType", str)
+    kind = guess_mode(_tail(path), header.get("MapName", str))
     return Listing(
         path,
         started_at=started_at(header) or "",
@@ -74,3 +75,12 @@ def list_replay(path: Path) -> Listing:
         players=tuple(player.name for player in players),
         cache_key=cache.quick_key(data),
     )
+
+
+def _tail(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - _TABLES_BYTES, 0))
+            return file.read()
+    except OSError:
+        return b""

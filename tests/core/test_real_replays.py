@@ -3,10 +3,12 @@
 import csv
 import json
 import struct
+from pathlib import Path
 
 import pytest
 
 import backpost
+from backpost.browse import list_replay
 from backpost.decode import portable
 from backpost.match.attributes import WANTED
 from tests.core.making import block, split, text
@@ -60,6 +62,9 @@ def test_modes_and_completeness_follow_the_index(shared, reports):
         if name != CORRUPT:
             assert reports[name].complete == (row["decodes"] == "yes")
             assert reports[name].match.mode == REFINED_MODES.get(name, row["game_class"] or None)
+            assert list_replay(Path(reports[name].file)).mode.endswith(
+                reports[name].match.mode or ""
+            )
             assert json.dumps(reports[name].to_dict(), allow_nan=False)
 
 

@@ -92,7 +92,7 @@ def _line(item: "Listing", parsed: set[str]) -> str:
     # The filter searches all of this, the part past the screen's edge too.
     who = " | ".join(filter(None, (", ".join(item.players), item.title, item.path.stem)))
     mark = tick if item.cache_key in parsed else " "
-    return f"{mark} {when:16} {item.mode:12} {item.score:>5}  {who}"
+    return f"{mark} {when:16} {item.mode:14} {item.score:>5}  {who}"
 
 
 def _choose(question: str, choices: list[tuple[str, Any]], default: Any = None) -> Any:

@@ -20,6 +20,7 @@ _MODES = {
 _MODES_BY_BALL = {"Ball_Puck": "Snow Day", "Ball_God": "Heatseeker", "Ball_Breakout": "Dropshot"}
 _MODES_BY_MAP = {"hoops": "Hoops", "shattershot": "Dropshot", "ko_": "Knockout"}
 _GAME_CLASS = re.compile(r"Game(?:Info|Event)_([A-Za-z0-9]+)", re.IGNORECASE)
+_ARCHETYPE = re.compile(rb"\0((?:Archetypes\.|Game[Ii]nfo_)[\w.:]+)")
 
 _PLAYLISTS = {
     1: "Casual Duel",
@@ -157,24 +158,36 @@ def playlist_name(playlist_id: int | None) -> str | None:
 
 
 def read_mode(actors: Actors, ball_kinds: frozenset[str], map_code: str | None) -> str | None:
-    """The header says Soccar for everything, and early modes were Soccar with another ball."""
     class_index = actors.last(Attribute.GAME_CLASS)
-    sources = [actors.object_name(class_index)] if class_index is not None else []
-    sources += sorted(actors.kinds.values(), key=lambda name: "GameInfo" not in name)
+    game_class = "" if class_index is None else actors.object_name(class_index)
+    return _mode(game_class, list(actors.kinds.values()), ball_kinds, map_code)
+
+
+def guess_mode(tail: bytes, map_code: str | None) -> str | None:
+    """Without decoding, from the archetypes named in the tables at a file's end."""
+    kinds = [name.decode() for name in _ARCHETYPE.findall(tail)]
+    return _mode("", kinds, frozenset(kinds), map_code)
+
+
+def _mode(
+    game_class: str, kinds: list[str], ball_kinds: frozenset[str], map_code: str | None
+) -> str | None:
+    """The header says Soccar for everything, and early modes were Soccar with another ball."""
+    sources = [game_class, *sorted(kinds, key=lambda name: "GameInfo" not in name)]
     found = next(filter(None, map(_GAME_CLASS.search, sources)), None)
     mode = _MODES.get(found[1].lower(), found[1]) if found else None
     if mode not in (None, "Soccar", "Rumble"):
         return mode
-    power_ups = [name for name in actors.kinds.values() if "SpecialPickup" in name]
+    power_ups = [name for name in kinds if "SpecialPickup" in name]
     if any(name.endswith("_Rugby") for name in power_ups):
         return "Spike Rush"
     if power_ups or mode == "Rumble":
         return "Rumble"
     by_ball = (m for ball, m in _MODES_BY_BALL.items() if any(ball in k for k in ball_kinds))
-    return next(by_ball, None) or mode_of_map(map_code) or mode
+    return next(by_ball, None) or _mode_of_map(map_code) or mode
 
 
-def mode_of_map(code: str | None) -> str | None:
+def _mode_of_map(code: str | None) -> str | None:
     """For the arenas that only one mode uses."""
     lowered = (code or "").lower()
     return next(
