@@ -79,6 +79,13 @@ def test_plain_http_bypasses_a_proxy(site, elsewhere, monkeypatch):
     assert (len(site.requests), elsewhere.requests) == (1, [])
 
 
+def test_unusable_proxy_settings(site, monkeypatch):
+    monkeypatch.setenv("https_proxy", "nonsense://127.0.0.1")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(BallchasingError, match="Check HTTPS_PROXY"):
+        Ballchasing(TOKEN, site.url.replace("http", "https"))
+
+
 def test_the_token_is_in_no_log_or_error(site, caplog):
     caplog.set_level(logging.DEBUG)
     with Ballchasing("wrong-secret", site.url) as api, pytest.raises(BallchasingError) as refusal:

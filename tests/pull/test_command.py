@@ -25,6 +25,12 @@ def test_a_season_is_downloaded_imported_and_labelled(run, site, home):
     assert not any(TOKEN.encode() in p.read_bytes() for p in home.rglob("*") if p.is_file())
 
 
+def test_a_league_file_names_the_league_as_it_does_for_import(run, tmp_path):
+    (tmp_path / "league.toml").write_text('name = "Autumn"')
+    assert run("pull", "final-x4", "--league", tmp_path / "league.toml").exit_code == 0
+    assert count(league="autumn") == 1
+
+
 def test_pulling_again_fetches_only_what_is_missing(run, site):
     site.scripted["/replays/r3/file"] = [Answer(429, headers={"Retry-After": "86400"})]
     assert run("pull", "season-x1").exit_code == 1

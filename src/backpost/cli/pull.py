@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli.export import progress_bar
+from backpost.cli.library_league import league_tag
 from backpost.cli.library_options import label_options, with_new_library
 from backpost.cli.options import json_option
 from backpost.cli.terminal import print_json, print_warning, printable
@@ -65,7 +66,7 @@ def pull(
     from backpost.library import ImportSummary, Outcome, ballchasing
     from backpost.library.ballchasing_groups import download
 
-    group = ballchasing.group_id(group)
+    group, league = ballchasing.group_id(group), league_tag(league)
     folder = folder or data_folder() / "ballchasing"
     api = ballchasing.Ballchasing(_token(), address or ballchasing.DEFAULT_API, _tell_of_limit)
     imported: list[Outcome] = []

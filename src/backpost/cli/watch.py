@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.export import progress_bar
+from backpost.cli.library_league import league_tag
 from backpost.cli.library_options import label_options, with_new_library
+from backpost.cli.library_views import score_text
 from backpost.cli.options import json_option
-from backpost.cli.terminal import UNKNOWN, print_error, print_json, print_warning, printable
+from backpost.cli.terminal import print_error, print_json, print_warning, printable
 from backpost.errors import BackpostError
 from backpost.game_folders import candidate_folders, game_folders
 
@@ -41,6 +43,7 @@ def watch(
     """
     from backpost.library.watch import Arrivals, watch_folders
 
+    options["league"] = league_tag(options["league"])
     arrivals = Arrivals(_checked(folders), skip_existing=new_only)
     for folder in arrivals.folders:
         click.echo(f"Watching {printable(folder)}", err=True)
@@ -90,6 +93,5 @@ def _describe(library: "Library", outcome: "Outcome") -> str:
 
 
 def _result(match: "MatchEntry") -> str:
-    blue, orange = (UNKNOWN if s.score is None else s.score for s in (match.blue, match.orange))
-    result = f"{match.blue.name or 'Blue'} {blue}-{orange} {match.orange.name or 'Orange'}"
+    result = f"{match.blue.name or 'Blue'} {score_text(match)} {match.orange.name or 'Orange'}"
     return ", ".join(filter(None, [result, match.playlist or match.mode, match.map]))

@@ -83,14 +83,22 @@ class Ballchasing:
         self._on_limit = on_limit
         self._lists_per_s = _CALLS_PER_S
         self._next_call_at = 0.0
-        # httpx drops the Authorization header when a redirect leaves the origin.
-        self._http = httpx.Client(
-            base_url=self._api,
-            headers={"Authorization": self._token, "User-Agent": f"backpost/{VERSION}"},
-            timeout=_TIMEOUT,
-            follow_redirects=True,
-            trust_env=self._api.scheme == "https",  # a proxy could read plain HTTP
-        )
+        try:
+            # httpx drops the Authorization header when a redirect leaves the origin.
+            self._http = httpx.Client(
+                base_url=self._api,
+                headers={"Authorization": self._token, "User-Agent": f"backpost/{VERSION}"},
+                timeout=_TIMEOUT,
+                follow_redirects=True,
+                trust_env=self._api.scheme == "https",  # a proxy could read plain HTTP
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+            # The error's own words could hold the proxy's password.
+            raise BallchasingError(
+                f"This machine's proxy or certificate settings are unusable ({type(error).__name__}"
+                "). Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. "
+                'A SOCKS proxy needs: pip install "httpx[socks]"'
+            ) from None
 
     def __enter__(self) -> Self:
         return self
@@ -201,7 +209,7 @@ class Ballchasing:
             return BallchasingError(f"{self._api.host}: refused the token. {GET_A_TOKEN}")
         return UnavailableError(
             f"{subject}: {self._api.host} does not have it, or hides it from your account "
-            f"(status {status}). Check the link, and that it is not private."
+            f"(status {status}). Check that it exists and is not private."
         )
 
     def _not_understood(self, subject: str) -> UnavailableError:
