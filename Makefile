@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NATIVE := native/Cargo.toml $(wildcard native/src/*.rs)
 
-.PHONY: demo test lint bench fuzz packages setup clean
+.PHONY: demo test lint bench fuzz packages constraints setup clean
 
 demo: $(VENV)/installed
 	@$(BIN)/backpost demo
@@ -32,6 +32,10 @@ fuzz: setup
 
 packages: setup
 	$(BIN)/python -m tools.check_packages $(ARGS)
+
+constraints: setup
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \
+		--no-header --no-annotate pyproject.toml requirements-dev.txt -o constraints.txt
 
 setup: $(VENV)/installed-dev
 
