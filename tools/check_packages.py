@@ -34,7 +34,7 @@ def main(python: str) -> None:
         (wheel,), (sdist,) = (list(work.glob(f"dist/*.{kind}")) for kind in ("whl", "tar.gz"))
         _expect("-cp311-abi3-" in wheel.name, f"{wheel.name} is not an abi3 wheel")
         git_url = f"git+{ROOT.as_uri()}"
-        cases = (
+        cases: tuple[tuple[str, str | Path, dict[str, str], str], ...] = (
             ("wheel, with cargo", wheel, with_cargo, "native"),
             ("wheel, no cargo", wheel, without_cargo, "native"),
             ("sdist, with cargo", sdist, with_cargo, "native"),
@@ -66,7 +66,7 @@ def _try_out(venv: Path, decoder: str, environment: dict[str, str]) -> None:
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [venv / "bin" / "backpost", "serve", "--no-browser", "--host", "127.0.0.1"]
+    command = [str(venv / "bin" / "backpost"), "serve", "--no-browser", "--host", "127.0.0.1"]
     with subprocess.Popen(
         [*command, "--port", str(port)], env=environment, cwd=venv, stdout=subprocess.DEVNULL
     ) as server:
