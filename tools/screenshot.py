@@ -31,7 +31,7 @@ def main() -> None:
         page.goto(file.as_uri())
         page.wait_for_selector("#viewer.ready")
         page.locator(".scrub input").evaluate(
-            _SCRUB, report["goals"][-1]["time_s"] - _BEFORE_THE_GOAL_S
+            _SCRUB, report["goals"][0]["time_s"] - _BEFORE_THE_GOAL_S
         )
         bottom = page.locator("#timeline").evaluate("card => card.getBoundingClientRect().bottom")
         picture = page.screenshot(

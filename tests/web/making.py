@@ -4,7 +4,7 @@ import re
 
 import backpost
 from backpost.web.match_page import report_page
-from tools.writer import BLUE, ORANGE, ScriptedMatch
+from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 SHOT_X_UU = 600
@@ -42,3 +42,30 @@ def words_of(page):
     """What a reader sees, near enough."""
     body = re.sub(r"<(script|style)\b.*?</\1>", "", page, flags=re.DOTALL)
     return " ".join(re.sub(r"<[^>]+>", " ", body).split())
+
+
+TEAMS = {
+    "Owls": ["Ada", "Bo"],
+    "Foxes": ["Cy", HOSTILE],
+    "Hares": ["Ed", "Flo"],
+    HOSTILE: ["Gus", "Hal"],
+}
+# (week, blue, orange, score): the Owls win every series.
+SEASON = [
+    (1, "Owls", "Foxes", (3, 1)),
+    (1, "Hares", HOSTILE, (0, 2)),
+    (2, "Owls", "Hares", (2, 1)),
+    (2, "Foxes", HOSTILE, (4, 0)),
+    (3, HOSTILE, "Owls", (1, 2)),
+]
+
+
+def fill(library):
+    """A small synthetic season, and one file that is no replay."""
+    for number, (week, blue, orange, score) in enumerate(SEASON):
+        start = 1_773_000_000 + week * 7 * 86_400 + number * 600
+        game = quick_game(
+            TEAMS[blue], TEAMS[orange], score=score, team_names=(blue, orange), start=start
+        )
+        library.import_bytes(game.to_bytes(), f"game{number}.replay", league="spring", week=week)
+    library.import_bytes(b"no replay", f"{HOSTILE}.replay")

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from pathlib import PureWindowsPath
 from typing import Any
 
 from backpost.analysis.bots.classic import ERROR_RATE
@@ -30,9 +29,9 @@ _HEAD_TO_HEAD = (
 )
 
 
-def report_page(report: Plain, match: Match | None) -> bytes:
-    """The whole report as one file that needs nothing else."""
-    context = match_context(report, match)
+def report_page(report: Plain, match: Match | None, *, is_public: bool = False) -> bytes:
+    """The report as one file. A league site's, which `is_public`, casts no suspicion on anyone."""
+    context = match_context(report, match) | {"is_public": is_public}
     scripts = ("page.js", *VIEWER_SCRIPTS)
     return render_standalone("match/report.html", ("base.css", "match.css"), scripts, **context)
 
@@ -49,8 +48,6 @@ def match_context(report: Plain, match: Match | None) -> Plain:
     }
     return {
         "report": report,
-        # The folder would tell everyone who gets the page the sender's user name.
-        "file_name": PureWindowsPath(report["file"]).name,
         "team_names": {team: report["teams"][team]["name"] or team.title() for team in TEAMS},
         "squads": squads,
         "lineup": squads["blue"] + squads["orange"],
@@ -69,6 +66,7 @@ def match_context(report: Plain, match: Match | None) -> Plain:
         "without_clocks": lambda text: _CLOCKS.sub("", text),
         "classic_error_rate": ERROR_RATE,
         "player_url": None,
+        "is_public": False,
     }
 
 

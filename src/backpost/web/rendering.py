@@ -1,4 +1,4 @@
-"""The templates that the report, the server and the static site share, and how values read there."""
+"""The templates that the report, the server and the static site share, and how values read."""
 
 import base64
 import hashlib
@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import quote
 
@@ -35,7 +35,8 @@ def number(value: float | None, digits: int = 0, unit: str = "") -> str:
 
 
 def signed(value: float | None, digits: int = 0) -> str:
-    return UNKNOWN if value is None else f"{value:+z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    plus = "+" if value and round(value, digits) > 0 else ""
+    return plus + number(value, digits).replace("-", "\N{MINUS SIGN}")
 
 
 def minutes(seconds: float | None) -> str:
@@ -57,8 +58,18 @@ def day(started_at: str | None, *, with_time: bool = False) -> str:
     return f"{text}, {when:%H:%M %Z}".rstrip() if with_time else text
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
+def base_name(file: str) -> str:
+    """Without the folder, which would tell everyone who sees the page its owner's user name."""
+    return PureWindowsPath(file).name
+
+
+def with_code(text: str) -> Markup:
+    """One of our own messages, with what it has in backticks set as code."""
+    parts = readable(text).split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
 
 
 def count(how_many: int, singular: str, plural: str | None = None) -> str:
@@ -81,7 +92,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    for function in (number, signed, minutes, clock, day, sentence):
+    for function in (number, signed, minutes, clock, day, with_code, base_name):
         environment.filters[function.__name__] = function
     environment.filters["counted"] = count
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}

@@ -1,0 +1,132 @@
+"""The API's routes that read the library."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import JSONResponse
+
+from backpost.analysis.bots.pooling import PooledBot
+from backpost.analysis.results import SCHEMA, Report
+from backpost.library import MatchFilter, MatchPage, league_standings, player_page
+from backpost.library.career import PlayerPage
+from backpost.library.players import PlayerList, list_players
+from backpost.library.standings import Standings
+from backpost.plain import to_plain
+from backpost.ratings.results import PlayerRank, Prediction
+from backpost.web.server.paging import Window
+from backpost.web.server.ratings import Model, line_up
+from backpost.web.server.state import Shared, Where
+
+routes = APIRouter(tags=["library"])
+
+LadderName = Annotated[
+    str | None, Query(description='Such as "3v3 Soccar". By default the longest')
+]
+LineUp = Annotated[
+    list[str],
+    Query(max_length=16, description="Names or ids, split by commas or repeated; or a team"),
+]
+
+
+@dataclass(frozen=True)
+class Table(Standings):
+    schema: int
+
+
+@dataclass(frozen=True)
+class Career(PlayerPage):
+    schema: int
+    bot: PooledBot  # the library imports this lazily, which the description cannot follow
+
+
+@dataclass(frozen=True)
+class _AboutRatings:
+    ladder: str
+    model: Model
+    as_of: str
+    skipped: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Ranking(_AboutRatings):
+    players: list[PlayerRank]
+    total: int
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Forecast(Prediction, _AboutRatings):
+    pass
+
+
+@routes.get("/matches", response_model=MatchPage)
+def matches(state: Shared, where: Where, window: Window) -> Any:
+    """Matches, the latest first."""
+    found = state.library.matches(where, limit=window.limit, offset=window.offset)
+    return JSONResponse(found.to_dict())
+
+
+@routes.get("/matches/{match}", response_model=Report)
+def match(state: Shared, match: str) -> Any:
+    """A match's stored report, by its id, its GUID or its file's hash."""
+    return JSONResponse(state.library.report(match))
+
+
+@routes.get("/players", response_model=PlayerList)
+def players(state: Shared, window: Window, search: str | None = None) -> Any:
+    """Players, those with most games first."""
+    found = list_players(state.library, search, limit=window.limit, offset=window.offset)
+    return JSONResponse(found.to_dict())
+
+
+@routes.get("/players/{who:path}", response_model=Career)
+def player(state: Shared, who: str, where: Where, window: Window) -> Any:
+    """A player by id, name or alias: averages, trend, ratings, bot evidence and a page of games."""
+    found = player_page(state.library, who, where, limit=window.limit, offset=window.offset)
+    return JSONResponse({"schema": SCHEMA, **found.to_dict()})
+
+
+@routes.get("/standings", response_model=Table)
+def standings(
+    state: Shared,
+    league: str | None = None,
+    week: str | None = None,
+    leaders: Annotated[int, Query(ge=0, le=500, description="For each stat")] = 3,
+) -> Any:
+    """The table, series and stat leaders, under the remembered league file if there is one."""
+    where = MatchFilter(league=league or None, week=week or None)
+    found = league_standings(state.library, where=where, leaders=leaders)
+    return JSONResponse({"schema": SCHEMA, **found.to_dict()})
+
+
+@routes.get("/ratings", response_model=Ranking)
+def ratings(
+    state: Shared,
+    window: Window,
+    ladder: LadderName = None,
+    model: Model = "filter",
+    min_series: Annotated[int, Query(ge=1)] = 1,
+) -> Any:
+    """The leaderboard, best first."""
+    rated = state.ratings.rated(ladder, model)
+    ranks = rated.leaderboard(min_series=min_series)
+    shown = {"players": to_plain(ranks[window.rows])}
+    return JSONResponse(state.ratings.about(rated) | shown | window.about(len(ranks)))
+
+
+@routes.get("/predict", response_model=Forecast)
+def predict(
+    state: Shared,
+    blue: LineUp,
+    orange: LineUp,
+    best_of: Annotated[int | None, Query(ge=1, le=11)] = None,
+    ladder: LadderName = None,
+    model: Model = "filter",
+) -> Any:
+    """The chances of any two line-ups, real or imagined."""
+    sides = line_up(blue), line_up(orange)
+    rated = state.ratings.rated(ladder, model, max(map(len, sides)))
+    prediction = rated.predict(*sides, best_of=best_of)
+    return JSONResponse(state.ratings.about(rated) | to_plain(prediction))

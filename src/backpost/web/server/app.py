@@ -1,0 +1,82 @@
+"""The application: routes, static files, error handling and the guard, put together."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from backpost.errors import BackpostError
+from backpost.library import Library
+from backpost.version import VERSION
+from backpost.web.rendering import STATIC_FOLDER
+from backpost.web.server import api_files, api_library, pages_league, pages_matches, pages_players
+from backpost.web.server.access import Access
+from backpost.web.server.guard import Guard
+from backpost.web.server.problems import Problem, problem_response, status_of
+from backpost.web.server.state import State
+
+_PLAINER = {
+    "Not Found": "There is nothing at this address.",
+    "Method Not Allowed": "This address does not take that method.",
+}
+
+
+def create_app(library: Library, access: Access | None = None) -> ASGIApp:
+    state = State(library, access or Access())
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await state.close()
+
+    app = FastAPI(
+        title="backpost",
+        version=VERSION,
+        description="Analyse replays and read the library. Answers are the command line's JSON.",
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # both load their scripts from another host
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=lifespan,
+    )
+    app.state.shared = state
+    for routes in (api_files.routes, api_library.routes):
+        app.include_router(
+            routes,
+            prefix="/api/v1",
+            dependencies=[api_files.token_scheme],
+            responses={kind: {"model": Problem} for kind in ("4XX", "5XX")},
+        )
+    for routes in (pages_matches.routes, pages_players.routes, pages_league.routes):
+        app.include_router(routes, include_in_schema=False)
+    # Windows takes these from the registry, where other programs often leave text/plain.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
+    for kind in (BackpostError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _explain)
+    # Outside the application, so that its last-resort error page gets the headers too.
+    return Guard(app, state.access)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    path = request.scope["path"]
+    if isinstance(error, BackpostError):
+        return problem_response(path, status_of(error), str(error))
+    if isinstance(error, HTTPException):
+        message = _PLAINER.get(error.detail, error.detail)
+        return problem_response(path, error.status_code, message, error.headers)
+    if isinstance(error, RequestValidationError):
+        faults = [
+            f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}."
+            for fault in error.errors()[:5]
+        ]
+        return problem_response(path, 422, " ".join(faults))
+    message = "backpost failed on this request. Please report it, with what its terminal shows."
+    return problem_response(path, 500, message)

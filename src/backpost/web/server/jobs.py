@@ -1,0 +1,135 @@
+"""What the worker processes do. Nothing here imports the web framework, so they start quickly."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from backpost.errors import BackpostError
+from backpost.library import Library, Progress, Upload
+from backpost.work import ReplayFile
+
+Plain = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Analysis(ReplayFile):
+    convention: Any = "live"
+
+
+@dataclass(frozen=True)
+class Signed(ReplayFile):
+    sidecar: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Stored:
+    library: Path
+    match_id: str
+
+    def __str__(self) -> str:
+        return self.match_id
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Uploads waiting in `folder`, each under its place in `names`: no sender names a file here."""
+
+    library: Path
+    folder: Path
+    names: tuple[str, ...]
+    league: str | None
+    week: str | None
+
+    def __str__(self) -> str:
+        return self.names[0] + (f" and {len(self.names) - 1} more" if self.names[1:] else "")
+
+    def upload_path(self, index: int) -> Path:
+        return self.folder / str(index)
+
+    @property
+    def log_path(self) -> Path:
+        """A line of JSON for each file done, which the server reads for progress."""
+        return self.folder / "log"
+
+
+def analyze_file(file: Analysis) -> Plain:
+    from backpost import analyze, load
+
+    replay = load(file.read(), cache=False, name=file.name)
+    return analyze(replay, convention=file.convention).to_dict()
+
+
+def audit_file(file: ReplayFile) -> Plain:
+    from backpost import audit, load
+
+    return audit(load(file.read(), cache=False, name=file.name)).to_dict()
+
+
+def verify_file(file: Signed) -> Plain:
+    from backpost.signing import verify_bytes
+
+    return verify_bytes(file.read(), file.sidecar, name=file.name).to_dict()
+
+
+def match_page(stored: Stored) -> bytes:
+    from backpost.web.match_page import VIEWER_SCRIPTS, match_context
+    from backpost.web.rendering import player_url, render
+    from backpost.web.stored import report_and_match
+
+    with Library(stored.library) as library:
+        entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
+        context = match_context(*report_and_match(library, entry.id))
+    context |= {"entry": entry, "copies": copies, "player_url": player_url}
+    return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
+
+
+def loose_page(file: ReplayFile) -> bytes:
+    """The page of a replay that is not in the library."""
+    from backpost import analyze, load
+    from backpost.web.match_page import VIEWER_SCRIPTS, match_context
+    from backpost.web.rendering import render
+
+    replay = load(file.read(), cache=False, name=file.name)
+    context = match_context(analyze(replay).to_dict(), replay.match)
+    return render("app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), **context)
+
+
+def match_file(stored: Stored) -> bytes:
+    from backpost.web.match_page import report_page
+    from backpost.web.stored import report_and_match
+
+    with Library(stored.library) as library:
+        return report_page(*report_and_match(library, stored.match_id))
+
+
+def import_batch(batch: Batch) -> None:
+    with Library(batch.library) as library, batch.log_path.open("w", encoding="utf-8") as log:
+
+        def note(progress: Progress) -> None:
+            print(json.dumps([progress.total, progress.outcome.to_dict()]), file=log, flush=True)
+            if not batch.upload_path(0).exists():  # the server clears them away as it stops
+                raise BackpostError(f"{batch}: the server stopped. Send it again.")
+
+        library.import_files(
+            _uploads(batch), league=batch.league, week=batch.week, jobs=None, progress=note
+        )
+
+
+def _uploads(batch: Batch) -> list[Upload]:
+    """Each file, with the sidecar that bears its name. A stray sidecar fails as no replay."""
+    places = {name.lower(): index for index, name in enumerate(batch.names)}
+    sidecar_of = {}
+    for index, name in enumerate(map(str.lower, batch.names)):
+        found = places.get(f"{name}.sig", places.get(f"{name.rpartition('.')[0]}.sig"))
+        if found is not None and name.endswith(".replay"):
+            sidecar_of[index] = found
+    return [
+        Upload(
+            name,
+            batch.upload_path(index).read_bytes(),
+            batch.upload_path(sidecar_of[index]).read_bytes() if index in sidecar_of else None,
+        )
+        for index, name in enumerate(batch.names)
+        if index not in sidecar_of.values()
+    ]

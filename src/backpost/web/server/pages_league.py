@@ -1,0 +1,80 @@
+"""The pages about a league: standings and the review queue."""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
+
+from backpost.library import MatchFilter, dismiss, league_standings, review_queue
+from backpost.library.league_file import remembered_file
+from backpost.library.review import reopen
+from backpost.web.rendering import player_url
+from backpost.web.server.pages_matches import page
+from backpost.web.server.paging import Pager
+from backpost.web.server.state import Shared
+
+routes = APIRouter()
+
+
+@routes.get("/standings")
+def standings(
+    state: Shared, pager: Pager, league: str = "", week: str = "", team: str = ""
+) -> Response:
+    facets = state.library.facets()
+    has_file = remembered_file(state.library) is not None
+    if not league and not has_file and facets.leagues:
+        league = facets.leagues[0]  # a league mixed with other matches would mean nothing
+    where = MatchFilter(league=league or None, week=week or None)
+    found = league_standings(state.library, where=where, leaders=5)
+    series = [one for one in reversed(found.series) if not team or team in one.teams]
+    return page(
+        "app/standings.html",
+        standings=found,
+        series=series[pager.rows],
+        paging=pager.links(len(series)),
+        facets=facets,
+        has_file=has_file,
+        where=where,
+        team=team,
+        team_url=lambda name: (
+            f"?{urlencode({'league': league, 'week': week, 'team': name})}#results"
+        ),
+        match_url=lambda match_id: f"/matches/{match_id}",
+        player_url=player_url,
+        is_public=False,
+    )
+
+
+@routes.get("/review")
+def review(state: Shared, pager: Pager, league: str = "", dismissed: bool = False) -> Response:
+    queue = review_queue(state.library, where=MatchFilter(league=league or None), dismissed=True)
+    items = [item for item in queue if item.dismissed == dismissed]
+    return page(
+        "app/review.html",
+        items=items[pager.rows],
+        paging=pager.links(len(items)),
+        open_count=sum(not item.dismissed for item in queue),
+        dismissed_count=sum(item.dismissed for item in queue),
+        dismissed=dismissed,
+        league=league,
+        leagues=state.library.facets().leagues,
+        player_url=player_url,
+    )
+
+
+@routes.post("/review/{item_id}/dismiss")
+def dismiss_item(
+    state: Shared,
+    item_id: str,
+    note: Annotated[str, Form(pattern=r"\S", max_length=2000)],
+    league: Annotated[str, Form()] = "",
+) -> Response:
+    dismiss(state.library, item_id, note, where=MatchFilter(league=league or None))
+    return RedirectResponse(f"/review?{urlencode({'league': league})}", 303)
+
+
+@routes.post("/review/{item_id}/reopen")
+def reopen_item(state: Shared, item_id: str, league: Annotated[str, Form()] = "") -> Response:
+    reopen(state.library, item_id, where=MatchFilter(league=league or None))
+    return RedirectResponse(f"/review?{urlencode({'league': league})}", 303)

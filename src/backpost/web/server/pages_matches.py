@@ -1,0 +1,108 @@
+"""The pages about replays: the list, a match, the sample and verifying. Also signing in."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from backpost.demo import SAMPLE_REPLAY
+from backpost.errors import BackpostError
+from backpost.library import MatchFilter
+from backpost.library.players import find_player
+from backpost.web.rendering import render
+from backpost.web.server import jobs
+from backpost.web.server.api_files import read_sidecar
+from backpost.web.server.guard import COOKIE
+from backpost.web.server.paging import ROWS_PER_PAGE, Pager
+from backpost.web.server.state import Shared, State, Where, name_of
+from backpost.work import ReplayFile
+
+routes = APIRouter()
+
+_COOKIE_LIFE_S = 30 * 86_400
+
+
+def page(template: str, status: int = 200, /, **context: Any) -> Response:
+    return HTMLResponse(render(template, **context), status)
+
+
+@routes.get("/")
+def matches(state: Shared, where: Where, pager: Pager) -> Response:
+    library = state.library
+    found = library.matches(where, limit=ROWS_PER_PAGE, offset=pager.offset)
+    facets = library.facets()
+    return page(
+        "app/matches.html",
+        found=found,
+        where=where,
+        player_name=where.player and find_player(library, where.player).name,
+        is_filtered=where != MatchFilter(),
+        is_empty=not found.total and not library.count(),
+        facets=facets,
+        size_names=[f"{size}v{size}" for size in facets.team_sizes],
+        paging=pager.links(found.total),
+        upload_mb=state.access.upload_mb,
+    )
+
+
+async def _stored(state: State, match: str) -> jobs.Stored:
+    entry = await asyncio.to_thread(state.library.match, match)
+    return jobs.Stored(state.library.path, entry.id)
+
+
+@routes.get("/matches/{match}")
+async def match_page(state: Shared, match: str) -> Response:
+    return HTMLResponse(await state.pages.run(jobs.match_page, await _stored(state, match)))
+
+
+@routes.get("/matches/{match}/report.html")
+async def match_file(state: Shared, match: str) -> Response:
+    stored = await _stored(state, match)
+    disposition = f'attachment; filename="backpost-{stored.match_id}.html"'
+    content = await state.pages.run(jobs.match_file, stored)
+    return HTMLResponse(content, headers={"Content-Disposition": disposition})
+
+
+@routes.get("/sample")
+async def sample(state: Shared) -> Response:
+    return HTMLResponse(await state.pages.run(jobs.loose_page, ReplayFile(str(SAMPLE_REPLAY))))
+
+
+@routes.get("/verify")
+def verify_form() -> Response:
+    return page("app/verify.html", result=None, audit=None, error=None)
+
+
+@routes.post("/verify")
+async def verify(state: Shared, file: UploadFile, sidecar: UploadFile | None = None) -> Response:
+    signed = jobs.Signed(name_of(file), await file.read(), await read_sidecar(sidecar))
+    result = audit = error = None
+    try:
+        result = await state.verifying.run(jobs.verify_file, signed)
+        audit = await state.reading.run(jobs.audit_file, signed)
+    except BackpostError as failure:
+        error = str(failure)
+    return page("app/verify.html", result=result, audit=audit, error=error)
+
+
+@routes.get("/api")
+def api_overview(request: Request) -> Response:
+    return page("app/api.html", description=request.app.openapi(), address=str(request.base_url))
+
+
+@routes.get("/login")
+def login_form(state: Shared) -> Response:
+    if state.access.token is None:
+        return RedirectResponse("/", 303)
+    return page("app/login.html", message="This server needs its token.")
+
+
+@routes.post("/login")
+def login(state: Shared, request: Request, token: Annotated[str, Form()] = "") -> Response:
+    if not state.access.accepts_token(token):
+        raise HTTPException(401, "That is not this server's token.")
+    response = RedirectResponse("/", 303)
+    secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(COOKIE, state.access.cookie, _COOKIE_LIFE_S, httponly=True, secure=secure)
+    return response

@@ -1,0 +1,53 @@
+"""One shape for everything that goes wrong: JSON under /api, and a page elsewhere."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from backpost.errors import BackpostError
+from backpost.library import AmbiguousError, LeagueError, LibraryError, NotFoundError
+from backpost.plain import to_plain
+from backpost.web.rendering import readable, render
+
+_CODES = {
+    400: "bad_request",
+    401: "unauthorized",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    409: "conflict",
+    413: "too_large",
+    422: "invalid",
+    429: "busy",
+    500: "internal",
+    503: "unavailable",
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+# The first that fits. Anything else of ours is about the request's own file or values.
+_STATUSES = ((NotFoundError, 404), (AmbiguousError, 409), (LeagueError, 409), (LibraryError, 503))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Every failed request answers with this."""
+
+    error: str  # the cause and the next step, for a person
+    code: str  # for a program
+
+
+def status_of(error: BackpostError) -> int:
+    return next((status for kind, status in _STATUSES if isinstance(error, kind)), 422)
+
+
+def problem_response(
+    path: str, status: int, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    headers = {**_HEADERS.get(status, {}), **(headers or {})}
+    if path.startswith("/api/"):
+        problem = Problem(readable(message), _CODES.get(status, _CODES[400]))
+        return JSONResponse(to_plain(problem), status, headers)
+    template = "app/login.html" if status == HTTPStatus.UNAUTHORIZED else "app/problem.html"
+    page = render(template, heading=HTTPStatus(status).phrase.capitalize(), message=message)
+    return HTMLResponse(page, status, headers)

@@ -1,0 +1,70 @@
+"""A library's ratings, worked out once and kept until the library changes."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from backpost.library import Library, MatchFilter, NotFoundError, library_history
+from backpost.library.rating import RATED_AT_ONCE
+from backpost.ratings import History, Ratings, load_settings
+from backpost.ratings.ladder import Ladder
+
+Model = Literal["filter", "elo"]
+
+
+class RatingsDesk:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._lock = threading.RLock()
+        self._revision: int | None = None
+        self._history = History("", ())
+        self._rated: dict[tuple[Ladder, str], Ratings] = {}
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a page can have ratings without keeping its reader waiting."""
+        return self._revision == self._library.revision or self._library.count() <= RATED_AT_ONCE
+
+    def history(self) -> History:
+        with self._lock:
+            if (revision := self._library.revision) != self._revision:
+                self._history = library_history(self._library, MatchFilter())
+                self._revision, self._rated = revision, {}
+            return self._history
+
+    def rated(self, name: str | None, model: Model, team_size: int | None = None) -> Ratings:
+        """The ladder of that name; without one, the longest, of that size if there is one."""
+        with self._lock:
+            ladder = self._ladder(name, team_size)
+            settings = load_settings(ladder, model)
+            known = self._rated.get((ladder, model))
+            if known is None or known.settings != settings:
+                known = self._rated[ladder, model] = Ratings(ladder, settings)
+            return known
+
+    def _ladder(self, name: str | None, team_size: int | None) -> Ladder:
+        ladders = self.history().ladders
+        if not ladders:
+            raise NotFoundError("The library holds no finished match to rate. Import some.")
+        if not name:
+            return next((one for one in ladders if one.team_size == team_size), ladders[0])
+        for ladder in ladders:
+            if ladder.name.casefold() == name.casefold():
+                return ladder
+        names = ", ".join(ladder.name for ladder in ladders)
+        raise NotFoundError(f"{name}: there is no such ladder. The library has {names}.")
+
+    def about(self, rated: Ratings) -> dict[str, Any]:
+        """What every answer of `backpost ratings --json` begins with."""
+        return {
+            "ladder": rated.ladder.name,
+            "model": rated.settings.model,
+            "as_of": rated.as_of,
+            "skipped": self.history().skipped_by_reason(),
+        }
+
+
+def line_up(given: Sequence[str]) -> list[str]:
+    """As on the command line: one value is split at its commas, and several are not."""
+    names = given[0].split(",") if len(given) == 1 else given
+    return [name.strip() for name in names if name.strip()]

@@ -1,0 +1,69 @@
+"""What the routes share, and the query parameters that several of them take."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated
+
+from fastapi import Depends, Query, Request, UploadFile
+
+from backpost.batch import usable_cores
+from backpost.library import Library, MatchFilter
+from backpost.library.text import base_name
+from backpost.web.server.access import Access
+from backpost.web.server.imports import Imports
+from backpost.web.server.lanes import Lane
+from backpost.web.server.ratings import RatingsDesk
+
+# The portable decoder takes about 350 MB a replay.
+_MOST_READERS = 4
+_LONGEST_FILE_NAME = 255
+
+
+class State:
+    def __init__(self, library: Library, access: Access) -> None:
+        self.library = library
+        self.access = access
+        self.imports = Imports(library.path, access.upload_mb * 2**20)
+        self.ratings = RatingsDesk(library)
+        # Apart, so that a queue of uploads never holds up a page.
+        self.pages = Lane(2)
+        self.reading = Lane(min(usable_cores(), _MOST_READERS))
+        self.verifying = Lane(1)  # an rlr-tools sidecar takes seconds, and much memory
+
+    async def close(self) -> None:
+        await self.imports.close()
+        for lane in (self.pages, self.reading, self.verifying):
+            lane.close()
+
+
+async def _state(request: Request) -> State:
+    state: State = request.app.state.shared
+    return state
+
+
+@dataclass
+class _MatchQuery:
+    search: Annotated[str | None, Query(description="Words in player, team, map or file names")] = (
+        None
+    )
+    league: str | None = None
+    week: str | None = None
+    tag: str | None = None
+    player: Annotated[str | None, Query(description="An id, a name or an alias")] = None
+    mode: str | None = None
+    team_size: Annotated[int | None, Query(ge=1, le=99)] = None
+    since: date | None = None
+    until: Annotated[date | None, Query(description="That day included")] = None
+
+
+async def _match_filter(query: Annotated[_MatchQuery, Depends()]) -> MatchFilter:
+    return MatchFilter(**{name: value or None for name, value in vars(query).items()})
+
+
+def name_of(upload: UploadFile) -> str:
+    """A label for messages and lists. It never becomes a path."""
+    return base_name(upload.filename or "")[-_LONGEST_FILE_NAME:] or "upload"
+
+
+Shared = Annotated[State, Depends(_state)]
+Where = Annotated[MatchFilter, Depends(_match_filter)]

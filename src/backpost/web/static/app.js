@@ -1,0 +1,160 @@
+// The server's pages: uploads with progress, and forms that answer as they are changed.
+"use strict";
+(() => {
+  const FILES_PER_REQUEST = 25;
+  const POLL_MS = 300;
+  const STATUSES = {
+    added: ["New", "good"], fuller: ["Fuller copy", "good"], refreshed: ["Refreshed", "good"],
+    known: ["Already here", ""], duplicate: ["Duplicate", ""], removed: ["Removed earlier", "warning"],
+    conflict: ["Conflicts", "warning"], failed: ["Failed", "alarm"],
+  };
+  const find = (selector) => document.querySelector(selector);
+  const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+  function add(parent, tag, properties) {
+    return parent.appendChild(Object.assign(document.createElement(tag), properties));
+  }
+
+  // Replace one element with its counterpart in another page of ours. The latest request wins.
+  const latest = new Map();
+  async function refresh(id, url) {
+    const request = fetch(url).then((response) => response.text());
+    latest.set(id, request);
+    const fresh = new DOMParser().parseFromString(await request, "text/html").getElementById(id);
+    if (fresh && latest.get(id) === request) document.getElementById(id).replaceWith(fresh);
+  }
+
+  function update(event) {
+    const form = event.target.closest("form[data-updates]");
+    if (!form || (event.type === "input" && !form.hasAttribute("data-live"))) return;
+    event.preventDefault();
+    if (!form.checkValidity()) return;
+    const fields = [...new FormData(form)].filter(([, value]) => value !== "");
+    const url = `${location.pathname}?${new URLSearchParams(fields)}`;
+    if (form.hasAttribute("data-remember")) history.replaceState(null, "", url);
+    refresh(form.dataset.updates, url).catch(() => form.submit());
+  }
+  document.addEventListener("input", update);
+  document.addEventListener("submit", update);
+
+  if (!find("#upload")) return;
+  const [bar, status, outcomes] = ["progress", "[role=status]", "ul"].map((part) => find(`#progress ${part}`));
+  let queue = Promise.resolve();
+  let busy = 0;
+
+  // fetch cannot tell how much of an upload has gone.
+  function post(url, body, onProgress) {
+    return new Promise((resolve, reject) => {
+      const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+      request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+      request.onload = () => request.status < 300
+        ? resolve(request.response)
+        : reject(new Error(request.response?.error ?? `The server answered ${request.status}.`));
+      request.onerror = () => reject(new Error("It could not be sent. Check that the server is running, and that this is a file and not a folder."));
+      request.open("POST", url);
+      request.send(body);
+    });
+  }
+
+  function showOutcome(result) {
+    const [words, tone] = STATUSES[result.status ?? "failed"] ?? [result.status, ""];
+    const line = add(outcomes, "li");
+    add(line, "span", { className: `badge ${tone}`, textContent: words });
+    if (result.error) {
+      line.append(result.error);
+      outcomes.prepend(line);
+      return;
+    }
+    const name = add(line, result.status === "removed" ? "span" : "a", { textContent: result.file });
+    name.href = `/matches/${encodeURIComponent(result.match_id)}`;
+    if (result.message) add(line, "small", { textContent: ` ${result.message}` });
+  }
+
+  // A sidecar travels in the same request as its replay, and each zip travels alone.
+  function inRequests(files) {
+    const stem = (file) => file.name.toLowerCase().replace(/\.sig$/, "").replace(/\.replay$/, "");
+    const isZip = (file) => /\.zip$/i.test(file.name);
+    const requests = [];
+    for (const file of files.filter((one) => !isZip(one)).sort((a, b) => stem(a).localeCompare(stem(b)))) {
+      const last = requests.at(-1);
+      if (last && (last.length < FILES_PER_REQUEST || stem(last.at(-1)) === stem(file))) last.push(file);
+      else requests.push([file]);
+    }
+    return [...requests, ...files.filter(isZip).map((file) => [file])];
+  }
+
+  async function send(files, report) {
+    const body = new FormData(find("#upload"));
+    for (const file of files) body.append("files", file);
+    const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+    const limit = Number(find("#upload").dataset.limitMb);
+    if (megabytes > limit) throw new Error(`It is over the limit of ${limit} MB. Use \`backpost import\`.`);
+    let job = await post("/api/v1/import?wait=false", body, (share) => report(share / 5, []));
+    for (let shown = 0; ; ) {
+      report(0.2 + (0.8 * job.done) / (job.total || Infinity), job.results.slice(shown));
+      shown = job.results.length;
+      if (job.finished) return;
+      await pause(POLL_MS);
+      const response = await fetch(`/api/v1/imports/${job.id}`);
+      job = await response.json();
+      if (!response.ok) throw new Error(job.error);
+    }
+  }
+
+  async function importFiles(files) {
+    const results = [];
+    let sent = 0;
+    find("#progress").hidden = false;
+    for (const some of inRequests(files)) {
+      const report = (share, fresh) => {
+        results.push(...fresh);
+        fresh.forEach(showOutcome);
+        bar.value = (sent + share * some.length) / files.length;
+        status.textContent = results.length ? `Importing: ${counted(results.length, "file")} done` : "Importing…";
+      };
+      await send(some, report).catch((error) =>
+        report(1, some.map((file) => ({ error: `${file.name}: ${error.message}` }))));
+      sent += some.length;
+    }
+    await refresh("library", location.href).catch(() => {});
+    const added = results.filter((result) => result.status === "added").length;
+    const failed = results.filter((result) => result.error).length;
+    status.textContent = `${counted(results.length, "file")}: ${added} new${failed ? `, ${failed} failed` : ""}.`;
+  }
+
+  function enqueue(files) {
+    if (!files.length) return;
+    busy++;
+    queue = queue.then(() => importFiles(files)).finally(() => busy--);
+  }
+
+  async function filesIn(entry) {
+    if (entry.isFile) return [await new Promise((...settle) => entry.file(...settle))];
+    const [reader, found] = [entry.createReader(), []];
+    for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+      found.push(...(await Promise.all(some.map(filesIn))).flat());
+    }
+    return found.filter((file) => /\.(replay|zip|sig)$/i.test(file.name) && !file.name.startsWith("._"));
+  }
+
+  find("#upload input[type=file]").addEventListener("change", ({ target }) => {
+    enqueue([...target.files]);
+    target.value = "";
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dragging", type === "dragover");
+    });
+  }
+  document.addEventListener("drop", async ({ dataTransfer }) => {
+    const dropped = [...dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
+    });
+    enqueue((await Promise.all(dropped)).flat());
+  });
+  addEventListener("beforeunload", (event) => busy && event.preventDefault());
+})();

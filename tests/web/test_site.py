@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from backpost.errors import BackpostError
+from backpost.library import MatchFilter
+from backpost.web.site import write_site
+from tests.web.making import SEASON, words_of
+from tools.writer import quick_game
+
+
+def test_the_site_is_whole_needs_no_server_and_casts_no_suspicion(season, run, tmp_path):
+    assert run("standings", "--library", season.path, "-o", tmp_path).exit_code == 0
+    pages = list(tmp_path.rglob("*.html"))
+    assert len(pages) == 2 + 4 + len(SEASON)
+    for path in pages:
+        page = path.read_text(encoding="utf-8")
+        assert not any(text in page for text in ("<img", "Fair play", "classic", "steam:"))
+        assert "Content-Security-Policy" in page
+        for link in re.findall(r'(?:href|src)="(?!#|data:)([^"]*)', page):
+            assert (path.parent / link).resolve() in pages
+    assert "1 Owls 9 3 0" in words_of((tmp_path / "index.html").read_text(encoding="utf-8"))
+
+
+def test_writing_again_keeps_current_pages_drops_stale_ones_and_spares_others(season, tmp_path):
+    write_site(season, tmp_path, where=MatchFilter(week="1"))
+    own = tmp_path / "matches" / "notes.html"
+    own.write_text("mine")
+    before = {path: path.stat().st_ino for path in tmp_path.glob("matches/*.html")}
+    write_site(season, tmp_path, where=MatchFilter(week="1"))
+    assert {path: path.stat().st_ino for path in before} == before
+    write_site(season, tmp_path, where=MatchFilter(week="3"))
+    assert [path for path in before if path.exists()] == [own]
+
+
+def test_it_refuses_to_replace_someones_home_page(season, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(BackpostError, match="not written by backpost"):
+        write_site(season, tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_held_game_is_pending_with_no_page_and_no_reason(library, tmp_path):
+    game = quick_game(score=(2, 1), team_names=("Owls", "Foxes"))
+    game.header["Team1Score"] = 5
+    library.import_bytes(game.to_bytes(), "edited.replay")
+    write_site(library, tmp_path / "site")
+    page = (tmp_path / "site" / "results.html").read_text(encoding="utf-8")
+    assert "Pending" in words_of(page)
+    assert not re.search("audit|edit|header", page.partition("<main")[2].lower())
+    assert not (tmp_path / "site" / "matches").exists()
