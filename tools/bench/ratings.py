@@ -10,6 +10,7 @@ from datetime import timedelta
 from backpost.ratings import EloSettings, FilterSettings, Team, backtest, read_history, tune
 from backpost.ratings.ladder import Floats, Ladder
 from backpost.ratings.scoring import judge
+from backpost.ratings.settings import Settings
 from tools.bench.measure import Row, best_ms
 from tools.compare_ratings import SERIES, openskill_defaults, openskill_tuned
 from tools.synthetic_league import simulate
@@ -33,6 +34,17 @@ def _repeated(ladder: Ladder) -> Ladder:
     )
 
 
+def _growth(ladder: Ladder, longer: Ladder, settings: Settings) -> Row:
+    # A short run can dodge a busy spell and a long one cannot, so both are timed for as long.
+    long_ms, short_ms = best_ms(
+        lambda: backtest(longer, settings),
+        lambda: [backtest(ladder, settings) for _ in range(_COPIES)],
+        rounds=2,
+    )
+    name = f"Ten times the series, {settings.model}"
+    return Row(name, long_ms, "ms", "the series once", short_ms / _COPIES, at_most=12)
+
+
 def run() -> list[Row]:
     real = SERIES.exists()
     ladder = read_history(SERIES).ladder() if real else Ladder(simulate(seasons=200).series)
@@ -41,23 +53,21 @@ def run() -> list[Row]:
     def scored(model: Callable[[Ladder], Floats]) -> Callable[[], object]:
         return lambda: judge(ladder, {"openskill": model(ladder)}, slice(0, len(ladder)))
 
-    elo_ms, filter_ms, plain_ms, tuned_ms, long_elo_ms, long_filter_ms = best_ms(
+    elo_ms, filter_ms, plain_ms, tuned_ms = best_ms(
         lambda: backtest(ladder, EloSettings()),
         lambda: backtest(ladder, FilterSettings()),
         scored(openskill_defaults),
         scored(openskill_tuned),
-        lambda: backtest(longer, EloSettings()),
-        lambda: backtest(longer, FilterSettings()),
         rounds=3,
     )
     (tuning_ms,) = best_ms(lambda: tune(ladder, EloSettings(), ["gamma", "k"]), rounds=1)
     series = f"{len(ladder):,} {'series' if real else 'synthetic series'}"
     plain, tuned = "OpenSkill, defaults", "OpenSkill, tuned, per game"
     return [
-        Row(f"Backtest {series}, elo", elo_ms, "ms", plain, plain_ms, at_most=1 / 3),
-        Row(f"Backtest {series}, filter", filter_ms, "ms", tuned, tuned_ms, at_most=1 / 3),
+        Row(f"Backtest {series}, elo", elo_ms, "ms", plain, plain_ms, at_most=0.33),
+        Row(f"Backtest {series}, filter", filter_ms, "ms", tuned, tuned_ms, at_most=0.33),
         Row("The same, against OpenSkill's cheapest form", filter_ms, "ms", plain, plain_ms),
-        Row("Ten times the series, elo", long_elo_ms, "ms", "once", elo_ms, at_most=12),
-        Row("Ten times the series, filter", long_filter_ms, "ms", "once", filter_ms, at_most=12),
+        _growth(ladder, longer, EloSettings()),
+        _growth(ladder, longer, FilterSettings()),
         Row("Tune gamma and K", tuning_ms / 1000, "s", at_most=60),
     ]

@@ -53,7 +53,7 @@ class EloWalk:
         k, form_k, half_slope = self._settings.k, self._settings.form, self._slope / 2
         befores: list[float] = []
         surprises: list[float] = []
-        players_by_series = ladder.players.reshape(-1, 2 * size).tolist()
+        players_by_series = zip(*ladder.players.reshape(-1, 2 * size).T.tolist(), strict=True)
         next_factor = iter(factors.ravel().tolist()).__next__
         for players, day, first_won in zip(
             players_by_series, ladder.days.tolist(), won[:, 0].tolist(), strict=False
@@ -101,11 +101,11 @@ class _Lift:
 
     def __init__(self, settings: EloSettings, ratings: list[float]) -> None:
         self._settings, self._ratings = settings, ratings
-        self._teams: dict[int, list[int]] = {}
+        self._teams: dict[int, Sequence[int]] = {}
         self._followers: dict[int, dict[int, tuple[int, float]]] = {}
         """For each player, who follows their changes: the sign, and for how many more series."""
 
-    def pass_on(self, player: int, team: list[int], change: float) -> None:
+    def pass_on(self, player: int, team: Sequence[int], change: float) -> None:
         followers = self._followers.setdefault(player, {})
         former = self._teams.get(player, team)
         self._teams[player] = team

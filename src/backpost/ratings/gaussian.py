@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from backpost.ratings.kalman import Step, kalman_step
+from backpost.ratings.kalman import Step, kalman_step, one_blas_thread
 from backpost.ratings.ladder import Floats, Ints, Ladder
 from backpost.ratings.pool import REGION, Pool
 from backpost.ratings.readings import take_readings
@@ -55,7 +55,8 @@ class FilterWalk:
         shape = ladder.players[:count].shape
         self.moves = Moves(np.zeros(shape), np.zeros(shape), np.zeros(shape)) if record else None
         self._debuts = self._debuts[: newest[count - 1] + 1]
-        self._play(players[:count])
+        with one_blas_thread():
+            self._play(players[:count])
         if self.moves:
             inflation = self._average_growth(ladder.days[:count])[:, None, None]
             self.moves.before[:] -= POINTS_PER_UNIT * inflation

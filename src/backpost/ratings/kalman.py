@@ -1,12 +1,29 @@
 """One step of the filter, for a run of series at once."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas, lapack
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from backpost.errors import SettingsError
 from backpost.ratings.ladder import Floats, Ints
+
+_BLAS = ThreadpoolController()
+# The limit is the whole process's, so two threads must not set and restore it at once.
+_BLAS_LOCK = threading.Lock()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """NumPy and SciPy each bring a pool of spinning threads. On small matrices and a busy machine
+    they starve each other, and a second's work takes minutes.
+    """
+    with _BLAS_LOCK, _BLAS.limit(limits=1, user_api="blas"):
+        yield
 
 
 @dataclass(frozen=True)

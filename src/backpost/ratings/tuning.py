@@ -24,7 +24,9 @@ USUALLY_FITTED = {
 }
 _EARLY_PART = 0.75
 _FEWEST_SERIES = 20
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 6
+# A round that takes less than this part off the loss is the last.
+_SETTLED = 2e-4
 # In steps. The filter's single precision would drown a smaller probe.
 _PROBE = 0.02
 # A weight's step moves its term by this part of the main term.
@@ -96,7 +98,7 @@ def tune(
         bounds=(lows + shift, highs + shift),
         method="dogbox",
         diff_step=_PROBE / shift,
-        ftol=1e-5,
+        ftol=_SETTLED,
         max_nfev=_MOST_ROUNDS,
     )
     tuned = _turned(settings, dials, found.x - shift, digits=3)

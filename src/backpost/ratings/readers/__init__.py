@@ -12,7 +12,8 @@ from backpost.ratings.readers.tidy import read_tidy
 from backpost.spelling import DateOrder
 from backpost.spreadsheet import parse_table, read_text
 
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+# With a code fence or a comment above it, it is still meant as JSON and should be told so.
+_JSON = re.compile(r'(?:(?:```|//).*\n)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 
 
 def read_history(path: str | os.PathLike[str], date_order: DateOrder | None = None) -> History:
