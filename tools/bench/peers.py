@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools.bench.measure import ROOT, Row, bench_replay
+from tools.bench.measure import REFERENCE_REPLAY, ROOT, Row
 
 _OURS = "import backpost", "backpost.analyze(backpost.load(path, cache=False))"
 _PEERS = {
@@ -25,7 +25,7 @@ print(best * 1000, int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").
 
 
 def run() -> list[Row]:
-    if sys.platform != "linux":
+    if sys.platform != "linux" or not REFERENCE_REPLAY.exists():  # one cannot read our sample
         return []
     our_ms, our_mb = _measure(Path(sys.executable), *_OURS)
     rows = []
@@ -48,7 +48,7 @@ def _environment(requirement: str) -> Path:
 
 
 def _measure(python: Path, setup: str, call: str) -> tuple[float, float]:
-    command: list[str | Path] = [python, "-c", _TIMER.format(setup, call), bench_replay()]
+    command: list[str | Path] = [python, "-c", _TIMER.format(setup, call), REFERENCE_REPLAY]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     ms, mb = output.split()[-2:]
     return float(ms), float(mb)
