@@ -73,6 +73,19 @@ def test_every_moment_is_a_link_into_the_viewer(sample):
     assert all(frames and set(frames) <= linked for frames in kinds)
 
 
+def test_a_takeaway_about_the_whole_match_links_to_its_longest_spell():
+    script = ScriptedMatch()
+    ada = script.join("Ada", BLUE)
+    script.kickoff()
+    for amount, seconds in ((0, 10), (100, 30), (0, 25)):
+        ada.set_boost(amount)
+        start = script.frame
+        script.advance(seconds)
+    takeaways = page_of(script.to_bytes()).partition('id="takeaways"')[2].partition("</ul>")[0]
+    assert "Ada had no boost for 54%" in takeaways
+    assert f'data-frame="{start}"' in takeaways
+
+
 def test_a_flagged_stretch_links_to_its_start_and_the_classic_score_has_its_error_rate(sample):
     report = json.loads(json.dumps(sample[0]))
     bot = report["players"][0]["bot"]
@@ -148,6 +161,8 @@ def test_every_real_replay_makes_a_sound_page(shared):
         except backpost.ReplayError:
             continue
         made += 1
+        takeaways = page.partition('id="takeaways"')[2].partition("</ul>")[0].split("<li")[1:]
+        assert all("data-frame" in takeaway for takeaway in takeaways), path.name
         assert len(page.encode()) < MOST_BYTES, path.name
         assert not re.search(r"\b(None|nan|inf)\b", words_of(page)), path.name
         assert not re.search(r'="[^"]*\bnan\b', page.partition("</head>")[2]), path.name

@@ -10,6 +10,7 @@ from backpost.match.arena import STANDARD
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS
 from backpost.web import match_charts
+from backpost.web.examples import example_frames
 from backpost.web.pitch import draw_pitch, heat_layers, place
 from backpost.web.playback import pack_playback
 from backpost.web.rendering import render_standalone
@@ -63,6 +64,7 @@ def match_context(report: Plain, match: Match | None) -> Plain:
         "boost_charts": match_charts.boost_charts(match, report) if match else {},
         "rotation_charts": match_charts.rotation_charts(report),
         "clock_at": lambda frame: _clock_at(match, frame),
+        "examples_of": lambda takeaway: match and example_frames(takeaway, report, match),
         "without_clocks": lambda text: _CLOCKS.sub("", text),
         "classic_error_rate": ERROR_RATE,
         "player_url": None,

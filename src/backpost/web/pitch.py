@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from backpost.match.arena import Arena
 
-# The game's own measures, as the RLBot project documents them.
+# The standard arena's are the game's own. Those of Hoops are near enough to draw by.
 _CORNER_CUT_UU = {"standard": 1152, "hoops": 770}
 _OTHER_CORNER_CUT_UU = 400
 _GOAL_HALF_WIDTH_UU, _GOAL_DEPTH_UU = 893, 880

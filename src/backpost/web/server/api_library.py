@@ -42,6 +42,7 @@ class Career(PlayerPage):
 
 @dataclass(frozen=True)
 class _AboutRatings:
+    schema: int
     ladder: str
     model: Model
     as_of: str

@@ -57,6 +57,7 @@ class RatingsDesk:
     def about(self, rated: Ratings) -> dict[str, Any]:
         """What every answer of `backpost ratings --json` begins with."""
         return {
+            "schema": 1,
             "ladder": rated.ladder.name,
             "model": rated.settings.model,
             "as_of": rated.as_of,
