@@ -46,7 +46,7 @@ def library_history(
                 skipped.append(Skipped(game.id, reason))
                 continue
             blue, orange = (_team(side, game.team_size) for side in game.sides.values())
-            date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or "Unknown"
+            date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or ""
             event = game.league or ""
             games.append(Game(game.id, date, blue, orange, game.winner, mode, event=event))
     return History.of_games(games, source, skipped)
@@ -59,6 +59,8 @@ def _why_unrated(game: StoredGame) -> str | None:
         return "no winner"
     if not game.started_at:
         return "no date"
+    if not game.mode:
+        return "unknown mode"
     if any(one.is_ai for side in game.sides.values() for one in side.drivers[: game.team_size]):
         return "the game's AI played"
     return None

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backpost.library.database import note_change, now
 from backpost.library.errors import LibraryError, NotFoundError
@@ -130,7 +130,12 @@ def _gather(
     findings = list(Findings(db, league_filter(db, league, where) if league else where).all())
     if league:
         season = Season(db, league, where)
-        findings = [one for one in findings if not _is_settled(one, season)] + season.findings
+        findings = [
+            replace(one, holds=False) if season.is_ruled_on(one.match_id) else one
+            for one in findings
+            if not _is_settled(one, season)
+        ]
+        findings += season.findings
     groups = defaultdict(list)
     for finding in findings:
         groups[_id_of(finding)].append(finding)

@@ -100,7 +100,7 @@ class Rosters:
             if places and not current:
                 yield driver, f"Not on the roster of {team} in week {game.week}."
             elif listed := self._listed_names.get((team, fold(driver.name))):
-                yield driver, f"Has the name of {team}'s {listed}, but another account."
+                yield driver, f"The roster's {listed} is another account."
             elif others := self.teams_of(driver.player, game.week) - {team}:
                 yield driver, f"Registered for {' and '.join(sorted(others))}."
             else:
