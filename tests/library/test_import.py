@@ -109,6 +109,13 @@ def test_a_loose_file_that_changed_is_never_shown_as_the_match(library, tmp_path
     assert library.replay_bytes(match) == game()
 
 
+def test_a_passing_second_copy_does_not_become_the_files_place(library, tmp_path):
+    for name in ("kept", "downloads"):
+        library.import_files(write_games(tmp_path / name, 1))
+    (tmp_path / "downloads" / "00.replay").unlink()
+    assert library.replay_bytes("00") == game()
+
+
 def test_member_names_never_reach_the_disk(library, tmp_path):
     names = ["../../out.replay", f"{tmp_path}/abs.replay", "C:\\x\\CON.replay", "\x1b[2J.replay"]
     data = zipped({name: game(minute=10 * n) for n, name in enumerate(names)})

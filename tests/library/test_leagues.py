@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from backpost.errors import BackpostError
@@ -5,6 +8,7 @@ from backpost.library import (
     LeagueError,
     dismiss,
     league_standings,
+    library_history,
     load_league,
     review_queue,
 )
@@ -129,6 +133,16 @@ def test_dismissing_an_alarm_lets_the_game_count(library):
     assert results(library)[0][1:] == ((1, 0), "played")
 
 
+def test_an_edit_that_was_ruled_on_and_dismissed_stays_out_of_stats(library, rules):
+    add(library, with_header(script(), Team1Score=5, WinningTeam=1))
+    league = rules(TEAMS + '[[overrides]]\nmatch = "game1"\nwinner = "Owls"\nreason = "Edited."')
+    dismiss(library, review_queue(library)[0].id, "Ruled on.")
+    standings = league_standings(library, league)
+    assert (standings.table[0].team, standings.table[0].goals_against) == ("Owls", 0)
+    assert not any(board.leaders for board in standings.leaders)
+    assert library_history(library).skipped_by_reason() == {"fails the audit": 1}
+
+
 def test_an_approved_substitute_is_asked_about_again_next_time(library, rules):
     league = rules(TEAMS)
     add(library, game(("Ada", "Sub")))
@@ -206,6 +220,11 @@ def test_rosters_as_people_keep_them(rules, text):
     )
 
 
+def test_rosters_with_no_player_are_refused(rules):
+    with pytest.raises(LeagueError, match="names no player"):
+        rules("team,id\nOwls,\n", "rosters.csv")
+
+
 def test_an_id_whose_last_digits_a_spreadsheet_dropped(library, rules):
     add(
         library,
@@ -221,6 +240,8 @@ def test_an_id_whose_last_digits_a_spreadsheet_dropped(library, rules):
     ("text", "words"),
     [
         ("bestof = 3", "Did you mean best_of"),
+        ("", "is empty"),
+        ("best_of =\xa03", "no-break"),
         ("best_of = 0", "1 or more"),
         ('best_of = "3"', "whole number"),
         ("version = 2", "newer backpost"),
@@ -242,10 +263,25 @@ def test_a_slip_in_the_league_file_is_named(rules, text, words):
 
 
 def test_a_remembered_file(library, rules, run, tmp_path):
-    add(library, game(("Ada", "Sub")))
-    rules(TEAMS)
+    add(library, game(("Ada", "Sub")), league="spring")
+    rules('name = "The Spring League"\n' + TEAMS)
     assert "Owls" in run("standings", "--league", tmp_path / "league.toml", "--remember").stdout
-    assert "Sub is not registered" in run("review").stdout
+    assert "Sub is not registered" in run("review", "--league", "spring").stdout
     (tmp_path / "league.toml").unlink()
     assert "is gone" in run("standings").stderr
     assert "Ada + Sub" in run("standings", "--forget").stdout
+
+
+def test_the_manuals_examples(library, rules, tmp_path, monkeypatch, capsys):
+    docs = Path(__file__).parents[2] / "docs"
+    text = "".join(
+        (docs / page).read_text(encoding="utf-8") for page in ("leagues.md", "library.md")
+    )
+    (toml,), rosters, (python,) = (
+        re.findall(f"```{kind}\n(.*?)```", text, re.DOTALL) for kind in ("toml", "csv", "python")
+    )
+    assert [row.points for row in league_standings(library, rules(toml)).table] == [3, -2]
+    assert [len(rules(one, "r.csv").teams[0].roster) for one in rosters] == [2, 3]
+    monkeypatch.chdir(tmp_path)
+    exec(python, {})
+    assert "1 new match" in capsys.readouterr().out

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.library_options import Command, with_filter_except, with_library
+from backpost.cli.library_views import say
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter
@@ -82,6 +83,8 @@ def with_league(command: Command) -> Command:
             file = remembered_file(library, name)
             # Rosters that are typed now take the place of remembered ones.
             file = None if rosters and file and file.suffix.lower() != ".toml" else file
+            if file:
+                say(f"Using {file}", err=True)
         league = load_league(file, rosters=rosters) if file or rosters else None
         return command(library=library, where=replace(where, league=name), league=league, **options)
 

@@ -125,6 +125,7 @@ def _history_table(page: "PlayerPage") -> "Table":
     def row(game: "PlayedGame") -> list[object]:
         match = game.match
         result = f"{(game.result or '-')[0].upper()} {views.score_text(match, game.team)}"
+        result += " !" * (match.alarmed or match.disputed)
         against = views.side_name(
             match, "orange" if game.team == "blue" else "blue", _OPPONENT_WIDTH
         )

@@ -1,5 +1,6 @@
 """`standings`: a league's table, series and stat leaders."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from backpost.cli import library_views as views
 from backpost.cli.library_league import with_league
 from backpost.cli.library_views import say
 from backpost.cli.options import json_option
-from backpost.cli.terminal import number, print_json, print_warning, show, table
+from backpost.cli.terminal import number, print_json, print_warning, show, table, with_progress
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -77,7 +78,7 @@ def _write(
     if to.suffix.lower() != ".csv":
         from backpost.web.site import write_site
 
-        write_site(library, to, league=league, where=where)
+        write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
         return
     from backpost.library.standings import TeamRow
     from backpost.spreadsheet import write_csv
@@ -146,7 +147,9 @@ def _notes(result: "Standings") -> None:
         for one in result.series
         if not one.is_final
     ]
-    left_out = [f"{one.match_id}: {one.reason}" for one in result.left_out[:_MOST_LEFT_OUT]]
+    left_out = [
+        f"{one.match_id}, {one.file}. {one.reason}" for one in result.left_out[:_MOST_LEFT_OUT]
+    ]
     if more := len(result.left_out) - len(left_out):
         left_out.append(f"And {more:,} more, which --json lists.")
     for heading, lines in (

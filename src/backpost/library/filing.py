@@ -98,7 +98,9 @@ def _analysed(intake: Intake) -> Plain:
 def _match_of(db: sqlite3.Connection, story: Story, other_than: int = 0) -> int | None:
     # From the surest sign to the weakest.
     for column in ("body", "guid", "recording", "likeness"):
-        unless_told_apart = "AND guid IS NULL" if story.guid and column == "likeness" else ""
+        unless_told_apart = (
+            "AND guid IS NULL" if story.guid and column in ("recording", "likeness") else ""
+        )
         candidates = db.execute(
             f"SELECT match, story FROM copies WHERE {column} = ? AND match != ? "
             f"{unless_told_apart} ORDER BY number DESC LIMIT {_MOST_COMPARED}",

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from backpost.errors import BackpostError
 from backpost.library.database import Database, insert, now, update
 from backpost.library.filing import Labels, apply_labels, file_copy, natural_id
 from backpost.library.intake import Incoming, Intake, take_in
 from backpost.library.records import ImportSummary, Outcome, Progress
-from backpost.library.shelf import Shelf
+from backpost.library.shelf import Shelf, read_if_unchanged
 from backpost.library.sources import Arrival, Opened, Refused
 from backpost.library.text import storable
 from backpost.work import run_files
@@ -159,7 +160,11 @@ def _as_known(file: Incoming, sha256: str, db: sqlite3.Connection) -> Outcome:
 def _note_place(db: sqlite3.Connection, copy: sqlite3.Row, path: str | None, kept: bool) -> None:
     if kept and not copy["kept"]:
         update(db, "copies", copy["number"], {"kept": True})
-    if path and copy["path"] != os.fsencode(path):
+    if not path or copy["path"] == os.fsencode(path):
+        return
+    # A second place may be a download that is about to be deleted.
+    earlier = copy["path"] and Path(os.fsdecode(copy["path"]))
+    if kept or not earlier or read_if_unchanged(earlier, copy["sha256"]) is None:
         update(db, "copies", copy["number"], {"path": os.fsencode(path)})
 
 

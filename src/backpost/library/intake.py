@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from backpost.library.rows import Plain, Rows, drivers, pack, rows_of, unix_time
+from backpost.library.rows import Plain, Rows, drivers, outline, pack, rows_of, unix_time
 from backpost.library.story import Goal, Line, Story
 from backpost.library.text import short_id, storable
 from backpost.work import ReplayFile
@@ -54,7 +54,8 @@ def take_in(file: Incoming) -> Intake:
 
     data = file.read()
     replay = load(data, cache=False, name=storable(file.name))
-    report = analyze(replay).to_dict()
+    whole = analyze(replay)
+    report = outline(whole)
     return Intake(
         sha256=replay.sha256,
         size=len(data),
@@ -62,7 +63,7 @@ def take_in(file: Incoming) -> Intake:
         story=_story(replay, report),
         alarms=tuple(report["alarms"]),
         rows=rows_of(report),
-        packed=pack(report),
+        packed=pack(vars(whole)),
         signature=None if file.sidecar is None else _check(data, file.sidecar, file.name),
     )
 

@@ -22,7 +22,7 @@ from backpost.library.league import (
     Points,
     Registration,
 )
-from backpost.library.records import SIDES
+from backpost.library.records import SIDES, MatchFilter
 from backpost.library.rosters import read_rosters, registration
 from backpost.library.store import Library
 from backpost.library.text import fold, label, week_label
@@ -34,6 +34,11 @@ PathLike = str | os.PathLike[str]
 VERSION = 1
 ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
 _REMEMBERED = "league file "
+_PASTED = {
+    "\u201c": " Type straight quotes, not curly ones.",
+    "\xa0": " It holds no-break spaces, as text from a web page does; type plain ones.",
+    "```": " Remove the lines with ```.",
+}
 _KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 _KINDS |= {list: "a list in [ ]", dict: "a table", date: "a date like 2026-03-31, without quotes"}
 
@@ -73,8 +78,11 @@ def remembered_file(library: Library, name: str | None = None) -> Path | None:
     """The file remembered for a league. With no name, the only one, if there is only one."""
     files = _remembered(library)
     path = files.get(label(name) or "") or files.get("")
-    if name is None and len(files) == 1:
-        path = next(iter(files.values()))
+    if len(files) == 1:
+        ((key, only),) = files.items()
+        # A file whose own name is on no match covers them all, whatever their league is called.
+        if name is None or not library.count(MatchFilter(league=key)):
+            path = only
     if path and not os.path.lexists(path):
         raise LeagueError(
             f"{path}: the remembered league file is gone. Name it anew with --league FILE "
@@ -159,8 +167,10 @@ def _read(path: Path) -> League:
     try:
         top = _Section(tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")), str(path))
     except (ValueError, RecursionError) as error:
-        curly = " Type straight quotes, not curly ones." if "\u201c" in text else ""
-        raise LeagueError(f"{path}: is not valid TOML: {error}.{curly}") from None
+        hint = "".join(words for mark, words in _PASTED.items() if mark in text)
+        raise LeagueError(f"{path}: is not valid TOML: {error}.{hint}") from None
+    if not top.values:
+        raise top.error("is empty. Check that it was saved.")
     if (top.get("version", int) or VERSION) > VERSION:
         raise top.error("is for a newer backpost. Upgrade to read it.")
     gap_min = top.get("series_gap_min", float)

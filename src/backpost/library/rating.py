@@ -55,6 +55,8 @@ def library_history(
 def _why_unrated(game: StoredGame) -> str | None:
     if game.held:
         return "held for review"
+    if game.alarmed:  # its alarm may have been dismissed because a league file corrects the score
+        return "fails the audit"
     if not game.winner:
         return "no winner"
     if not game.started_at:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from backpost.library.errors import LeagueError
 from backpost.library.league import LeagueTeam, Registration
 from backpost.library.text import fold, week_label
 from backpost.spreadsheet import Table, read_table
@@ -79,6 +80,10 @@ def read_rosters(path: Path) -> tuple[list[LeagueTeam], list[str]]:
                 )
             if texts:
                 roster += registration(texts, first[index], last[index])
+    if not any(roster for _, roster in teams.values()):
+        raise LeagueError(
+            f"{path}: names no player. It needs a team and a player column, filled in."
+        )
     return [LeagueTeam(name, (), tuple(roster)) for name, roster in teams.values()], warnings
 
 

@@ -4,11 +4,15 @@ import json
 import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from backpost.library.figures import FIGURES
 from backpost.library.records import SIDES
 from backpost.library.text import base_name, fold, storable
+from backpost.plain import to_plain
+
+if TYPE_CHECKING:
+    from backpost.analysis.results import Report
 
 Plain = dict[str, Any]
 
@@ -16,7 +20,10 @@ _FROM_SUMMARY = (
     *("guid", "title", "started_at", "mode", "map", "playlist", "match_type", "team_size"),
     *("duration_s", "winner", "overtime", "forfeit", "ended_early", "restarted", "uneven_s"),
 )
-_QUICKEST = 1  # zlib's higher levels take four times as long to save a fifth
+_QUICKEST = 1  # of zlib's levels
+_ENCODER = json.JSONEncoder(
+    separators=(",", ":"), check_circular=False, allow_nan=False, default=vars
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,11 @@ class Rows:
 
 
 def pack(report: Plain) -> bytes:
-    text = json.dumps(report, separators=(",", ":"), check_circular=False)
+    """Results within may still be dataclasses, which the encoder walks quicker than `to_plain`."""
+    try:
+        text = _ENCODER.encode(report)
+    except ValueError:  # it holds a NaN
+        text = _ENCODER.encode(to_plain(report))
     return zlib.compress(text.encode(), _QUICKEST)
 
 
@@ -47,6 +58,17 @@ def unix_time(started_at: str | None) -> int:
 def drivers(report: Plain) -> list[Plain]:
     """Those who played. Where no car could be followed, everyone on a team is taken to have."""
     return [player for player in report["players"] if player["played_s"]] or report["players"]
+
+
+def outline(report: "Report") -> Plain:
+    """All of a report's JSON that rows and stories are made from."""
+    parts = {
+        key: getattr(report, key)
+        for key in ("file", "complete", "alarms", "match", "goals", "players")
+    }
+    teams = {side: {"name": team.name} for side, team in report.teams.items()}
+    plain: Plain = to_plain(parts)
+    return plain | {"teams": teams}
 
 
 def rows_of(report: Plain) -> Rows:

@@ -24,7 +24,7 @@ CREATE TABLE matches (
     ended_early INTEGER, restarted INTEGER, uneven_s REAL, complete INTEGER, alarmed INTEGER,
     words TEXT  -- case-folded, for searching
 );
-CREATE INDEX matches_by_time ON matches (at, id);
+CREATE INDEX matches_by_time ON matches (at, id, words);  -- a search reads this alone
 CREATE INDEX matches_by_league ON matches (league, week);
 CREATE INDEX matches_by_guid ON matches (guid);
 
@@ -63,9 +63,9 @@ CREATE INDEX copies_by_match ON copies (match);
 CREATE INDEX copies_by_size ON copies (size);
 CREATE INDEX copies_by_name ON copies (base_name);
 CREATE INDEX copies_by_guid ON copies (guid);
-CREATE INDEX copies_by_recording ON copies (recording);
+CREATE INDEX copies_by_recording ON copies (recording, guid);
 CREATE INDEX copies_by_body ON copies (body);
-CREATE INDEX copies_by_likeness ON copies (likeness) WHERE likeness IS NOT NULL;
+CREATE INDEX copies_by_likeness ON copies (likeness, guid) WHERE likeness IS NOT NULL;
 CREATE INDEX copies_to_review ON copies (match)
     WHERE alarms IS NOT NULL OR disagreement IS NOT NULL;
 

@@ -25,7 +25,7 @@ class Shelf:
         return self.path_of(sha256).with_suffix(".replay.sig")
 
     def put(self, sha256: str, data: bytes) -> None:
-        if _read_if_unchanged(self.path_of(sha256), sha256) is None:
+        if read_if_unchanged(self.path_of(sha256), sha256) is None:
             write_atomically(self.path_of(sha256), data)
 
     def discard(self, sha256: str) -> None:
@@ -38,7 +38,7 @@ class Shelf:
         places = [self.path_of(copy["sha256"])]
         places += [Path(os.fsdecode(copy["path"]))] if copy["path"] else []
         for place in places:
-            if (data := _read_if_unchanged(place, copy["sha256"])) is not None:
+            if (data := read_if_unchanged(place, copy["sha256"])) is not None:
                 return data
         fate = "has changed" if os.path.lexists(places[-1]) else "was moved or deleted"
         raise NotFoundError(
@@ -47,7 +47,7 @@ class Shelf:
         )
 
 
-def _read_if_unchanged(path: Path, sha256: str) -> bytes | None:
+def read_if_unchanged(path: Path, sha256: str) -> bytes | None:
     try:
         data = read_replay_bytes(path)
     except ReplayError:

@@ -213,7 +213,8 @@ def _leaders(season: Season, count: int) -> tuple[Leaderboard, ...]:
     for game in sorted(games, key=lambda game: game.at):
         stored, pairing = season.stored[game.match_id]
         # A ruling can settle a doubted file's result, but not its scoreboard.
-        for side in () if stored.held else SIDES:
+        doubted = stored.held or (stored.alarmed and season.is_ruled_on(stored.id))
+        for side in () if doubted else SIDES:
             for driver in stored.sides[side].people:
                 latest[driver.player] = driver.name, pairing[side] or ""
                 for stat, value in zip(LEADER_STATS, driver.figures, strict=True):
