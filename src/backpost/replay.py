@@ -7,6 +7,7 @@ from functools import cached_property
 from backpost.decode.cache import content_key
 from backpost.decode.container import Container, parse_container, read_replay_bytes
 from backpost.decode.stream import decode_stream
+from backpost.decode.tables import check_decodable
 from backpost.errors import StreamError
 from backpost.match.attributes import WANTED
 from backpost.match.build import build_match
@@ -48,6 +49,7 @@ class Replay:
         if header.get("NumFrames", int):
             key = content_key(self.data, self.sha256) if self._cache else None
             try:
+                check_decodable(self.data, self.container)
                 columns = decode_stream(self.data, WANTED, key)
                 if len(columns.frames):
                     return build_match(header, columns), None

@@ -155,10 +155,9 @@ def read_text(path: Path) -> tuple[str, tuple[str, ...]]:
             data = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise SpreadsheetError(f"{path}: the gzip data is damaged. Fetch it again.") from None
-    except OSError as error:
-        raise SpreadsheetError(
-            f"{path}: cannot be read ({error.strerror or error}). Check the path."
-        ) from None
+    except (OSError, ValueError) as error:  # a ValueError is a name that no file can have
+        cause = getattr(error, "strerror", None) or error
+        raise SpreadsheetError(f"{path}: cannot be read ({cause}). Check the path.") from None
     return decode_text(data, str(path))
 
 
@@ -283,7 +282,7 @@ def _find_header(
                 headings = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             except (csv.Error, ValueError):
                 continue
-            keys = [column_key(heading) for heading in headings]
+            keys = [column_key(heading) for heading in headings[: MAX_COLUMNS + 1]]
             present = set(keys)
             header = [k if aliases.get(k, k) in present else aliases[k] for k in keys]
             if set(required) <= set(header):

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
+from math import inf
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from backpost.records import record
 _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
 _FIRST_PAID_TOUCH = "2018-11"
 _CURRENT_FROM = "2018-08"
+_MOST_NEAR = 32  # changes of score on either side of a deed, which bounds the search
 # Other modes pay for things that we cannot see, such as damage to tiles.
 _MODES_WITH_CLEARS = (
     "Soccar",
@@ -152,12 +154,17 @@ def _deeds(match: Match, settings: AwardSettings) -> list[tuple[str, float, int]
         for frame, player, amount in match.counters.changes[counter]:
             award, now_s = counter.removesuffix("s"), float(time_s[frame])
             if award == "save":
-                near = [e for e in announced if abs(now_s - e[0]) <= settings.epic_save_lead_s]
-                if event := min(near, key=lambda e: abs(now_s - e[0]), default=None):
-                    announced.remove(event)
-                    award = "epic_save" if event[1] == "EpicSave" else award
+                name = _take_nearest(announced, now_s, settings.epic_save_lead_s)
+                award = "epic_save" if name == "EpicSave" else award
             deeds += [(award, now_s, player)] * min(max(amount, 0), 10)
     return deeds
+
+
+def _take_nearest(announced: list[tuple[float, str]], now_s: float, within_s: float) -> str | None:
+    after = bisect_left(announced, now_s, key=lambda event: event[0])
+    neighbours = range(len(announced))[max(after - 1, 0) : after + 1]
+    gap_s, index = min(((abs(now_s - announced[i][0]), i) for i in neighbours), default=(inf, 0))
+    return announced.pop(index)[1] if gap_s <= within_s else None
 
 
 def _pay_deeds(
@@ -190,6 +197,8 @@ def _near(
 ) -> list[_Entry]:
     first = bisect_left(entries, now_s - settings.pairing_s, key=lambda entry: entry.time_s)
     last = bisect_right(entries, now_s + settings.pairing_s, key=lambda entry: entry.time_s)
+    now = bisect_left(entries, now_s, first, last, key=lambda entry: entry.time_s)
+    first, last = max(first, now - _MOST_NEAR), min(last, now + _MOST_NEAR)
     own = [entry for entry in entries[first:last] if entry.change.player == player]
     return sorted(own, key=lambda entry: abs(entry.time_s - now_s))
 

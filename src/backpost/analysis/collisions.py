@@ -1,14 +1,19 @@
 """Demolitions, which the replay records, and bumps, which have to be inferred."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
+
 import numpy as np
 
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
-from backpost.arrays import at_frames, dot, length, where_true
+from backpost.arrays import Floats, Ints, at_frames, dot, length, where_true
+from backpost.match.model import Match
 from backpost.records import record
 
 _STALE_UU = 900.0  # how far two cars can part between updates
 _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
+_JOLTS_AT_ONCE = 4096  # each is set against every car, so this bounds memory
 
 
 @record
@@ -45,7 +50,33 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
     # Between updates a velocity is held, so the frame before an update has the previous one.
     shove = cars.velocity[:, 1:] - cars.velocity[:, :-1]
     victim, before = where_true((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
-    shove, frame, previous = shove[victim, before], before + 1, cars.last_update[victim, before]
+    events: list[tuple[int, int, int]] = []
+    for start in range(0, len(victim), _JOLTS_AT_ONCE):
+        jolt = victim[start : start + _JOLTS_AT_ONCE], before[start : start + _JOLTS_AT_ONCE]
+        events += _shoves(match, *jolt, shove[jolt], settings)
+
+    wrecks_s: dict[frozenset[int], list[float]] = {}
+    for at, by, on in match.demolitions or ():
+        wrecks_s.setdefault(frozenset((by, on)), []).append(float(time_s[at]))
+    last_s: dict[frozenset[int], float] = {}
+    bumps = []
+    for at, by, on in sorted(events):
+        pair, now_s = frozenset((by, on)), float(time_s[at])
+        times_s = wrecks_s.get(pair, [])
+        after = bisect_right(times_s, now_s - settings.merge_s)
+        wrecked = after < len(times_s) and times_s[after] - now_s < settings.merge_s
+        if not wrecked and now_s - last_s.get(pair, -np.inf) >= settings.merge_s:
+            bumps.append(_collision(view, at, by, on))
+        last_s[pair] = now_s
+    return tuple(bumps)
+
+
+def _shoves(
+    match: Match, victim: Ints, before: Ints, shove: Floats, settings: BumpSettings
+) -> Iterator[tuple[int, int, int]]:
+    """Frame, attacker and victim of each jolt that another car accounts for."""
+    cars, time_s = match.cars, match.timeline.time_s
+    frame, previous = before + 1, cars.last_update[victim, before]
     moving = cars.speed[victim, previous] > 0
     previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
     # Most such jolts are flips and landings, with no other car anywhere near.
@@ -65,22 +96,7 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
     hit &= charge > -dot(cars.velocity[victim, previous][None], direction)
     hit &= time_s[frame] - time_s[previous] < _LONGEST_GAP_S
     attacker, event = where_true(hit)
-    events = sorted(
-        zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
-    )
-
-    wrecks = [({d.attacker, d.victim}, time_s[d.frame]) for d in match.demolitions or ()]
-    last_s: dict[frozenset[int], float] = {}
-    bumps = []
-    for at, by, on in events:
-        pair, now_s = frozenset((by, on)), float(time_s[at])
-        wrecked = any(
-            cars == pair and abs(now_s - then_s) < settings.merge_s for cars, then_s in wrecks
-        )
-        if not wrecked and now_s - last_s.get(pair, -np.inf) >= settings.merge_s:
-            bumps.append(_collision(view, at, by, on))
-        last_s[pair] = now_s
-    return tuple(bumps)
+    return zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
 
 
 def tally(view: View, collisions: tuple[Collision, ...] | None) -> list[Tally]:

@@ -1,5 +1,7 @@
 """Double commits: the published rule, and a grade for those where both really went for the ball."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from backpost.analysis.touches import Contacts
@@ -50,7 +52,8 @@ def find_double_commits(
         severe: dict[int, int] = {}
         for touch in contested[went[first] & went[second]].tolist():
             # The event that began last before the touch is the one that it ends.
-            event = max((frame for frame in frames if frame < touch), default=None)
+            begun = bisect_left(frames, touch)
+            event = frames[begun - 1] if begun else None
             late_s = settings.cooldown_s + settings.severe_run_up_s
             if event is not None and time_s[touch] - time_s[event] <= late_s:
                 severe.setdefault(event, touch)

@@ -58,6 +58,7 @@ def analyse_goals(
     match = view.match
     shots = scoring_touches(view, contacts) if contacts else [None] * len(match.goals)
     reports = []
+    earliest = 0  # of the touches that no goal has yet come from
     for goal, shot, score in zip(match.goals, shots, _running_scores(view), strict=True):
         frame = goal.frame
         # The ball is stopped on the frame of the goal.
@@ -73,9 +74,10 @@ def analyse_goals(
                 score_after=score,
                 position_uu=None if frame is None else point(match.ball.position[frame]),
                 ball_speed_uups=figure(speed, 0),
-                sequence=None if shot is None else _sequence(view, goal, touches, shot),
+                sequence=None if shot is None else _sequence(view, goal, touches, earliest, shot),
             )
         )
+        earliest = earliest if shot is None else max(earliest, shot + 1)
     return tuple(reports)
 
 
@@ -90,26 +92,30 @@ def _running_scores(view: View) -> list[Score]:
     return scores[::-1]
 
 
-def _sequence(view: View, goal: Goal, touches: tuple[Touch, ...], shot: int) -> GoalSequence:
+def _sequence(
+    view: View, goal: Goal, touches: tuple[Touch, ...], earliest: int, shot: int
+) -> GoalSequence:
     timeline = view.match.timeline
-    frames = [touch.frame or 0 for touch in touches[: shot + 1]]
+
+    def frame(index: int) -> int:
+        return touches[index].frame or 0
 
     def same_rally(index: int) -> bool:
-        return index >= 0 and bool(timeline.rally[frames[index]] == timeline.rally[frames[shot]])
+        return index >= 0 and bool(timeline.rally[frame(index)] == timeline.rally[frame(shot)])
 
     first = shot
-    while same_rally(first - 1) and touches[first - 1].team == goal.team:
+    while first > earliest and same_rally(first - 1) and touches[first - 1].team == goal.team:
         first -= 1
     move = touches[first : shot + 1]
     return GoalSequence(
         touches=move,
         passes=sum(touch.outcome == "pass" for touch in move),
-        duration_s=figure(timeline.time_s[goal.frame] - timeline.time_s[frames[first]]),
-        from_kickoff=not same_rally(first - 1) and bool(timeline.rally[frames[first]]),
+        duration_s=figure(timeline.time_s[goal.frame] - timeline.time_s[frame(first)]),
+        from_kickoff=not same_rally(first - 1) and bool(timeline.rally[frame(first)]),
         shot_position_uu=move[-1].position_uu,
         shot_speed_uups=move[-1].ball_speed_uups,
         shot_distance_uu=_goal_distance(view, goal.team, move[-1].position_uu),
-        defenders=_defenders(view, goal.team, frames[shot]),
+        defenders=_defenders(view, goal.team, frame(shot)),
     )
 
 

@@ -1,5 +1,7 @@
 """Finding touches. The replay names only the team that last hit the ball."""
 
+from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,13 +42,20 @@ class Contacts:
 
     def latest(self, match: Match, players: list[int], frame: int) -> int | None:
         """The index of the last touch by one of `players` up to `frame`, in the same rally."""
+        last, index = int(self.frame.searchsorted(frame, side="right")) - 1, -1
+        for player in players:
+            own = self._by_player.get(player, [])
+            if earlier := bisect_right(own, last):
+                index = max(index, own[earlier - 1])
         rally = match.timeline.rally
-        for index in range(int(self.frame.searchsorted(frame, side="right")) - 1, -1, -1):
-            if rally[self.frame[index]] != rally[frame]:
-                break
-            if self.player[index] in players:
-                return index
-        return None
+        return index if index >= 0 and rally[self.frame[index]] == rally[frame] else None
+
+    @cached_property
+    def _by_player(self) -> dict[int, list[int]]:
+        indices: dict[int, list[int]] = {}
+        for index, player in enumerate(self.player.tolist()):
+            indices.setdefault(player, []).append(index)
+        return indices
 
 
 class _Deflections(NamedTuple):
@@ -100,7 +109,7 @@ def _from_afar(match: Match, deflected: Ints) -> Ints:
     found = [(frame, state.carrier[frame]) for frame in np.flatnonzero(picked_up)]
     for used, player in state.power_ups:
         until = timeline.frame_at(timeline.time_s[used] + _POWER_UP_FLIGHT_S)
-        soon = deflected[(deflected >= used) & (deflected <= until)]
+        soon = deflected[deflected.searchsorted(used) : deflected.searchsorted(until, side="right")]
         found += [(f, player) for f in soon[state.last_hit_team[soon] == match.side[player]][:1]]
     return np.array(found, np.intp).reshape(-1, 2).T
 

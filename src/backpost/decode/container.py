@@ -16,6 +16,8 @@ from backpost.records import record
 MAX_REPLAY_BYTES = 64 * 1024 * 1024
 MAX_HEADER_BYTES = 1024 * 1024
 MAX_FRAMES = 500_000
+MAX_GOALS = 1000
+MAX_LISTED_PLAYERS = 256
 
 BLOCK_PREFIX = struct.Struct("<iI")  # length, CRC
 _KEYFRAME = struct.Struct("<fii")  # time, frame, position
@@ -40,6 +42,7 @@ class Body:
     stream_end: int
     tick_marks: tuple[TickMark, ...]
     last_keyframe: int  # its frame; 0 if there are none
+    tables_start: int  # of the packages, objects, names and classes
 
 
 @record
@@ -126,6 +129,15 @@ def parse_container(data: bytes, name: str) -> Container:
             f"{name}: too long at {frames:,} frames; the limit is {MAX_FRAMES:,}. "
             "Real replays have under 40,000, so check where it came from."
         )
+    for what, rows, limit in (
+        ("goals", header.rows("Goals"), MAX_GOALS),
+        ("players", header.rows("PlayerStats"), MAX_LISTED_PLAYERS),
+    ):
+        if len(rows) > limit:
+            raise ReplayError(
+                f"{name}: its header lists {len(rows):,} {what}; the limit is {limit:,}. "
+                "No real match has so many, so check where it came from."
+            )
     header_size, header_crc = BLOCK_PREFIX.unpack_from(data)
     body_start = BLOCK_PREFIX.size + header_size
     if body_start + BLOCK_PREFIX.size > len(data):
@@ -149,21 +161,21 @@ def read_body(data: bytes, body_start: int) -> Body:
     size = cursor.integer()
     cursor.skip(4)
     cursor.end = min(cursor.end, cursor.position + max(size, 0))
-    for _ in range(_list_length(cursor)):  # levels
+    for _ in range(list_length(cursor)):  # levels
         cursor.text()
     keyframes = cursor.take(_KEYFRAME.size * cursor.count(_KEYFRAME.size))
     last_keyframe = _KEYFRAME.unpack(keyframes[-_KEYFRAME.size :])[1] if keyframes else 0
     stream_start = cursor.skip(cursor.integer())
     stream_end = cursor.position
-    for _ in range(_list_length(cursor)):  # debug lines: frame, user, text
+    for _ in range(list_length(cursor)):  # debug lines: frame, user, text
         cursor.skip(4)
         cursor.text()
         cursor.text()
-    marks = tuple(TickMark(cursor.text(), cursor.integer()) for _ in range(_list_length(cursor)))
-    return Body(stream_start, stream_end, marks, last_keyframe)
+    marks = tuple(TickMark(cursor.text(), cursor.integer()) for _ in range(list_length(cursor)))
+    return Body(stream_start, stream_end, marks, last_keyframe, cursor.position)
 
 
-def _list_length(cursor: Cursor) -> int:
+def list_length(cursor: Cursor) -> int:
     count = cursor.count(4)
     if count > _MAX_LIST_ITEMS:
         raise MalformedError(f"a list of {count:,} items")

@@ -45,6 +45,16 @@ class Cursor:
             raise MalformedError(f"a list of {count} at byte {self.position - 4} cannot fit")
         return count
 
+    def skip_texts(self, count: int) -> None:
+        """Several times quicker than reading them."""
+        data, position, last = self.data, self.position, self.end - _INT.size
+        for _ in range(count):
+            if position > last:
+                raise MalformedError(f"a list of texts at byte {self.position} cannot fit")
+            (size,) = _INT.unpack_from(data, position)
+            position += 4 + (size if size >= 0 else -2 * size)
+        self.skip(position - self.position)
+
     def text(self) -> str:
         """A zero-terminated string: Windows-1252, or UTF-16 when its length is negative."""
         size = self.integer()

@@ -31,6 +31,7 @@ class Header:
     properties: Properties
     properties_start: int
     spans: tuple[Span, ...]
+    end: int  # just past the properties
 
     def get(self, name: str, kind: type[T]) -> T | None:
         return lookup(self.properties, name, kind)
@@ -61,7 +62,7 @@ def read_header(cursor: Cursor) -> Header:
     start = cursor.position
     spans: list[Span] = []
     properties = _PropertyReader(cursor, unversioned=(major, minor) == (0, 0)).row(0, spans)
-    return Header(major, minor, net, game_type, properties, start, tuple(spans))
+    return Header(major, minor, net, game_type, properties, start, tuple(spans), cursor.position)
 
 
 class _PropertyReader:

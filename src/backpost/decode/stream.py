@@ -7,6 +7,8 @@ from typing import Protocol, TypeVar, cast
 
 from backpost.decode import cache
 from backpost.decode.columns import Columns
+from backpost.decode.container import parse_container
+from backpost.decode.tables import check_decodable
 from backpost.errors import BackpostError, SettingsError, StreamError
 
 T = TypeVar("T")
@@ -46,7 +48,10 @@ def describe_decoder() -> str:
 
 
 def decode_stream(data: bytes, wanted: Sequence[str], cache_key: str | None) -> Columns:
-    """The stream's columns, through the cache if given a key. Raises StreamError."""
+    """The columns of a file that has passed `check_decodable`, through the cache if given a key.
+
+    Raises StreamError.
+    """
 
     def decode(decoder: Decoder) -> Columns:
         if cache_key is None:
@@ -63,6 +68,7 @@ def decode_stream(data: bytes, wanted: Sequence[str], cache_key: str | None) -> 
 
 def raw_json(data: bytes) -> bytes:
     """All that boxcars reads, as its own JSON. Raises StreamError."""
+    check_decodable(data, parse_container(data, "replay"))
     return _first_that_reads(lambda decoder: decoder.to_json(data))
 
 
@@ -73,4 +79,5 @@ def _first_that_reads(read: Callable[[Decoder], T]) -> T:
             return read(decoder)
         except StreamError as error:
             causes.append(str(error))
-    raise StreamError(causes[0].partition(". Context")[0][:_MAX_CAUSE_CHARACTERS])
+    cause = causes[0].partition(". Context")[0].partition("\n")[0]
+    raise StreamError(cause.rstrip(". ")[:_MAX_CAUSE_CHARACTERS])

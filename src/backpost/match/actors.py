@@ -72,7 +72,7 @@ class _LifeIndex:
         period = births.cumsum()
         # Ids start at column 1; the outer columns catch every id that was never born.
         self.width = int(actor.max(initial=0)) + 3
-        if (int(period[-1]) + 1) * self.width > _MAX_INDEX_CELLS or actor.min(initial=0) < 0:
+        if (int(period[-1]) + 1) * self.width > _MAX_INDEX_CELLS:
             raise StreamError("it has far more actors than any match")
         table = np.full((period[-1] + 1, self.width), NOBODY, np.int32)
         table[period[start], actor + 1] = np.arange(len(actor))

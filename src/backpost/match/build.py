@@ -17,6 +17,7 @@ from backpost.match.demolitions import read_demolitions
 from backpost.match.drivers import Drivers
 from backpost.match.goals import header_goals, read_goals
 from backpost.match.inputs import read_inputs
+from backpost.match.limits import MAX_PLAYER_FRAMES, MAX_PLAYERS, check_columns
 from backpost.match.model import Match, MatchInfo, Player
 from backpost.match.names import read_mode
 from backpost.match.pads import read_pads
@@ -26,9 +27,6 @@ from backpost.match.teams import TEAMS, team_names, team_scores
 from backpost.match.timeline import last_restart, read_timeline
 from backpost.match.tracks import read_cars
 
-# A lobby holds eight, and a casual match may see a few dozen pass through.
-_MAX_PLAYERS = 64
-_MAX_PLAYER_FRAMES = 8_000_000
 _NO_STREAM = Columns(
     [],
     [],
@@ -41,14 +39,16 @@ _NO_STREAM = Columns(
 
 def build_match(header: Header, columns: Columns | None) -> Match:
     """Raises StreamError if the stream, though it decodes, cannot be a real match."""
-    actors = Actors(columns or _NO_STREAM)
+    columns = columns or _NO_STREAM
+    check_columns(columns)
+    actors = Actors(columns)
     if first_frame := last_restart(actors):
-        actors = Actors(columns or _NO_STREAM, first_frame)
+        actors = Actors(columns, first_frame)
     stated = _header_claims(header)
     roster = read_roster(actors, list(stated.players))
     count = len(roster.members)
     if actors.frame_count and (
-        count > _MAX_PLAYERS or count * actors.frame_count > _MAX_PLAYER_FRAMES
+        count > MAX_PLAYERS or count * actors.frame_count > MAX_PLAYER_FRAMES
     ):
         raise StreamError(f"{count} players over {actors.frame_count:,} frames is past the limit")
     drivers = Drivers(actors, roster)

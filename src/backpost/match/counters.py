@@ -9,6 +9,7 @@ from backpost.match.accounts import Scoreboard
 from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.match.limits import MAX_EVENTS, MAX_SCORE_CHANGES, check_count
 from backpost.match.roster import Roster
 from backpost.records import record
 
@@ -42,8 +43,11 @@ def read_counters(actors: Actors, roster: Roster) -> Counters:
     changes, opening, closing = {}, {}, {}
     for name, attribute in _COUNTERS.items():
         changes[name], opening[name], closing[name] = _follow(actors, roster, attribute)
+        limit = MAX_SCORE_CHANGES if name == "score" else MAX_EVENTS
+        check_count(len(changes[name]), limit, f"changes in players' {name}")
     sent = actors.rows(Attribute.STAT_EVENT)
     events = sent.changes()
+    check_count(len(events), MAX_EVENTS, "announcements")
     return Counters(
         changes,
         opening=[Scoreboard(*row) for row in zip(*opening.values(), strict=True)],

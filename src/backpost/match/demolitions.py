@@ -6,6 +6,7 @@ from backpost.arrays import Bools
 from backpost.match.actors import NOBODY, OPENING_FRAMES
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.match.limits import MAX_EVENTS, check_count
 
 
 class Demolition(NamedTuple):
@@ -37,6 +38,7 @@ def read_demolitions(drivers: Drivers, live: Bools) -> tuple[Demolition, ...] | 
         if by_a_player and record not in seen and frame >= OPENING_FRAMES:
             demolitions.append(Demolition(frame, attacker, victim))
         seen.add(record)
+    check_count(len(demolitions), MAX_EVENTS, "demolitions")
     return tuple(demolitions)
 
 

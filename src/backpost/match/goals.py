@@ -1,13 +1,16 @@
 """Goals. The stream says when and for which team; the header's list fills its gaps."""
 
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 import numpy as np
 
 from backpost.arrays import Ints
+from backpost.decode.container import MAX_GOALS
 from backpost.decode.header import Header, lookup
 from backpost.match.actors import OPENING_FRAMES
 from backpost.match.counters import Change
+from backpost.match.limits import check_count
 from backpost.match.roster import Member
 from backpost.match.teams import TEAMS, Team, team_numbered
 from backpost.match.timeline import Phase, Timeline
@@ -65,6 +68,7 @@ def read_goals(
         return tuple(reversed(kept))
 
     teams, frames = np.nonzero(np.diff(scores) > 0)
+    check_count(len(frames), MAX_GOALS, "goals")
     scored = [(int(f) + 1, TEAMS[t]) for t, f in zip(teams, frames, strict=True)]
     scored = [(frame, team) for frame, team in scored if frame >= OPENING_FRAMES]
     missing = {team: final_score[team] - int(scores[n, -1]) for n, team in enumerate(TEAMS)}
@@ -115,12 +119,14 @@ def _whistle(timeline: Timeline, frame: int) -> int:
 
 
 def _credited(changes: list[Change], members: list[Member], frame: int, team: Team) -> int | None:
+    first = bisect_left(changes, frame - _SAME_GOAL_FRAMES, key=lambda change: change.frame)
+    last = bisect_right(changes, frame + _SAME_GOAL_FRAMES, key=lambda change: change.frame)
     near = [
         (abs(change.frame - frame), change.player)
-        for change in changes
+        for change in changes[first:last]
         if change.amount > 0 and members[change.player].team == team
     ]
-    return min(near)[1] if near and min(near)[0] <= _SAME_GOAL_FRAMES else None
+    return min(near)[1] if near else None
 
 
 def _named(members: list[Member], name: str, team: Team) -> int | None:

@@ -9,6 +9,7 @@ from backpost.arrays import Ints
 from backpost.match.accounts import Account, HeaderPlayer, ai_id, stream_account
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
+from backpost.match.limits import MAX_EVENTS, MAX_PLAYER_ACTORS, check_count
 from backpost.match.teams import TEAMS, Team, team_of_life
 from backpost.records import array_record
 
@@ -73,7 +74,9 @@ def _stream_members(actors: Actors) -> list[Member]:
     cars = _cars_by_driver(actors)
     members: dict[str, Member] = {}
     driven: dict[str, list[tuple[int, Team]]] = {}
-    for life in sorted({*names, *accounts, *cars} - {NOBODY}, key=lambda x: (actors.start[x], x)):
+    lives = {*names, *accounts, *cars} - {NOBODY}
+    check_count(len(lives), MAX_PLAYER_ACTORS, "arrivals of players")
+    for life in sorted(lives, key=lambda x: (actors.start[x], x)):
         name = names.get(life, "")
         account = stream_account(*accounts[life]) if life in accounts else Account()
         own_cars = cars.get(life, [])
@@ -106,6 +109,7 @@ def _stream_members(actors: Actors) -> list[Member]:
 def _cars_by_driver(actors: Actors) -> dict[int, list[tuple[int, Team]]]:
     """For each player actor, its cars and the team that it was on for each."""
     links = actors.links(Attribute.PLAYER_TEAM).changes()
+    check_count(len(links), MAX_EVENTS, "changes of team")
     joins: dict[int, list[tuple[int, int]]] = {}
     for life, frame, team in zip(
         links.life.tolist(),

@@ -7,6 +7,7 @@ import numpy as np
 from backpost.arrays import Ints
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
+from backpost.match.limits import MAX_TEAM_ACTORS, check_count
 
 Team = Literal["blue", "orange"]
 TEAMS: tuple[Team, Team] = ("blue", "orange")  # in the game's order; blue defends -y
@@ -32,7 +33,9 @@ def team_scores(actors: Actors) -> Ints:
     rows = actors.rows(Attribute.TEAM_SCORE)
     team = team_of_life(actors)
     scores = np.zeros((2, actors.frame_count), np.int64)
-    for life in set(rows.life.tolist()):
+    lives = set(rows.life.tolist())
+    check_count(len(lives), MAX_TEAM_ACTORS, "teams")
+    for life in lives:
         if team[life] != NOBODY:
             held = rows.where(rows.life == life).held(actors.frame_count, 0)
             if (actors.start[team == team[life]] >= actors.end[life]).any():

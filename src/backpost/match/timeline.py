@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, runs
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, runs
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
+from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
 from backpost.match.teams import team_scores
 from backpost.records import array_record, record
 
@@ -96,12 +97,14 @@ class Timeline:
 def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     count = actors.frame_count
     delta = np.clip(np.nan_to_num(actors.frames[:, 1]), 0, _LONGEST_FRAME_S)
+    time_s = np.cumsum(delta, dtype=np.float64)
+    check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
     clock = ticks.held(count, ticks.value[0] if len(ticks) else _NO_CLOCK)
     overtime = actors.game_rows(Attribute.OVERTIME).held(count, 0) != 0
     phase = _phases(actors, clock)
     return Timeline(
-        time_s=np.cumsum(delta, dtype=np.float64),
+        time_s=time_s,
         delta_s=delta,
         phase=phase,
         clock_s=clock,
@@ -125,15 +128,12 @@ def last_restart(actors: Actors) -> int:
         return 0
     phase = _phases(actors, clock)
     live_frames = np.flatnonzero(phase == Phase.LIVE)
+    last_tick = np.flatnonzero(np.abs(np.diff(clock)) == 1).max(initial=-1)
     for frame in (np.flatnonzero(wiped | rewound)[::-1] + 1).tolist():
         # A reset on the way out of the lobby starts no game.
-        if len(live_frames) and live_frames[0] < frame < live_frames[-1] and _played(clock[frame:]):
+        if len(live_frames) and live_frames[0] < frame < live_frames[-1] and frame <= last_tick:
             return int(frame)
     return 0
-
-
-def _played(clock: Ints) -> bool:
-    return bool((np.abs(np.diff(clock)) == 1).any())
 
 
 def _phases(actors: Actors, clock: Ints) -> Ints:
@@ -155,10 +155,9 @@ def _phases(actors: Actors, clock: Ints) -> Ints:
         named = {live + 1: Phase.COUNTDOWN, live: Phase.LIVE, live - 1: Phase.POST_GOAL}
     else:
         return np.full(count, Phase.LIVE, np.uint8)
-    phase = np.zeros(count, np.uint8)
-    for state, meaning in named.items():
-        phase[index == state] = meaning
-    return phase
+    starts = np.flatnonzero(differs_from_previous(index))
+    phases = np.array([named.get(state, Phase.OTHER) for state in index[starts].tolist()], np.uint8)
+    return phases.repeat(np.diff(starts, append=count))
 
 
 def _regulation_length(actors: Actors, clock: Ints, phase: Ints) -> int | None:
@@ -178,6 +177,7 @@ def _kickoffs(actors: Actors, phase: Ints, ball_velocity: Floats) -> tuple[Kicko
     moving = np.hypot(ball_velocity[:, 0], ball_velocity[:, 1]) > _STRUCK_UUPS
     kickoffs = []
     starts, ends = runs(phase == Phase.LIVE)
+    check_count(len(starts), MAX_KICKOFFS, "kickoffs")
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         # The earliest builds cut the countdown out along with the goal replay.
         if start and phase[start - 1] in (Phase.COUNTDOWN, Phase.POST_GOAL):

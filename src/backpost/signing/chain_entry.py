@@ -12,6 +12,7 @@ from backpost.signing.errors import SigningError
 from backpost.signing.keys import SigningKey
 
 MAX_CHAIN_BYTES = 128 * 1024 * 1024  # some 15,000 entries
+MAX_CHAIN_LINES = 100_000  # blank ones too
 _FORMAT = "backpost-chain"
 _FIELDS = ("chain", "event", "index", "previous", "kind")
 
@@ -45,7 +46,10 @@ def read_lines(path: PathLike) -> list[str]:
         text = documents.decode_text(documents.read_file(path, MAX_CHAIN_BYTES), MAX_CHAIN_BYTES)
     except FormatError as error:
         raise not_a_chain(path, error) from None
-    return re.split("\r\n?|\n", text)
+    lines = re.split("\r\n?|\n", text, maxsplit=MAX_CHAIN_LINES)
+    if len(lines) > MAX_CHAIN_LINES:
+        raise not_a_chain(path, f"it has more lines than the limit of {MAX_CHAIN_LINES:,}")
+    return lines
 
 
 def read_entries(path: PathLike, lines: list[str]) -> dict[int, Entry | FormatError]:
@@ -66,10 +70,12 @@ def not_a_chain(path: PathLike, cause: object) -> SigningError:
 
 
 def _read_line(line: str) -> Entry | FormatError:
+    if len(line) > documents.MAX_DOCUMENT_BYTES:
+        return FormatError("it is far longer than any entry")
     try:
         return _entry(open_envelope(_FORMAT, documents.parse_document(line)))
     except FormatError as error:
-        return error.with_traceback(None)
+        return type(error)(*error.args)  # without the traceback and cause, which hold the line
 
 
 def _entry(envelope: Envelope) -> Entry:

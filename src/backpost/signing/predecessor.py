@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from backpost.decode.container import parse_container
-from backpost.errors import ReplayError
+from backpost.decode.tables import check_decodable
+from backpost.errors import ReplayError, StreamError
 from backpost.signing import documents
 from backpost.signing.documents import Document, FormatError
 from backpost.signing.keys import PublicKey, Signatures, check_signatures
@@ -103,8 +104,9 @@ def _decode(data: bytes) -> Document:
     import subtr_actor
 
     try:
-        parse_container(data, "replay")  # applies the limits before anything is allocated
-    except ReplayError as error:
+        # These apply the limits before anything is allocated.
+        check_decodable(data, parse_container(data, "replay"))
+    except (ReplayError, StreamError) as error:
         raise UnreadableError(str(error).removeprefix("replay: ").partition(". ")[0]) from None
     try:
         return dict(subtr_actor.parse_replay(data))

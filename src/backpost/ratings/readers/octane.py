@@ -17,6 +17,7 @@ _STATS = {
     "demos_taken": ("stats", "demo", "taken"),
     "site_rating": ("advanced", "rating"),
 }
+_PLAINLY_SMALL = 1e6  # a larger fraction is checked as a table's cell is
 _BETWEEN_DOCUMENTS = re.compile(r"\s*")
 
 
@@ -126,7 +127,7 @@ def _order(value: Any, *path: str) -> float:
 
 def _number(value: Any, *path: str) -> float | None:
     found = _at(value, *path)
-    if isinstance(found, float):
+    if isinstance(found, float) and not _PLAINLY_SMALL < abs(found) < math.inf:
         return found if math.isfinite(found) else None
     try:
         return None if found is None else parse_number(str(found))
