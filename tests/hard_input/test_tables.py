@@ -1,0 +1,29 @@
+"""Finds in tables, series and league files."""
+
+import pytest
+
+from backpost import BackpostError, spreadsheet
+from backpost.library.league_file import load_league
+from backpost.ratings import read_history
+from tools.fuzz.texts import series_seeds
+
+
+def test_rosters_under_a_name_that_no_file_can_have(tmp_path):
+    (tmp_path / "league.toml").write_text('rosters = "a\\u0000"')
+    with pytest.raises(BackpostError, match="cannot be read"):
+        load_league(tmp_path / "league.toml")
+
+
+def test_a_line_of_commas_is_not_spelled_out_cell_by_cell(monkeypatch):
+    spelled = []
+    monkeypatch.setattr(spreadsheet, "column_key", lambda cell: spelled.append(cell) or cell)
+    with pytest.raises(BackpostError, match="over 1000 columns"):
+        spreadsheet.parse_table("date" + "," * 100_000, "wide.csv", ("date",))
+    assert len(spelled) <= spreadsheet.MAX_COLUMNS + 1
+
+
+@pytest.mark.parametrize("score", [b'"score": 2', b'"score": 300'], ids=["games", "stat"])
+def test_a_huge_number_in_json_is_refused_as_in_a_table(tmp_path, score):
+    (tmp_path / "series.json").write_bytes(series_seeds()[2].replace(score, b'"score": 1e308'))
+    with pytest.raises(BackpostError, match=r"match m1: .*too large"):
+        read_history(tmp_path / "series.json")

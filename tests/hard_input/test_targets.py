@@ -1,0 +1,23 @@
+"""The fuzzer's targets, without the fuzzer: their seeds must get past the first checks."""
+
+import importlib.util
+
+import pytest
+
+import backpost
+from tools.fuzz.targets import TARGETS
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_seeds_are_accepted(name, tmp_path, monkeypatch):
+    if name == "replay-native" and importlib.util.find_spec("backpost._native") is None:
+        pytest.skip("the native decoder is not built: it needs Rust")
+    monkeypatch.chdir(tmp_path)
+    seeds, refusals = TARGETS[name].seeds(), []
+    for seed in seeds:
+        try:
+            TARGETS[name].run(seed)
+        except backpost.BackpostError as error:
+            refusals.append(error)
+    # Where a seed is a list of random edits, a few of those spoil the header.
+    assert len(refusals) <= len(seeds) // 10, refusals

@@ -1,0 +1,1 @@
+"""Fuzzing of everything that reads a file. See docs/fuzzing.md."""
