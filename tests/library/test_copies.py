@@ -99,6 +99,18 @@ def test_a_longer_forgery_that_passes_the_audit_replaces_nothing(library):
     assert (score(library), kinds(library)) == ((2, 3), ["conflict"])
 
 
+def test_a_header_alone_counts_only_over_frames_that_stop_sooner(library):
+    part = recording([BLUE], finish=False).to_bytes()
+    files = without_frames(part), part, without_frames(recording([BLUE]).to_bytes())
+    assert statuses(add(library, *files)) == ["added", "fuller", "fuller"]
+
+
+@pytest.mark.parametrize("name", ["13c2", "140a5", "e4598", "rl-255", "d044"])
+def test_a_real_header_agrees_with_its_own_frames(library, shared, name):
+    data = (shared / "replays" / f"{name}.replay").read_bytes()
+    assert statuses(add(library, without_frames(data), data)) == ["added", "fuller"]
+
+
 def test_a_swapped_account_is_a_conflict(library):
     add(library, game(guid=GUID), game(("Ada", "Ringer"), guid=GUID))
     assert "Ringer in place of Al" in library.copies(GUID)[1].disagreement

@@ -44,7 +44,9 @@ class _Copy:
         mine, theirs = self.story, holder.story
         if disagreement(mine, theirs):
             return self._credit() > holder._credit()
-        return (not self.doubtful, mine.fullness) > (not holder.doubtful, theirs.fullness)
+        if self.doubtful != holder.doubtful:
+            return holder.doubtful
+        return mine.is_fuller_than(theirs)
 
     def _credit(self) -> tuple[bool, bool, bool]:
         return not self.doubtful, self.story.complete, self.story.ended_early is not True

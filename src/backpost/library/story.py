@@ -59,9 +59,18 @@ class Story:
         lines = [Line(*line) for line in stored.pop("lines")]
         return cls(**stored, goals=goals, lines=lines)
 
-    @property
-    def fullness(self) -> tuple[bool, bool, float, int]:
-        return self.ended_early is not True, self.complete, self.recorded_s, self.frames
+    def is_fuller_than(self, other: "Story") -> bool:
+        """Of two copies that agree."""
+        if self.complete != other.complete:
+            whole, header = (self, other) if self.complete else (other, self)
+            # A header alone seldom says that it is unfinished, so it must show that it went on.
+            went_on = header.score != whole.score or header.frames > whole.frames
+            ahead = bool(whole.ended_early) and went_on and not _stops_short(header, whole)
+            return self.complete != ahead
+        return self._reach() > other._reach()
+
+    def _reach(self) -> tuple[int, bool, float, int]:
+        return sum(self.score or ()), not self.ended_early, self.recorded_s, self.frames
 
     def spoken_score(self) -> str:
         return "no score" if self.score is None else f"{self.score[0]}-{self.score[1]}"
@@ -154,11 +163,13 @@ def _stops_short(part: Story, whole: Story) -> bool:
 
 
 def _strangers(one: Story, other: Story) -> str:
-    # A header spells some platforms' accounts differently from the stream, or not at all.
-    by_account = one.complete and other.complete
-
-    def who(line: Line) -> tuple[str, str]:
-        return line.id if by_account else line.name, line.team
-
-    known = set(map(who, other.lines))
-    return ", ".join(sorted(line.name for line in one.lines if who(line) not in known))
+    """The people whom only `one` has."""
+    people = [line for line in one.lines if not line.id.startswith("ai:")]
+    if one.complete and other.complete:
+        known = {(line.id, line.team) for line in other.lines}
+        strangers = [line for line in people if (line.id, line.team) not in known]
+    else:
+        # A header may lack an account, or give a later name or team than the frames do.
+        words = {word for line in other.lines for word in (line.id, line.name)}
+        strangers = [line for line in people if not words & {line.id, line.name}]
+    return ", ".join(sorted(line.name for line in strangers))

@@ -177,7 +177,7 @@ class _Inference:
                 return club
         if named and named is not taken and not opponents[named]:
             return named
-        return _Club(tuple(sorted((one.name for one in line_up.people), key=fold)))
+        return _Club(tuple(sorted((one.name for one in line_up.people[:size]), key=fold)))
 
     def _name(self, line_up: LineUp) -> str | None:
         name = (line_up.name or "").strip()
