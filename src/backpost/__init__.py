@@ -1,7 +1,7 @@
 """Rocket League replays into answers: what happened, whether it was fair, how good each player is.
 
-The names in `__all__`, and those of `backpost.ratings` and `backpost.signing`, are the public
-interface. Every other module is internal and may change.
+docs/reference.md lists the public interface: the names in `__all__`, here and in `ratings`,
+`signing`, `library` and `library.export`. Every other module is internal and may change.
 """
 
 import importlib
@@ -49,7 +49,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("ratings", "signing"):
+    if name in ("library", "ratings", "signing"):
         return importlib.import_module(f"backpost.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'backpost' has no attribute {name!r}")

@@ -53,7 +53,7 @@ class _Pool(Generic[Item, Result]):
     def __init__(self, function: Callable[[Item], Result], jobs: int) -> None:
         self.function = function
         self.jobs = jobs
-        self.executor = _start_workers(jobs)
+        self.executor = start_workers(jobs)
 
     def run(self, items: Iterator[Item]) -> Iterator[tuple[Item, Result | BackpostError]]:
         from concurrent.futures import BrokenExecutor
@@ -102,10 +102,10 @@ class _Pool(Generic[Item, Result]):
 
     def restart(self) -> None:
         self.executor.shutdown(cancel_futures=True)
-        self.executor = _start_workers(self.jobs)
+        self.executor = start_workers(self.jobs)
 
 
-def _start_workers(jobs: int) -> "ProcessPoolExecutor":
+def start_workers(jobs: int) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 

@@ -26,7 +26,6 @@ _MAX_IN_FLIGHT = 256  # the scheduler holds each one's bytes: about 500 MB of fu
 _DEFAULT_PORT = 8786  # Dask's
 _ADDRESS = re.compile(r"(?P<host>(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:.%]+\]))(?::(?P<port>\d+))?/?")
 _VERSION_NAME = "backpost.version:VERSION"
-_INSTALL = f'pip install "backpost[cluster]=={VERSION}"'
 
 
 class ClusterError(BackpostError):
@@ -62,7 +61,7 @@ def _quiet_dask() -> Iterator[None]:
     try:
         import distributed  # noqa: F401  (it sets its loggers' levels as it loads)
     except ImportError:
-        raise ClusterError(f"Running on a cluster needs Dask. Install it: {_INSTALL}") from None
+        raise ClusterError("Running on a cluster needs Dask: pip install distributed") from None
     loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
@@ -194,7 +193,7 @@ class _Cluster(Generic[File, Result]):
             more = f" and {len(wrong) - 3} more" if wrong[3:] else ""
             raise ClusterError(
                 f"{self.address}: every worker needs backpost {VERSION}, but "
-                f"{', '.join(wrong[:3])}{more}.\nInstall it there and restart them: {_INSTALL}"
+                f"{', '.join(wrong[:3])}{more}.\nInstall the same backpost there, and restart them."
             )
 
     @contextmanager

@@ -114,7 +114,7 @@ def test_an_unreachable_scheduler(monkeypatch):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch, cluster):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ClusterError, match=r"pip install \"backpost\[cluster\]"):
+    with pytest.raises(ClusterError, match="pip install distributed"):
         next(run_files(shout, numbered(1), scheduler=cluster.address))
 
 

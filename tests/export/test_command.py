@@ -138,7 +138,7 @@ def test_unusable_outputs(run, replay, tmp_path, monkeypatch):
         replay.name: "Use .csv, .jsonl or .parquet",
         "folder.csv": "is a folder",
         f"{replay.name}/m.csv": "cannot be written",
-        "m.parquet": 'pip install "backpost[parquet]"',
+        "m.parquet": "pip install pyarrow",
     }.items():
         result = run("export", "matches", replay, "-o", tmp_path / name)
         assert result.exit_code == 1

@@ -1,8 +1,6 @@
 """`export`: matches, players, goals, touches, frames or training data as a table."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,7 +69,7 @@ def export(
         source: Source = paths or stack.enter_context(
             Library(library_path, create=library_path is None)
         )
-        advance = stack.enter_context(progress_bar())
+        advance = stack.enter_context(terminal.Bar("Starting")).update
         summary = export_table(table, source, output, where=where, jobs=jobs, progress=advance)
     for error in summary.errors:
         terminal.print_error(error)
@@ -83,25 +81,3 @@ def export(
     name = terminal.printable(output)
     click.echo(f"Wrote {counted(summary.rows, 'row')} from {matches} to {name}.")
     ctx.exit(1 if summary.errors else 0)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
-    """Gives a function of a label, the count done and the total. Messages print above the bar."""
-    if not sys.stderr.isatty():
-        yield lambda _label, _done, _total: None
-        return
-    from rich import progress
-
-    with progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        console=terminal.console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task("Starting", total=None)
-        yield lambda label, done, total: bar.update(
-            task, description=label, completed=done, total=total
-        )

@@ -1,8 +1,7 @@
 """What the library's commands print in common."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +9,7 @@ import click
 from backpost.cli.terminal import (
     TEAM_STYLES,
     UNKNOWN,
+    Bar,
     console,
     print_error,
     print_json,
@@ -80,34 +80,13 @@ def reporting(
 
     Unless `strict`, a file that fails is a warning.
     """
-    if not sys.stderr.isatty():
-        yield lambda step: _tell(step, as_json, strict)
-        return
-    from rich import progress
+    with Bar(label) as bar:
 
-    bar = progress.Progress(
-        progress.TextColumn(label),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task(label, total=None)
+        def advance(step: "Progress") -> None:
+            bar.update(None, step.done, step.total)
+            with bar.aside() if as_json else nullcontext():
+                _tell(step, as_json, strict)
 
-    def advance(step: "Progress") -> None:
-        bar.update(task, completed=step.done, total=step.total)
-        # The bar would be left behind in the middle of a message.
-        in_the_way = step.outcome.message or (as_json and sys.stdout.isatty())
-        if in_the_way:
-            bar.stop()
-        _tell(step, as_json, strict)
-        if in_the_way:
-            bar.start()
-
-    with bar:
         yield advance
 
 

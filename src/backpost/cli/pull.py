@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from backpost.cli.export import progress_bar
 from backpost.cli.library_league import league_tag
 from backpost.cli.library_options import label_options, with_new_library
 from backpost.cli.options import json_option
-from backpost.cli.terminal import print_json, print_warning, printable
+from backpost.cli.terminal import Bar, print_json, print_warning, printable
 from backpost.cli.watch import print_problem
 from backpost.errors import BackpostError
 from backpost.home import data_folder
@@ -77,9 +76,9 @@ def pull(
         if as_json:
             print_json(outcome.to_dict())
 
-    with api, progress_bar() as advance:
+    with api, Bar("Starting") as bar:
         api.sign_in()
-        replays, unlisted = _list(api, group, folder, advance)
+        replays, unlisted = _list(api, group, folder, bar.update)
         for error in unlisted:
             report(Outcome(group, "failed", message=str(error)))
         for done, (replay, problem) in enumerate(download(api, replays), start=1):
@@ -94,7 +93,7 @@ def pull(
                 report(summary.outcomes[0])
             elif as_json:
                 print_json({"file": str(replay.path), "downloaded": not replay.on_disk})
-            advance("Pulling", done, len(replays))
+            bar.update("Pulling", done, len(replays))
     missing = sum(not replay.on_disk for replay in replays) - fetched
     _summarise(len(replays), fetched, missing, folder, as_json)
     summary = ImportSummary(tuple(imported))

@@ -1,7 +1,6 @@
 """`backpost ratings`: rank, explain, predict, backtest and tune."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import fields
 from datetime import date
 from functools import partial
@@ -20,7 +19,7 @@ from backpost.cli.ratings_options import (
     refuse_overwriting,
     with_choices,
 )
-from backpost.cli.terminal import console, print_warning
+from backpost.cli.terminal import Bar, print_warning
 from backpost.plain import to_plain
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ file_argument = click.argument("file", type=FILE, required=False)
 model_option = click.option("--model", type=click.Choice(MODEL_NAMES), help="[default: filter]")
 as_of_option = click.option("--as-of", type=Day(), help="Use only series up to this day.")
 since_option = click.option(
-    "--since", "--from", type=Day(), help="Score series from this day. Earlier ones still teach."
+    "--since", type=Day(), help="Score series from this day. Earlier ones still teach."
 )
 limit_option = click.option(
     "--limit",
@@ -201,7 +200,7 @@ def predict(
     help="Repeat to compare.  [default: both, and Elo with no stat]",
 )
 @since_option
-@click.option("--until", "--to", type=Day(), help="Stop after this day.")
+@click.option("--until", type=Day(), help="Stop after this day.")
 @click.option(
     "--predictions",
     type=FILE,
@@ -271,9 +270,9 @@ def tune(
     starts = choices.settings(ladder, *([model] if model else MODEL_NAMES), saved=False)
     results = []
     for start in [one for one in starts if set(names) <= set(tunable(one))] or starts:
-        with _progress_bar(f"Tuning {start.model}") as advance:
+        with Bar(f"Tuning {start.model}") as bar:
             results.append(
-                api.tune(ladder, start, names, since=since, split=split, progress=advance)
+                api.tune(ladder, start, names, since=since, split=split, progress=bar.step)
             )
     rows = [
         {"tuning": result.after.model, "slice": name, **row}
@@ -291,17 +290,6 @@ def tune(
             path = api.save_settings(ladder, result.after, choices.settings_file)
     if not no_save:
         note(f"Saved for {ladder.name} in {path}; --defaults ignores it.")
-
-
-@contextmanager
-def _progress_bar(label: str) -> Iterator[Callable[[int], None]]:
-    """For work that reports its steps and prints nothing. `with_progress` needs an iterable."""
-    from rich.progress import Progress
-
-    screen = console(stderr=True)
-    with Progress(console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda total: bar.update(task, total=total, advance=1)
 
 
 def _rate(

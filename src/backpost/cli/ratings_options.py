@@ -187,7 +187,7 @@ _OPTIONS = (
         help='none, score, better-score, site-rating, or a sum like "score + 2*touches".',
     ),
     click.option("--gamma", type=float, help="Elo: how unevenly the stat shares out a change."),
-    click.option("--k", "-k", "-K", "k", type=float, help="Elo: the most a series is worth."),
+    click.option("--k", type=float, help="Elo: the most a series is worth."),
     click.option(
         "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Any other setting."
     ),

@@ -42,7 +42,7 @@ _GRACE_S = 3
     metavar="N",
     help=f"The most that one request may send.  [default: {DEFAULT_UPLOAD_MB}]",
 )
-@click.option("--no-browser", "--no-open", is_flag=True, help="Do not open the browser.")
+@click.option("--no-browser", is_flag=True, help="Do not open the browser.")
 @library_option
 def serve(
     host: str,

@@ -4,7 +4,8 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import click
 
@@ -127,31 +128,58 @@ def _print_notice(label: str, colour: str, message: str) -> None:
     click.echo(click.style(label.strip(), fg=colour) + text, file=sys.stderr)
 
 
-def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
-    """Yield `items` under a progress bar on stderr, if that is a terminal and there are several."""
-    if (total is not None and total < 2) or not sys.stderr.isatty():
-        yield from items
-        return
-    from rich import progress
+class Bar:
+    """A progress bar on stderr, drawn only if that is a terminal. Use it in a `with`."""
 
-    bar = progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task(printable(label), total=total)
-    with bar:
+    def __init__(self, label: str, total: int | None = None) -> None:
+        self._progress = None
+        if sys.stderr.isatty() and (total is None or total > 1):
+            from rich import progress
+
+            self._progress = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                progress.TimeRemainingColumn(),
+                console=console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._task = self._progress.add_task(printable(label), total=total)
+        self.done = 0
+
+    def __enter__(self) -> Self:
+        if self._progress:
+            self._progress.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._progress:
+            self._progress.stop()
+
+    def update(self, label: str | None, done: int, total: int | None = None) -> None:
+        self.done = done
+        if self._progress:
+            self._progress.update(self._task, description=label, completed=done, total=total)
+
+    def step(self, total: int | None = None) -> None:
+        self.update(None, self.done + 1, total)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Hide the bar while results are printed. Messages on stderr go above it by themselves."""
+        if self._progress and sys.stdout.isatty():
+            self._progress.stop()
+            yield
+            self._progress.start()
+        else:
+            yield
+
+
+def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
+    """Yield `items` under a progress bar. The caller may print as it goes."""
+    with Bar(label, total) as bar:
         for item in items:
-            bar.advance(task)
-            # The caller may print, and the bar would be left behind in the middle of that.
-            shares_screen = sys.stdout.isatty()
-            if shares_screen:
-                bar.stop()
-            yield item
-            if shares_screen:
-                bar.start()
+            bar.step()
+            with bar.aside():
+                yield item

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.export import progress_bar
 from backpost.cli.library_league import league_tag
 from backpost.cli.library_options import label_options, with_new_library
 from backpost.cli.library_views import score_text
 from backpost.cli.options import json_option
-from backpost.cli.terminal import print_error, print_json, print_warning, printable
+from backpost.cli.terminal import Bar, print_error, print_json, print_warning, printable
 from backpost.errors import BackpostError
 from backpost.game_folders import candidate_folders, game_folders
 
@@ -49,11 +48,11 @@ def watch(
         click.echo(f"Watching {printable(folder)}", err=True)
     click.echo("Press Ctrl-C to stop.", err=True)
     for batch in watch_folders(arrivals):
-        with progress_bar() as advance:
+        with Bar("Starting") as bar:
             summary = library.import_files(
                 batch,
                 jobs=None,
-                progress=lambda p: advance("Importing", p.done, p.total),
+                progress=lambda p: bar.update("Importing", p.done, p.total),
                 **options,
             )
         news = [one for one in summary.outcomes if one.status not in ("known", "removed")]

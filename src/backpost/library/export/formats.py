@@ -114,7 +114,7 @@ def arrow() -> Any:
         import pyarrow
     except ImportError:
         raise ExportError(
-            'Parquet files and Arrow tables need pyarrow: pip install "backpost[parquet]"\n'
+            "Parquet files and Arrow tables need pyarrow: pip install pyarrow\n"
             "CSV and JSON lines need nothing more."
         ) from None
     return pyarrow

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
 
-from backpost.batch import _start_workers, attempt
+from backpost.batch import attempt, start_workers
 from backpost.errors import BackpostError
 
 Item = TypeVar("Item")
@@ -41,7 +41,7 @@ class Lane:
     async def _run_once(
         self, function: Callable[[Item], Result], item: Item
     ) -> Result | BackpostError:
-        worker = self._idle.pop() if self._idle else _start_workers(1)
+        worker = self._idle.pop() if self._idle else start_workers(1)
         try:
             outcome = await asyncio.wrap_future(worker.submit(attempt, function, item))
         except BaseException:
