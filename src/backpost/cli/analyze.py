@@ -8,14 +8,12 @@ import click
 from backpost.cli import options
 from backpost.cli.terminal import (
     console,
-    print_error,
+    each_result,
     print_json,
     print_warning,
     show,
     styled,
-    with_progress,
 )
-from backpost.errors import BackpostError
 from backpost.records import record
 from backpost.work import ReplayFile, run_files
 
@@ -77,12 +75,9 @@ def _run(
         scheduler=scheduler,
     )
     failures = 0
-    for file, result in with_progress(results, len(files), "Analysing"):
-        if isinstance(result, BackpostError):
+    for file, result in each_result(results, len(files), "Analysing", as_json=as_json):
+        if result is None:
             failures += 1
-            print_error(str(result))
-            if as_json:
-                print_json({"file": file.name, "error": str(result)})
         elif as_json:
             print_json(result.to_dict())
         else:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli import options
-from backpost.cli.terminal import bullets, print_error, print_json, show, with_progress
-from backpost.errors import BackpostError
+from backpost.cli.terminal import bullets, each_result, print_json, show
 from backpost.work import ReplayFile, run_files
 
 if TYPE_CHECKING:
@@ -30,12 +29,9 @@ def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
     files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
     results = run_files(_audit, files, jobs=options.job_count(jobs, len(files)))
     alarmed = failed = 0
-    for file, result in with_progress(results, len(files), "Auditing"):
-        if isinstance(result, BackpostError):
+    for _, result in each_result(results, len(files), "Auditing", as_json=as_json):
+        if result is None:
             failed += 1
-            print_error(str(result))
-            if as_json:
-                print_json({"file": file.name, "error": str(result)})
             continue
         alarmed += bool(result.alarms)
         if as_json:

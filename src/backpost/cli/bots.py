@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli import options
-from backpost.cli.terminal import print_error, print_json, print_warning, show, with_progress
+from backpost.cli.terminal import (
+    each_result,
+    print_error,
+    print_json,
+    print_warning,
+    show,
+)
 from backpost.errors import BackpostError
 from backpost.plain import to_plain
 from backpost.work import ReplayFile, run_files
@@ -119,13 +125,11 @@ class _Batch:
     def reports(self, paths: Iterable[Path | str], *, failures_as_json: bool) -> Iterator["Report"]:
         files = [ReplayFile(str(path)) for path in paths]
         results = run_files(self.analysis, files, jobs=options.job_count(self.jobs, len(files)))
-        for file, result in with_progress(results, len(files), "Assessing"):
-            if not isinstance(result, BackpostError):
-                yield result
-                continue
-            self.fail(result)
-            if failures_as_json:
-                print_json({"file": file.name, "error": str(result)})
+        for _, report in each_result(results, len(files), "Assessing", as_json=failures_as_json):
+            if report is None:
+                self.failures += 1
+            else:
+                yield report
 
 
 def _rank(batch: _Batch, files: list[Path], as_json: bool, *, everyone: bool) -> None:

@@ -14,7 +14,13 @@ import click
 from backpost.batch import run_batch
 from backpost.cli.keys import can_ask, key_option, say, trust_list, unlock_key
 from backpost.cli.options import json_option, paths_argument, replays_in
-from backpost.cli.terminal import print_error, print_json, print_warning, printable, with_progress
+from backpost.cli.terminal import (
+    each_result,
+    print_error,
+    print_json,
+    print_warning,
+    printable,
+)
 from backpost.errors import BackpostError
 from backpost.files import REPLAY_SUFFIX
 from backpost.plain import to_plain
@@ -49,15 +55,7 @@ def print_paragraph(text: str, indent: str = "  ") -> None:
 def each_replay(
     function: Callable[[Path], T], files: list[Path], label: str, *, as_json: bool = False
 ) -> Iterator[tuple[Path, T | None]]:
-    """Each file with its result, or with None once its error has been reported."""
-    for path, outcome in with_progress(run_batch(function, files, 1), len(files), label):
-        if not isinstance(outcome, BackpostError):
-            yield path, outcome
-            continue
-        if as_json:
-            print_json({"file": str(path), "error": str(outcome)})
-        print_error(str(outcome))
-        yield path, None
+    return each_result(run_batch(function, files, 1), len(files), label, as_json=as_json)
 
 
 def _print_signed(signed: "Signed", key: "SigningKey") -> None:

@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import click
 
+from backpost.errors import BackpostError
+
 if TYPE_CHECKING:
     from rich.console import Console, Group, RenderableType
     from rich.table import Table
     from rich.text import Text
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 UNKNOWN = "-"
 TEAM_STYLES = {"blue": "dodger_blue1", "orange": "dark_orange"}
@@ -183,3 +186,17 @@ def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator
             bar.step()
             with bar.aside():
                 yield item
+
+
+def each_result(
+    outcomes: Iterable[tuple[Item, T | BackpostError]], total: int, label: str, *, as_json: bool
+) -> Iterator[tuple[Item, T | None]]:
+    """Each file of a batch with its result, or with None once its error has been reported."""
+    for file, outcome in with_progress(outcomes, total, label):
+        if isinstance(outcome, BackpostError):
+            print_error(str(outcome))
+            if as_json:
+                print_json({"file": str(file), "error": str(outcome)})
+            yield file, None
+        else:
+            yield file, outcome
