@@ -27,3 +27,19 @@ def test_a_huge_number_in_json_is_refused_as_in_a_table(tmp_path, score):
     (tmp_path / "series.json").write_bytes(series_seeds()[2].replace(score, b'"score": 1e308'))
     with pytest.raises(BackpostError, match=r"match m1: .*too large"):
         read_history(tmp_path / "series.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a" + ".a" * 201 + " = 1", "over 200 full stops"),
+        ("#" * 1_000_001, "longer than the limit"),
+        (f"[[teams]]\nname = 'Owls'\nplayers = [0x{'f' * 4000}]", "over 40 digits"),
+        (f"[points]\nwin = {'9' * 400}", "over 40 digits"),
+    ],
+    ids=["dotted key", "long file", "unprintable id", "points past a float"],
+)
+def test_a_league_file_past_a_limit(tmp_path, text, cause):
+    (tmp_path / "league.toml").write_text(text)
+    with pytest.raises(BackpostError, match=cause):
+        load_league(tmp_path / "league.toml")

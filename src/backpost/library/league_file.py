@@ -33,6 +33,9 @@ PathLike = str | os.PathLike[str]
 
 VERSION = 1
 ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
+_MAX_CHARACTERS = 1_000_000
+_MAX_DOTS_A_LINE = 200  # tomllib's memory grows with the square of a dotted key's parts
+_MAX_DIGITS = 40  # the longest account id has 32
 _REMEMBERED = "league file "
 _PASTED = {
     "\u201c": " Type straight quotes, not curly ones.",
@@ -162,10 +165,27 @@ class _Section:
                 raise self.error(f"there is no key {key}. {hint}")
 
 
+def _parse(text: str) -> dict[str, Any]:
+    """Raises ValueError."""
+    if len(text) > _MAX_CHARACTERS:
+        raise ValueError(f"it is longer than the limit of {_MAX_CHARACTERS:,} characters")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if any(line.count(".") > _MAX_DOTS_A_LINE for line in text.split("\n")):
+        raise ValueError(f"a line has over {_MAX_DOTS_A_LINE} full stops")
+    document = tomllib.loads(text)
+    values: list[Any] = [document]
+    for value in values:
+        if isinstance(value, dict | list):
+            values.extend(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, int) and abs(value) >= 10**_MAX_DIGITS:
+            raise ValueError(f"a number has over {_MAX_DIGITS} digits")
+    return document
+
+
 def _read(path: Path) -> League:
     text, warnings = read_text(path)
     try:
-        top = _Section(tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")), str(path))
+        top = _Section(_parse(text), str(path))
     except (ValueError, RecursionError) as error:
         hint = "".join(words for mark, words in _PASTED.items() if mark in text)
         raise LeagueError(f"{path}: is not valid TOML: {error}.{hint}") from None
