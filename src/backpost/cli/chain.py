@@ -93,6 +93,8 @@ def verify(
 
     trust = trust_list(key_files)
     try:
+        if Path(file).is_dir():
+            raise BackpostError(f"{file}: is a folder. Name the chain first, then its replays.")
         files = replays_named(paths) if paths else None
         result = verify_chain(file, files, last_hash=last_hash, trust=trust)
     except BackpostError as error:

@@ -141,6 +141,10 @@ class _Folder:
                 in_place.add(entry.index)
             else:
                 others.append((path, entry))
+        zips = [path for path in files if path.suffix.lower() == ".zip"]
+        if zips and len(self.found) < len(self.listed):
+            # The rest may be inside it, so this is no ground to call the chain broken.
+            raise SigningError(f"{zips[0]}: is a zip. Unpack it, and name the folder in its place.")
         # Entries whose own file is not there, which another file may be standing in for.
         vacant = defaultdict(list)
         for entry in self.listed:

@@ -12,6 +12,7 @@ from backpost.signing.changes import Changes, find_changes
 from backpost.signing.digest import file_hash, hash_sections
 from backpost.signing.documents import Document, FormatError, NewerFormatError, PathLike
 from backpost.signing.envelope import spoken_time
+from backpost.signing.errors import SigningError
 from backpost.signing.sidecar import SIDECAR_SUFFIX, open_sidecar, sidecar_path
 from backpost.signing.trust import TrustList, load_trust_list
 
@@ -20,6 +21,12 @@ Status = Literal["trusted", "unknown_signer", "modified", "invalid", "unsigned",
 _PREDECESSOR_FOLDER = "parsed_games"
 # rlr-tools keeps replays in assets/replays/<group>/, three folders below its parsed_games.
 _FOLDERS_SEARCHED = 4
+# To call one of these unsigned would be wrong: a zip may be full of signed replays.
+_NOT_REPLAYS = {
+    ".zip": "is a zip. Unpack it, and verify the folder.",
+    ".chain": "is a chain. Check it with `backpost chain verify`.",
+    ".pub": "is a public key. Give it with --key.",
+}
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,12 @@ def verify(
 ) -> Verification:
     """Check the replay on disk. `sidecar` is a file or a folder; by default it is looked for.
 
-    Every verdict is returned. Only a file that cannot be read raises.
+    Every verdict is returned. Only a file that cannot be read, or is plainly no replay, raises.
     """
     data = read_replay_bytes(path)
     found = find_sidecar(Path(path), None if sidecar is None else Path(sidecar))
+    if found is None and (step := _NOT_REPLAYS.get(Path(path).suffix.lower())):
+        raise SigningError(f"{os.fspath(path)}: {step}")
     stored = None if found is None else documents.read_file(found)
     result = verify_bytes(data, stored, trust=trust, name=os.fspath(path))
     return replace(result, sidecar=None if found is None else str(found))
