@@ -49,3 +49,9 @@ def test_a_held_game_is_pending_with_no_page_and_no_reason(library, tmp_path):
     assert "Pending" in words_of(page)
     assert not re.search("audit|edit|header", page.partition("<main")[2].lower())
     assert not (tmp_path / "site" / "matches").exists()
+
+
+def test_an_error_page_sets_a_command_as_code(client):
+    page = client.get("/matches/`<i>`").text
+    assert "<code>backpost matches</code>" in page
+    assert "<i>" not in page

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.library_options import with_filter, with_library
-from backpost.cli.library_views import say, say_indented
+from backpost.cli.library_views import say, say_indented, warn_of_unused_label
 from backpost.cli.options import json_option
 from backpost.cli.terminal import number, print_json, show, styled, table
 
@@ -39,6 +39,7 @@ def compare(
         accounts = _accounts(library, where.player, [one, other]) if where.player else ()
         result = comparing.compare_matches(one, other, (one_id, other_id), accounts)
     else:
+        warn_of_unused_label(library, where)
         result = comparing.compare_players(library, first, second, where)
     if as_json:
         print_json({"schema": 1, **result.to_dict()})

@@ -8,6 +8,7 @@ import click
 
 from backpost.cli import terminal
 from backpost.cli.library_options import library_option, with_filter
+from backpost.cli.library_views import warn_of_unused_label
 from backpost.cli.options import jobs_option
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ def export(
         source: Source = paths or stack.enter_context(
             Library(library_path, create=library_path is None)
         )
+        if isinstance(source, Library):
+            warn_of_unused_label(source, where)
         advance = stack.enter_context(terminal.Bar("Starting")).update
         summary = export_table(table, source, output, where=where, jobs=jobs, progress=advance)
     for error in summary.errors:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from backpost.cli.library_league import league_tag
-from backpost.cli.library_options import label_options, with_new_library
+from backpost.cli.library_options import label_options, league_tag, with_new_library
 from backpost.cli.library_views import reporting, say
 from backpost.cli.options import jobs_option, json_option, paths_argument, scheduler_option
 from backpost.cli.terminal import print_error, print_warning

@@ -8,29 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.library_options import Command, with_filter_except, with_library
+from backpost.cli.library_options import Command, is_league_file, with_filter_except, with_library
 from backpost.cli.library_views import say
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter
-
-_FILE_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx", ".xls")
-
-
-def is_league_file(typed: str) -> bool:
-    return typed.lower().endswith(_FILE_SUFFIXES)
-
-
-def league_tag(typed: str | None) -> str | None:
-    """The league that `import --league` means."""
-    if typed is None or not is_league_file(typed):
-        return typed
-    from backpost.library import load_league
-
-    league = load_league(typed)
-    if tag := league.tag or league.name:
-        return tag
-    raise click.UsageError(f"{typed} gives its league no name. Add one, or use --league NAME.")
 
 
 def with_league(command: Command) -> Command:

@@ -17,6 +17,8 @@ import click
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
+_FILE_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx", ".xls")
+
 library_option = click.option(
     "--library",
     "library_path",
@@ -25,6 +27,22 @@ library_option = click.option(
     metavar="FILE",
     help="Use this library in place of your usual one.",
 )
+
+
+def is_league_file(typed: str) -> bool:
+    return typed.lower().endswith(_FILE_SUFFIXES)
+
+
+def league_tag(typed: str | None) -> str | None:
+    """The league that a name or a league file stands for."""
+    if typed is None or not is_league_file(typed):
+        return typed
+    from backpost.library import load_league
+
+    league = load_league(typed)
+    if tag := league.tag or league.name:
+        return tag
+    raise click.UsageError(f"{typed} gives its league no name. Add one, or use --league NAME.")
 
 
 def _opening(*, create: bool) -> Decorator:
@@ -53,7 +71,7 @@ def _together(*options: Decorator) -> Decorator:
 
 
 label_options = _together(
-    click.option("--league", metavar="NAME", help="Put new matches in this league."),
+    click.option("--league", metavar="NAME_OR_FILE", help="Put new matches in this league."),
     click.option("--week", metavar="WEEK", help="Put new matches in this week."),
     click.option("--tag", "tags", multiple=True, metavar="TAG", help="Tag them. May be repeated."),
 )
@@ -95,22 +113,28 @@ def _day(_context: click.Context, _option: click.Parameter, text: str | None) ->
         raise click.BadParameter(f"{text!r} is not a date like 2026-03-31.") from None
 
 
-def _size(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+def parse_team_size(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> int | None:
     if text is None:
         return None
     sides = set(text.lower().split("v"))
-    if len(sides) != 1 or not (size := sides.pop()).isdecimal() or len(size) > 2:
+    if len(sides) != 1 or not (size := sides.pop()).isdecimal() or len(size) > 2 or not int(size):
         raise click.BadParameter(f"{text!r} is not a size like 3 or 3v3.")
     return int(size)
 
 
 _FILTERS: dict[str, dict[str, Any]] = {
-    "league": {"metavar": "NAME", "help": "Only this league."},
+    "league": {
+        "metavar": "NAME_OR_FILE",
+        "callback": lambda _context, _option, typed: league_tag(typed),
+        "help": "Only this league.",
+    },
     "week": {"metavar": "WEEK", "help": "Only this week."},
     "tag": {"metavar": "TAG", "help": "Only matches with this tag."},
     "player": {"metavar": "PLAYER", "help": 'Only this player\'s: a name, an id or "me".'},
     "mode": {"metavar": "MODE", "help": "Only this mode, such as Soccar or Hoops."},
-    "team_size": {"metavar": "N", "callback": _size, "help": "Only this team size."},
+    "team_size": {"metavar": "N", "callback": parse_team_size, "help": "Only this team size."},
     "since": {"metavar": "DATE", "callback": _day, "help": "From this day, as 2026-03-01."},
     "until": {"metavar": "DATE", "callback": _day, "help": "Up to and including this day."},
     "search": {"metavar": "WORDS", "help": "Words in player, team, map or file names."},

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from rich.text import Text
 
-    from backpost.library import Library, MatchEntry, Progress
+    from backpost.library import Library, MatchEntry, MatchFilter, Progress
     from backpost.library.records import Side
 
 
@@ -44,6 +44,15 @@ def nothing_found(library: "Library") -> str:
     if library.count():
         return "No match fits. `backpost matches` lists them all."
     return "The library is empty. Add replays with `backpost import PATH`."
+
+
+def warn_of_unused_label(library: "Library", where: "MatchFilter") -> None:
+    """A mistyped league, week or tag must not pass for one in which nothing happened."""
+    from backpost.library.listing import unused_label
+
+    with library.database.reading() as db:
+        if unused := unused_label(db, where):
+            print_warning(unused)
 
 
 def day(started_at: str | None) -> str:

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli import library_views as views
-from backpost.cli.library_options import DefaultGroup, page_options, with_filter, with_library
+from backpost.cli.library_options import (
+    DefaultGroup,
+    league_tag,
+    page_options,
+    with_filter,
+    with_library,
+)
 from backpost.cli.library_views import say
 from backpost.cli.options import jobs_option, json_option, scheduler_option
 from backpost.cli.terminal import console, number, print_json, show, styled, table
@@ -62,6 +68,7 @@ def list_matches(
         for match in page.matches:
             print_json(match.to_dict())
     elif not page.total:
+        views.warn_of_unused_label(library, where)
         say(views.nothing_found(library))
     else:
         used = "".join(map(_marks, page.matches))
@@ -150,6 +157,7 @@ def _chosen(
         raise click.UsageError("Name some matches, give a filter such as --week 3, or use --all.")
     if ids := [library.match(m).id for m in named] or [m.id for m in library.iter_matches(where)]:
         return ids
+    views.warn_of_unused_label(library, where)
     raise BackpostError(views.nothing_found(library))
 
 
@@ -182,7 +190,7 @@ def tag(
     if set_league is None and set_week is None and not add and not remove:
         raise click.UsageError("Say what to change: --set-league, --set-week, --add or --remove.")
     ids = _chosen(library, named, where, every)
-    count = library.tag(ids, league=set_league, week=set_week, add=add, remove=remove)
+    count = library.tag(ids, league=league_tag(set_league), week=set_week, add=add, remove=remove)
     say(f"Tagged {_matches(count)}.")
 
 

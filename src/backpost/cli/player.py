@@ -56,6 +56,7 @@ def show_player(
     from backpost.library import player_page
     from backpost.library.rating import update_ratings
 
+    views.warn_of_unused_label(library, where)
     if rate:
         update_ratings(library)
     _print_page(player_page(library, who, where, limit=limit, offset=offset), as_json)

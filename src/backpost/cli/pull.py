@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from backpost.cli.library_league import league_tag
-from backpost.cli.library_options import label_options, with_new_library
+from backpost.cli.library_options import label_options, league_tag, with_new_library
 from backpost.cli.options import json_option
 from backpost.cli.terminal import Bar, print_json, print_warning, printable
 from backpost.cli.watch import print_problem

@@ -48,8 +48,9 @@ limit_option = click.option(
 def ratings() -> None:
     """Rank players, predict line-ups and test the ratings.
 
-    FILE is a CSV with a row for each player in each series, ballchasing's players-games CSV, or
-    octane.gg or Shift JSON. `backpost ratings sample` writes one to try.
+    With no FILE, they use your library. FILE is a folder or zip of replays, a CSV with a row for
+    each player in each series, ballchasing's players-games CSV, or octane.gg or Shift JSON.
+    `backpost ratings sample` writes one to try.
     """
 
 

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.ratings_source import load_history
+from backpost.cli.library_options import league_tag, library_option, parse_team_size
+from backpost.cli.ratings_source import load_history, load_library_history
+from backpost.cli.table_files import refuse_other_formats
 from backpost.cli.terminal import print_json, print_warning, printable, show
 from backpost.errors import BackpostError, SettingsError
 
@@ -47,6 +49,8 @@ def note(message: str) -> None:
 class Choices:
     team_size: int | None
     mode: str | None
+    league: str | None
+    library_path: Path | None
     date_order: "DateOrder | None"
     stat: str | None
     gamma: float | None
@@ -62,7 +66,12 @@ class Choices:
         if self.as_json and self.as_csv:
             raise click.UsageError("Choose one of --json and --csv.")
         refuse_overwriting(self.output, file)
-        history = load_history(file, self.date_order)
+        if file and self.league:
+            raise click.UsageError("--league chooses from the library. Leave out it or FILE.")
+        if file:
+            history = load_history(file, self.date_order)
+        else:
+            history = load_library_history(self.library_path, league_tag(self.league))
         for warning in history.warnings:
             print_warning(warning)
         if history.skipped and history.ladders:
@@ -154,6 +163,8 @@ class Choices:
                 # As bytes, or Windows would re-encode a redirected stream and lose names.
                 lines = csv_text(columns, cells).split("\n")
                 click.echo("\n".join(map(printable, lines)).encode(), nl=False)
+        if self.output:
+            note(f"Wrote {self.output}.")
 
 
 def _csv_cell(value: object) -> object:
@@ -169,13 +180,16 @@ def _names(model: str) -> set[str]:
 
 
 def refuse_overwriting(output: Path | None, source: Path | None) -> None:
+    refuse_other_formats(output, "a .csv or .json file")
     if output and source and output.exists() and source.exists() and output.samefile(source):
         raise BackpostError(f"{output}: is the file being read. Write to another name.")
 
 
 _OPTIONS = (
-    click.option("--team-size", type=click.IntRange(min=1), metavar="N", help="The ladder's size."),
+    click.option("--team-size", callback=parse_team_size, metavar="N", help="The ladder's size."),
     click.option("--mode", help="The ladder's mode.  [default: the one most played]"),
+    click.option("--league", metavar="NAME_OR_FILE", help="Only this league of the library."),
+    library_option,
     click.option(
         "--date-order",
         type=click.Choice(["day-first", "month-first"]),

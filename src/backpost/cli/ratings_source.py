@@ -1,6 +1,5 @@
 """What the FILE argument of `backpost ratings` stands for: a table, replays or the library."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,18 +13,19 @@ _REPLAY_SUFFIXES = (".replay", ".zip")
 _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
-def load_history(file: Path | None, date_order: "DateOrder | None") -> "History":
+def load_history(file: Path, date_order: "DateOrder | None") -> "History":
     from backpost.ratings import read_history
 
-    if file is None or file.suffix.lower() in _LIBRARY_SUFFIXES:
-        return _from_library(file or os.environ.get("BACKPOST_LIBRARY") or None)
+    if file.suffix.lower() in _LIBRARY_SUFFIXES:
+        return load_library_history(file)
     if file.is_dir() or file.suffix.lower() in _REPLAY_SUFFIXES:
         return _from_replays(file)
     return read_history(file, date_order)
 
 
-def _from_library(path: Path | str | None) -> "History":
-    from backpost.library import Library, library_history
+def load_library_history(path: Path | None, league: str | None = None) -> "History":
+    from backpost.library import Library, MatchFilter, library_history
+    from backpost.library.listing import unused_label
 
     with Library(path, create=path is None) as library:
         if not library.count():
@@ -33,7 +33,11 @@ def _from_library(path: Path | str | None) -> "History":
                 "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
                 "a CSV or JSON file of series, or a folder of replays."
             )
-        return library_history(library)
+        where = MatchFilter(league=league)
+        with library.database.reading() as db:
+            if unused := unused_label(db, where):
+                raise BackpostError(unused)
+        return library_history(library, where)
 
 
 def _from_replays(path: Path) -> "History":

@@ -1,12 +1,13 @@
 """`review`: what an admin should look at, and dismissing it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
 from backpost.cli.library_league import with_league
 from backpost.cli.library_options import DefaultGroup
-from backpost.cli.library_views import nothing_found, say, say_indented
+from backpost.cli.library_views import nothing_found, say, say_indented, warn_of_unused_label
 from backpost.cli.options import json_option
 from backpost.cli.terminal import console, print_json, print_warning, styled
 
@@ -42,6 +43,8 @@ def list_items(
 
     for warning in league.warnings if league else ():
         print_warning(warning)
+    scope = replace(where, league=where.league or (league.tag if league else None))
+    warn_of_unused_label(library, scope)
     items = review_queue(library, league, where, dismissed=True)
     shown = [item for item in items if every or not item.dismissed]
     if as_json:
@@ -58,7 +61,7 @@ def list_items(
         say(f"{counted(waiting, 'item')} to review.{closed}")
         say('Close one with `backpost review dismiss ITEM --note "why"`.')
     else:
-        say(f"Nothing to review.{closed}" if library.count(where) else nothing_found(library))
+        say(f"Nothing to review.{closed}" if library.count(scope) else nothing_found(library))
     if not (league and league.has_rosters) and library.facets().leagues:
         say("Rosters were not checked. Give --league FILE or --rosters FILE for that.")
 

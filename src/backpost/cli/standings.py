@@ -1,5 +1,6 @@
 """`standings`: a league's table, series and stat leaders."""
 
+import json
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,10 @@ from backpost.cli import library_views as views
 from backpost.cli.library_league import with_league
 from backpost.cli.library_views import say
 from backpost.cli.options import json_option
+from backpost.cli.table_files import refuse_other_formats
 from backpost.cli.terminal import number, print_json, print_warning, show, table, with_progress
+from backpost.errors import BackpostError
+from backpost.files import write_atomically
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -38,8 +42,8 @@ _MOST_LEFT_OUT = 10
     "--output",
     "-o",
     type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Write the league's pages here, or the table to a .csv file.",
+    metavar="PATH",
+    help="Write the league's pages to a folder, or the table to a .csv or .json file.",
 )
 @json_option
 def standings(
@@ -57,24 +61,34 @@ def standings(
     """
     from backpost.library import league_standings
 
+    refuse_other_formats(output, "a folder for the pages, or a .csv or .json file")
     result = league_standings(library, league, where, leaders=leaders)
     for warning in result.warnings:
         print_warning(warning)
     if output:
+        if not result.table:
+            found = "`backpost review` has why no game counts." if result.left_out else None
+            reason = found or views.nothing_found(library)
+            raise BackpostError(f"{output}: not written, as there is no table. {reason}")
         _write(library, league, where, result, output)
         say(f"Wrote {output}.", err=as_json)
     if as_json:
         print_json({"schema": 1, **result.to_dict()})
     elif not result.table and not result.left_out:
         say(views.nothing_found(library))
-    elif not output:
-        show(_team_table(result), _series_table(result) if with_series else None, _leaders(result))
+    else:
+        if not output:
+            series = _series_table(result) if with_series else None
+            show(_team_table(result), series, _leaders(result))
         _notes(result)
 
 
 def _write(
     library: "Library", league: "League | None", where: "MatchFilter", result: "Standings", to: Path
 ) -> None:
+    if to.suffix.lower() == ".json":
+        write_atomically(to, json.dumps({"schema": 1, **result.to_dict()}).encode() + b"\n")
+        return
     if to.suffix.lower() != ".csv":
         from backpost.web.site import write_site
 

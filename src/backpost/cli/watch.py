@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.library_league import league_tag
-from backpost.cli.library_options import label_options, with_new_library
+from backpost.cli.library_options import label_options, league_tag, with_new_library
 from backpost.cli.library_views import score_text
 from backpost.cli.options import json_option
 from backpost.cli.terminal import Bar, print_error, print_json, print_warning, printable

@@ -14,6 +14,7 @@ from backpost.library.text import base_name, fold, label, storable, week_label
 
 _LEAST_PREFIX = 6
 _MOST_OFFERED = 8
+_MOST_LABELS = 20
 _MOST_SEARCH_WORDS = 50
 _DAY_S = 86_400
 LARGEST_INTEGER = 2**63 - 1
@@ -45,6 +46,24 @@ def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[ob
         wanted.append((f"matches.number IN ({played})", as_list(accounts)))
     given = [(sql, value) for sql, value in wanted if value is not None]
     return " AND ".join(sql for sql, _ in given) or "1", [value for _, value in given]
+
+
+def unused_label(db: sqlite3.Connection, where: MatchFilter) -> str | None:
+    """A sentence, if the filter names a league, week or tag that no stored match has."""
+    for column, table, wanted in (
+        ("league", "matches", label(where.league)),
+        ("week", "matches", week_label(where.week)),
+        ("tag", "tags", label(where.tag)),
+    ):
+        found = f"SELECT 1 FROM {table} WHERE {column} = ?"
+        if wanted is None or db.execute(found, (wanted,)).fetchone():
+            continue
+        rows = db.execute(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL")
+        if not (used := sorted((row[0] for row in rows), key=week_order)):
+            return f'No match has the {column} "{wanted}", or any. `backpost matches tag` sets one.'
+        listed = ", ".join(used[:_MOST_LABELS]) + ", ..." * (len(used) > _MOST_LABELS)
+        return f'No match has the {column} "{wanted}". The library has: {listed}.'
+    return None
 
 
 def _midnight(day: date) -> int:

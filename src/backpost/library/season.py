@@ -244,6 +244,8 @@ class Season:
                 yield Finding("series", first, title, reason, last, ("series",))
 
     def _warn_of_scope(self, db: sqlite3.Connection, games: list[StoredGame]) -> None:
+        if unused := listing.unused_label(db, self.where):
+            self.warnings.append(unused)
         leagues = sorted({game.league for game in games if game.league and game.id in self.stored})
         if len(leagues) > 1:
             self.warnings.append(

@@ -60,6 +60,11 @@ def write_site(
     matches = [_match_page(library, folder, game) for game in games]
     league_pages = _league_pages(standings)
     wanted = {folder / name for name in league_pages} | {page.path for page in matches}
+    if not standings.series and any(map(_stamp_of, folder.glob("matches/*.html"))):
+        raise BackpostError(
+            f"{folder}: left as it is, because no game counts and its games would all be deleted. "
+            "Check the league and week, or choose another folder."
+        )
     for path in sorted(wanted):
         if path.exists() and _stamp_of(path) is None:
             raise BackpostError(
