@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -17,6 +18,7 @@ Result = TypeVar("Result")
 
 _IN_FLIGHT_PER_WORKER = 4  # keeps workers busy and memory flat
 _WINDOWS_MAX_WORKERS = 61
+MAX_WORKER_BYTES = 6 * 2**30  # the portable decoder needs 3 GB for the largest real replays
 
 
 def usable_cores() -> int:
@@ -118,6 +120,13 @@ def _prepare_worker() -> None:
     import threading
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    if sys.platform == "linux":
+        import resource
+
+        # A crafted stream can make a decoder allocate without end; this way only its worker dies.
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_WORKER_BYTES, hard))
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

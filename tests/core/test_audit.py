@@ -20,6 +20,12 @@ def swap_accounts(_, rows, __):
         rows["Ada"][key], rows["Bo"][key] = rows["Bo"][key], rows["Ada"][key]
 
 
+def claim_a_last_goal(header, _, game):
+    goals = game.properties()["Goals"]
+    goals[-1]["frame"] = game.frame
+    header.update(Goals=goals, Team0Score=3)
+
+
 @pytest.mark.parametrize(
     ("edit", "alarm"),
     [
@@ -34,6 +40,8 @@ def swap_accounts(_, rows, __):
         (lambda h, r, g: r["Ada"].update(Score=999), "Ada's score"),
         (lambda h, r, g: r["Ada"].update(OnlineID=type(r["Ada"]["OnlineID"])(99)), "account is 99"),
         (lambda h, r, g: r["Cy"]["PlayerID"].update(EpicAccountId="f" * 32), "Cy's account"),
+        (lambda h, r, g: r["Ada"].update(Team=1, Goals=9), "Ada's goals"),
+        (claim_a_last_goal, "The score is 3-1"),
         (swap_accounts, "Ada in the header is Bo"),
     ],
 )

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from backpost.batch import run_batch
+from backpost.batch import MAX_WORKER_BYTES, run_batch
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from tests.core.making import with_broken_stream
@@ -148,3 +148,15 @@ def test_dead_worker_costs_only_its_own_item():
     ]
     assert "worker process died" in str(outcomes[1])
     assert "ZeroDivisionError" in str(outcomes[2])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a worker's memory")
+def test_worker_cannot_take_all_the_memory():
+    greedy = f"import mmap; mmap.mmap(-1, {MAX_WORKER_BYTES}, mmap.MAP_PRIVATE)"
+    outcomes = [outcome for _, outcome in run_batch(exec, [greedy, "pass"], jobs=2)]
+    assert "Cannot allocate memory" in str(outcomes[0])
+    assert outcomes[1] is None
+
+
+def test_mistyped_command_gets_a_suggestion(run):
+    assert "Did you mean 'analyze'?" in run("analyse", "x.replay").stderr

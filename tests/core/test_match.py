@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import backpost
-from tests.core.making import doubles, duel, loaded, player, report_on
+from tests.core.making import doubles, duel, loaded, player, report_on, with_broken_stream
 from tools.writer import BLUE, ORANGE, Account, ScriptedMatch, quick_game
 
 
@@ -217,3 +217,94 @@ def test_ball_track_is_an_array(game):
     match = backpost.load(game).match
     assert match.ball.position.shape == (len(match.timeline.time_s), 3)
     assert np.nanmax(np.abs(match.ball.position[:, 1])) > 5120
+
+
+def without_numbers(game):
+    """The header as it was before October 2024, when Epic players' rows had no account."""
+    rows = game.properties()["PlayerStats"]
+    for row in rows:
+        del row["PlayerID"]
+    game.header["PlayerStats"] = rows
+    return rows
+
+
+def test_renamed_player_with_no_number_in_the_header_is_still_one_player():
+    game = quick_game([Account("Ada", "epic")], ["Bo"], score=(2, 1))
+    without_numbers(game)[0]["Name"] = "Adah"
+    report = report_on(game)
+    assert [(p.name, p.scoreboard.goals) for p in report.players] == [("Ada", 2), ("Bo", 1)]
+    assert report.alarms == ()
+
+
+def test_namesakes_with_no_numbers_keep_their_own_figures():
+    twins = [Account("***", "epic", id=letter * 32) for letter in "ab"]
+    game = quick_game(twins, ["Bo", "Di"], score=(3, 0))
+    without_numbers(game)
+    report = report_on(game)
+    assert [p.scoreboard.goals for p in report.players[:2]] == [2, 1]
+    assert report.alarms == ()
+
+
+def test_figures_handed_back_late_are_not_counted_twice():
+    match, ada, _ = duel()
+    for _ in range(2):
+        match.kickoff()
+        match.goal(ada)
+    match.leave(ada)
+    match.advance(1)
+    match.rejoin(ada, keep_stats=False)
+    match.advance(5)
+    ada.award(200, goals=2)
+    match.finish()
+    assert player(report_on(match), "Ada").scoreboard.goals == 2
+
+
+def test_clock_starting_by_itself_is_no_touch():
+    match, ada, _ = duel()
+    for touch in (True, False):
+        match.kickoff()
+        match.advance(5)
+        match.game.set("bBallHasBeenHit", True)
+        match.advance(3)
+        if touch:
+            match.touch(ada, velocity=(0, 2000))
+            match.advance(2)
+            match.goal(ada)
+            match.game.set("bBallHasBeenHit", False)
+    late, never = report_on(match).kickoffs
+    assert (late.first_touch_s, never.first_touch_s) == (pytest.approx(8, abs=0.1), None)
+
+
+def two_one():
+    game = quick_game(["Ada"], ["Bo"], score=(2, 1))
+    game.advance(1)
+    return game
+
+
+def test_score_wiped_as_the_lobby_closes_is_no_alarm():
+    game = two_one()
+    for team in game.teams:
+        team.set("Score", 0)
+    game.advance(1)
+    report = report_on(game)
+    assert (report.alarms, report.match.restarted, len(report.goals)) == ((), False, 3)
+
+
+def test_restart_just_before_the_recording_stops():
+    game = two_one()
+    game.restart()
+    game.advance(1)
+    report = report_on(game)
+    assert (report.match.restarted, report.goals, report.match.score.blue) == (True, (), 0)
+
+
+def test_header_alone_does_not_guess_whose_an_own_goal_was():
+    match, ada, _ = duel()
+    for team in (BLUE, ORANGE):
+        match.kickoff()
+        match.goal(ada, team=team)
+    match.finish()
+    match.header["Goals"] = [goal | {"PlayerTeam": 0} for goal in match.properties()["Goals"]]
+    report = backpost.analyze(with_broken_stream(match.to_bytes()))
+    assert report.goals == ()
+    assert "goals are left out" in report.warnings[-1]

@@ -90,6 +90,16 @@ def test_awkward_results(reports):
     assert sum(pad.big for pad in reports["rumble"].pads) == 6  # one has two actors
 
 
+def test_what_an_odd_replay_cannot_tell_is_null(reports):
+    endless = reports["d044"]
+    assert ({goal.clock_s for goal in endless.goals}, endless.match.ended_early) == ({None}, None)
+    assert reports["multiple_balls"].goals[0].ball_speed_uups is None
+    assert all(goal.ball_speed_uups for goal in reports["387f"].goals)
+    assert "Player" not in reports["rumble"].match.spectators
+    dropshot = backpost.analyze(reports["6b0d"].file, convention="ballchasing")
+    assert {player.boost.small_pads for player in dropshot.players} == {None}
+
+
 @pytest.mark.parametrize(
     ("name", "team", "expected"),
     [

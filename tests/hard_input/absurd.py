@@ -46,6 +46,7 @@ def saves_at_once(count):
     for number in range(count):
         match.save(ada, epic=number % 2)
         match.step()
+    match.header["Team0Score"] = 1  # at 0-0, the last reset would be a restart
     return match
 
 
@@ -106,6 +107,7 @@ def resets(count):
     for number in range(2 * count):
         match.teams[0].set("Score", number % 2)
         match.step()
+    match.header["Team0Score"] = 1  # at 0-0, the last reset would be a restart
     return match
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from backpost import BackpostError, spreadsheet
 from backpost.library.league_file import load_league
-from backpost.ratings import read_history
+from backpost.ratings import RatingsError, read_history
+from backpost.ratings.readers.octane import MAX_CONTAINERS, read_octane
 from tools.fuzz.texts import series_seeds
 
 
@@ -43,3 +44,8 @@ def test_a_league_file_past_a_limit(tmp_path, text, cause):
     (tmp_path / "league.toml").write_text(text)
     with pytest.raises(BackpostError, match=cause):
         load_league(tmp_path / "league.toml")
+
+
+def test_json_of_nothing_but_brackets_is_refused_unparsed():
+    with pytest.raises(RatingsError, match="objects and lists"):
+        read_octane("[" + "[]," * MAX_CONTAINERS + "[]]", "big.json", ())

@@ -10,14 +10,16 @@ from backpost.decode.container import read_body
 from backpost.decode.cursor import MalformedError
 from backpost.match.accounts import HeaderPlayer
 from backpost.match.claims import StreamClaims, StreamPlayer
-from backpost.match.teams import TEAMS, Team
+from backpost.match.teams import TEAMS
 from backpost.plain import to_plain
 from backpost.records import record
 from backpost.replay import Replay, Source, load
 
 # From this minor version (mid 2020) the stream reliably holds the end of the match.
 _EXACT_FROM_VERSION = 29
-_LAST_FRAMES = 15  # a goal this near the end may be missing from the stream's figures
+_LAST_FRAMES = 15  # a goal this near the end may be missing from its scorer's figures
+_MARK_LEAD_FRAMES = 200  # a goal's tick mark is set a second or two before it
+_ONE_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 0}
 _LAST_POINTS = 22  # a touch and a clear, earned as the recording stopped
 _CLOCK_OUT_S = 1
 
@@ -58,15 +60,17 @@ class _Checks:
         self.match = replay.match
         self.header = replay.match.claims.header
         self.exact = replay.container.header.minor_version >= _EXACT_FROM_VERSION
+        self.last_goal_mark = -1
         self.alarms: list[str] = []
         self.notes: list[str] = []
 
     def report(self, text: str, *, alarm: bool) -> None:
         (self.alarms if alarm else self.notes).append(text)
 
-    def scored_at_the_end(self, team: Team | None) -> bool:
-        end = (self.header.frame_count or 0) - _LAST_FRAMES
-        return any(goal.team == team and goal.frame >= end for goal in self.header.goals)
+    def stopped_on_a_goal(self, stream: StreamClaims) -> bool:
+        """By the body's tick marks, since the header is what is in doubt."""
+        near_the_end = self.last_goal_mark >= max(stream.frame_count - _MARK_LEAD_FRAMES, 0)
+        return near_the_end and stream.last_goal_frame < self.last_goal_mark
 
     def container(self) -> None:
         container, data = self.replay.container, self.replay.data
@@ -86,6 +90,8 @@ class _Checks:
                 f"The header counts {frames:,} frames, "
                 f"but there is a keyframe at {body.last_keyframe:,}."
             )
+        goal_marks = (mark.frame for mark in body.tick_marks if mark.kind.endswith("Goal"))
+        self.last_goal_mark = max(goal_marks, default=-1)
         marks = Counter(mark.kind for mark in body.tick_marks)
         for number, team in enumerate(TEAMS):
             listed = sum(goal.team == team for goal in self.header.goals)
@@ -116,9 +122,8 @@ class _Checks:
         extra = {team: self.header.score[team] - stream.score[team] for team in TEAMS}
         if not any(extra.values()):
             return
-        ahead = max(TEAMS, key=extra.__getitem__)
         last_goal_missing = sorted(extra.values()) == [0, 1] and (
-            not self.exact or self.scored_at_the_end(ahead)
+            not self.exact or self.stopped_on_a_goal(stream)
         )
         stated, sent = ("{blue}-{orange}".format(**s) for s in (self.header.score, stream.score))
         text = f"The score is {stated} in the header, {sent} in the frames."
@@ -142,7 +147,7 @@ class _Checks:
         for row in self.header.players:
             if player := paired.get(id(row)):
                 self.account(row, player, stream)
-                self.figures(row, player)
+                self.figures(row, player, stream)
             else:
                 # Someone who joins as the match ends is listed, with nothing earned.
                 earned = any(vars(row.scoreboard).values())
@@ -166,22 +171,19 @@ class _Checks:
         if row.team and player.team and row.team != player.team:
             self.notes.append(f"{row.name} is listed for {row.team} but played for {player.team}.")
 
-    def figures(self, row: HeaderPlayer, player: StreamPlayer) -> None:
+    def figures(self, row: HeaderPlayer, player: StreamPlayer, stream: StreamClaims) -> None:
         if player.scoreboard is None:
             return
-        excused = (
-            not self.exact
-            or player.rejoined
-            or player.changed_team
-            or row.team != player.team
-            or self.match.info.mode == "Knockout"
-            or self.scored_at_the_end(row.team)
-        )
+        unreliable = not self.exact or player.is_ai or stream.wiped_at_the_end
+        unreliable |= self.match.info.mode == "Knockout"
+        late_goal = stream.last_goal_frame >= max(stream.frame_count - _LAST_FRAMES, 0)
+        late_goal |= self.stopped_on_a_goal(stream)
         for name, stated in vars(row.scoreboard).items():
             sent = getattr(player.scoreboard, name)
             if stated is not None and stated != sent:
-                slight = name == "score" and 0 < stated - sent <= _LAST_POINTS
+                most = _ONE_GOAL[name] if late_goal else _LAST_POINTS * (name == "score")
+                forgotten = stated < sent and (player.rejoined or player.changed_team)
                 self.report(
                     f"{row.name}'s {name}: {stated} in the header, {sent} in the frames.",
-                    alarm=not (excused or slight),
+                    alarm=not (unreliable or forgotten or 0 < stated - sent <= most),
                 )

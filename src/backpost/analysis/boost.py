@@ -80,7 +80,7 @@ def analyse_boost(view: View, settings: BoostSettings, supersonic: Bools) -> lis
         results = _from_tank(view, supersonic)
     if pad_problem(match, settings) is None:
         results = [_with_pads(view, player, result) for player, result in enumerate(results)]
-    if view.convention.boost_from != "events" and len(match.boost.samples.amount):
+    if view.convention.boost_from != "events" and match.boost.problem is None:
         results = [_with_samples(view, p, result, settings) for p, result in enumerate(results)]
     return [
         result if seconds else PlayerBoost()

@@ -11,6 +11,7 @@ from backpost.match.model import Match
 
 _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
 _BOOST_RECORDED_FROM = "2016-03"
+_RECENT_FROM = "2026"  # an older replay's gap is not a new patch's doing
 _STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
 _MOVING_UUPS = 100.0
 _UPGRADE = "If it comes from a new game patch, upgrade backpost."
@@ -20,6 +21,7 @@ _UPGRADE = "If it comes from a new game patch, upgrade backpost."
 class Gaps:
     unavailable: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    recent: bool = True
 
     def allows(self, subject: str) -> bool:
         return subject not in self.unavailable
@@ -28,11 +30,14 @@ class Gaps:
         for subject in subjects:
             self.unavailable.setdefault(subject, reason)
         if unexpected:
-            self.warnings.append(f"No figures for {', '.join(subjects)}: {reason}. {_UPGRADE}")
+            self.warn(f"No figures for {', '.join(subjects)}: {reason}.")
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(f"{text} {_UPGRADE}" if self.recent else text)
 
 
 def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
-    gaps = Gaps()
+    gaps = Gaps(recent=(summary.started_at or "9999") >= _RECENT_FROM)
     timeline, inputs = match.timeline, match.inputs
     long_enough = float(timeline.delta_s[timeline.live].sum()) >= _ENOUGH_PLAY_S
     with_ball = ("ball", "touches", "rotation")
@@ -45,6 +50,10 @@ def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
         gaps.add("this match has more than one ball", *with_ball)
     elif match.ball_state.last_hit_team.max() < 0 and timeline.clock_running.any():
         gaps.add("the stream never says who hit the ball", "touches", unexpected=long_enough)
+    if summary.mode == "Gridiron":
+        gaps.add("Gridiron hands the ball to a player", "kickoff_outcomes")
+    if summary.mode == "Dropshot":
+        gaps.add("Dropshot's shots count damage to tiles", "shots")
     if not match.cars.present.any():
         gaps.add(
             "the stream has no cars that we know", "cars", "touches", "rotation", unexpected=True
@@ -82,11 +91,9 @@ def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
             unexpected = long_enough and people > 1 and recent
             gaps.add(f"this replay records no {name}", subject, unexpected=unexpected)
     if "boosting" in inputs.unrecorded and long_enough and gaps.allows("boost"):
-        gaps.warnings.append(
-            f"The stream never says when boost is held, so boost levels lag. {_UPGRADE}"
-        )
+        gaps.warn("The stream never says when boost is held, so boost levels lag.")
     if not timeline.has_phases:
-        gaps.warnings.append(f"The stream has no phases, so dead time counts as play. {_UPGRADE}")
+        gaps.warn("The stream has no phases, so dead time counts as play.")
     if _starved(match):
         gaps.warnings.append(
             "The recorder's connection dropped most updates, so figures from positions are rough."

@@ -12,6 +12,8 @@ from backpost.match.goals import Goal
 from backpost.match.teams import TEAMS, Team, opponent
 from backpost.records import record
 
+_NEAR_GOAL_UU = 4000.0
+_STOPPED_EARLY_S = 0.5
 _RESPAWN_S = 3.5  # a demolished car is gone for three seconds
 
 
@@ -61,8 +63,7 @@ def analyse_goals(
     earliest = 0  # of the touches that no goal has yet come from
     for goal, shot, score in zip(match.goals, shots, _running_scores(view), strict=True):
         frame = goal.frame
-        # The ball is stopped on the frame of the goal.
-        speed = None if frame is None else match.ball.speed[max(frame - 1, 0)]
+        place, speed = _crossing(view, goal)
         when = Moment(None, None, None, None) if frame is None else Moment(*view.when(frame))
         reports.append(
             GoalReport(
@@ -72,8 +73,8 @@ def analyse_goals(
                 scorer_name=goal.scorer_name,
                 assister=None if goal.assister is None else match.players[goal.assister].id,
                 score_after=score,
-                position_uu=None if frame is None else point(match.ball.position[frame]),
-                ball_speed_uups=figure(speed, 0),
+                position_uu=place,
+                ball_speed_uups=speed,
                 sequence=None if shot is None else _sequence(view, goal, touches, earliest, shot),
             )
         )
@@ -81,10 +82,26 @@ def analyse_goals(
     return tuple(reports)
 
 
+def _crossing(view: View, goal: Goal) -> tuple[Point | None, float | None]:
+    """The ball's place and speed as it went in, unless the ball that we follow was elsewhere."""
+    match, timeline = view.match, view.match.timeline
+    if goal.frame is None or match.ball_state.several:
+        return None, None
+    place = point(match.ball.position[goal.frame])
+    if place is None or (match.arena.has_goal_posts and abs(place[1]) < _NEAR_GOAL_UU):
+        return None, None
+    # The ball is stopped by the goal, sometimes a few frames before play is.
+    since = timeline.frame_at(timeline.time_s[goal.frame] - _STOPPED_EARLY_S)
+    speeds = match.ball.speed[min(since, max(goal.frame - 1, 0)) : goal.frame]
+    return place, figure(speeds[speeds > 0][-1], 0) if (speeds > 0).any() else None
+
+
 def _running_scores(view: View) -> list[Score]:
     """Counted back from the final score, since a recording can begin after the first goals."""
     match = view.match
     left = Counter(match.result.score or {})
+    if not len(match.timeline) and len(match.goals) != left.total():
+        return [Score(None, None)] * len(match.goals)  # the header does not say which are missing
     scores = []
     for goal in reversed(match.goals):
         scores.append(Score(*(left[team] for team in TEAMS)))

@@ -130,14 +130,16 @@ def _analyse_ball(parts: _Parts, settings: Settings) -> None:
         parts.possession = possession.team_possession(view)
         parts.whole |= {
             "touches": touches,
-            "shots": possession.list_attempts(view, contacts, touches, "shots"),
             "saves": possession.list_attempts(view, contacts, touches, "saves"),
             "goals": analyse_goals(view, contacts, touches),
         }
+        if gaps.allows("shots"):
+            parts.whole["shots"] = possession.list_attempts(view, contacts, touches, "shots")
     else:
         parts.whole["goals"] = analyse_goals(view, None, ())
-    if gaps.allows("ball"):
+    if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):
         parts.whole["kickoffs"] = analyse_kickoff_outcomes(view, contacts, settings.kickoff_outcome)
+    if gaps.allows("ball"):
         parts.whole["ball_heat_map"] = heat_map(
             view, match.ball.position, view.frame_s * match.ball.present
         )
@@ -166,8 +168,14 @@ def _file_warnings(replay: Replay, summary: Summary) -> list[str]:
             "This report covers only the last game."
         )
     score = match.result.score
-    if score and len(match.timeline) and sum(g.points for g in match.goals) < sum(score.values()):
-        warnings.append("The recording misses some goals, so figures cover only part of the match.")
+    # A header that claims more goals than the stream does is the audit's business.
+    scored = match.claims.stream.score if match.claims.stream else score
+    if scored and sum(goal.points for goal in match.goals) < sum(scored.values()):
+        warnings.append(
+            "The recording misses some goals, so figures cover only part of the match."
+            if len(match.timeline)
+            else "The header's list of goals does not add up to its score, so goals are left out."
+        )
     if (
         score
         and summary.winner

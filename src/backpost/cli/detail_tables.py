@@ -206,7 +206,7 @@ def goals(report: Report) -> Blocks:
 
 
 def _goal(report: Report, goal: GoalReport) -> Blocks:
-    score = f"{goal.score_after.blue}-{goal.score_after.orange}"
+    score = match_tables.running_score(goal)
     scorer = player_name(report, goal.scorer) if goal.scorer else styled("no scorer")
     lines = [
         Text.assemble(

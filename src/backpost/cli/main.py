@@ -72,6 +72,11 @@ class _Commands(click.Group):
                 args = ["analyze", *args]
             elif os.path.isdir(args[0]):  # noqa: PTH112
                 args = ["menu", *args]
+            elif not ctx.resilient_parsing:
+                import difflib
+
+                if close := difflib.get_close_matches(args[0], _MODULES, n=1):
+                    ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

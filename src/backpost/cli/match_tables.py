@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from backpost.analysis.goals import GoalReport
 from backpost.analysis.results import PlayerReport, Report
 from backpost.analysis.view import KPH_PER_UUPS, Moment, clock_text
 from backpost.cli.terminal import TEAM_STYLES, UNKNOWN, bullets, number, styled, table
@@ -35,6 +36,11 @@ def team_name(team: Team | None) -> Text:
 
 def clock(moment: Moment) -> str:
     return clock_text(moment.clock_s, moment.overtime)
+
+
+def running_score(goal: GoalReport) -> str:
+    score = goal.score_after
+    return UNKNOWN if score.blue is None else f"{score.blue}-{score.orange}"
 
 
 def kph(speed_uups: float | None) -> str:
@@ -122,7 +128,7 @@ def goal_list(report: Report) -> Blocks:
     rows: list[Sequence[object]] = [
         [
             clock(goal),
-            f"{goal.score_after.blue}-{goal.score_after.orange}",
+            running_score(goal),
             player_name(report, goal.scorer)
             if goal.scorer
             else styled(goal.scorer_name or "(no scorer)", TEAM_STYLES[goal.team]),

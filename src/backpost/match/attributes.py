@@ -83,4 +83,12 @@ class Attribute(Enum):
     PICKUP = _names("TAGame.VehiclePickup_TA", "NewReplicatedPickupData", "ReplicatedPickupData")
 
 
+# By the name of the Scoreboard's field, in its order.
+COUNTERS = {
+    "score": Attribute.SCORE,
+    "goals": Attribute.GOALS,
+    "assists": Attribute.ASSISTS,
+    "saves": Attribute.SAVES,
+    "shots": Attribute.SHOTS,
+}
 WANTED = tuple(name for attribute in Attribute for name in attribute.value)

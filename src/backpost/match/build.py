@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from backpost.arrays import Ints
 from backpost.decode.columns import Columns
 from backpost.decode.header import Header
 from backpost.errors import StreamError
@@ -42,9 +43,9 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     columns = columns or _NO_STREAM
     check_columns(columns)
     actors = Actors(columns)
-    if first_frame := last_restart(actors):
-        actors = Actors(columns, first_frame)
     stated = _header_claims(header)
+    if first_frame := last_restart(actors, ended_goalless=not any(stated.score.values())):
+        actors = Actors(columns, first_frame)
     roster = read_roster(actors, list(stated.players))
     count = len(roster.members)
     if actors.frame_count and (
@@ -82,7 +83,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
         counters=counters,
         ping_ms=read_ping(drivers),
         first_frame=first_frame,
-        claims=Claims(stated, _stream_claims(actors, roster, counters)),
+        claims=Claims(stated, _stream_claims(actors, roster, counters, scores)),
         warnings=tuple(
             f"{member.name} changed teams; their figures cover only their time on {member.team}."
             for member in roster.members
@@ -160,15 +161,22 @@ def _header_claims(header: Header) -> HeaderClaims:
     )
 
 
-def _stream_claims(actors: Actors, roster: Roster, counters: Counters) -> StreamClaims | None:
+def _stream_claims(
+    actors: Actors, roster: Roster, counters: Counters, scores: Ints
+) -> StreamClaims | None:
     if not actors.frame_count:
         return None
     boards = [*counters.closing, *[None] * len(roster.spectators)]
+    goals = scores.sum(axis=0)
+    last = int(np.flatnonzero(goals)[-1]) if goals.any() else len(goals) - 1
+    rises = np.flatnonzero(np.diff(goals) > 0) + 1 + actors.first_frame
     return StreamClaims(
         frame_count=actors.first_frame + actors.frame_count,
         guid=actors.last(Attribute.GUID),
         start_epoch=actors.last(Attribute.START_EPOCH),
-        score=dict(zip(TEAMS, team_scores(actors)[:, -1].tolist(), strict=True)),
+        score=dict(zip(TEAMS, scores[:, last].tolist(), strict=True)),
+        last_goal_frame=int(rises.max(initial=-1)),
+        wiped_at_the_end=last < len(goals) - 1,
         players=tuple(
             StreamPlayer(
                 frozenset(member.names),

@@ -7,20 +7,14 @@ import numpy as np
 from backpost.arrays import Floats
 from backpost.match.accounts import Scoreboard
 from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
-from backpost.match.attributes import Attribute
+from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.limits import MAX_EVENTS, MAX_SCORE_CHANGES, check_count
 from backpost.match.roster import Roster
 from backpost.records import record
 
-_COUNTERS = {
-    "score": Attribute.SCORE,
-    "goals": Attribute.GOALS,
-    "assists": Attribute.ASSISTS,
-    "saves": Attribute.SAVES,
-    "shots": Attribute.SHOTS,
-}
 _RESTORED_WITHIN_FRAMES = 90  # of a rejoin, for figures handed back rather than newly earned
+_MOST_AT_ONCE = 175  # points; a lower total could be earned afresh in one go
 _PING_UNIT_MS = 4  # the engine's convention; no replay confirms it
 
 
@@ -41,8 +35,9 @@ class Counters:
 
 def read_counters(actors: Actors, roster: Roster) -> Counters:
     changes, opening, closing = {}, {}, {}
-    for name, attribute in _COUNTERS.items():
-        changes[name], opening[name], closing[name] = _follow(actors, roster, attribute)
+    restored: set[int] = set()
+    for name, attribute in COUNTERS.items():
+        changes[name], opening[name], closing[name] = _follow(actors, roster, attribute, restored)
         limit = MAX_SCORE_CHANGES if name == "score" else MAX_EVENTS
         check_count(len(changes[name]), limit, f"changes in players' {name}")
     sent = actors.rows(Attribute.STAT_EVENT)
@@ -69,8 +64,9 @@ def read_ping(drivers: Drivers) -> Floats:
 
 
 def _follow(
-    actors: Actors, roster: Roster, attribute: Attribute
+    actors: Actors, roster: Roster, attribute: Attribute, restored: set[int]
 ) -> tuple[list[Change], list[int], list[int]]:
+    """The score goes first, and notes in `restored` the lives whose figures were handed back."""
     rows = actors.rows(attribute).changes()
     opening, totals = [0] * len(roster.members), [0] * len(roster.members)
     latest: dict[int, int] = {}
@@ -86,9 +82,11 @@ def _follow(
             continue
         if life not in latest:
             arriving = frame - actors.start[life] < _RESTORED_WITHIN_FRAMES
+            if attribute is Attribute.SCORE and value == totals[player] > _MOST_AT_ONCE:
+                restored.add(life)
             if frame < OPENING_FRAMES:
                 opening[player] = totals[player] = latest[life] = value
-            elif arriving and value >= totals[player] > 0:
+            elif (arriving or life in restored) and value >= totals[player] > 0:
                 latest[life] = totals[player]
         if amount := value - latest.get(life, 0):
             totals[player] += amount

@@ -12,7 +12,7 @@ from backpost.match.actors import OPENING_FRAMES
 from backpost.match.counters import Change
 from backpost.match.limits import check_count
 from backpost.match.roster import Member
-from backpost.match.teams import TEAMS, Team, team_numbered
+from backpost.match.teams import TEAMS, Team, opponent, team_numbered
 from backpost.match.timeline import Phase, Timeline
 from backpost.records import record
 
@@ -57,15 +57,7 @@ def read_goals(
 ) -> tuple[Goal, ...]:
     """`listed` must count frames as `timeline` does."""
     if not len(timeline):
-        # Without the stream, a list that holds a restarted game can only be cut to fit the score.
-        room = dict(final_score)
-        kept = []
-        for entry in reversed(listed):
-            if entry.team and room[entry.team] > 0:
-                room[entry.team] -= 1
-                scorer = _named(members, entry.name, entry.team)
-                kept.append(Goal(None, entry.team, scorer, entry.name, None))
-        return tuple(reversed(kept))
+        return _from_the_list(listed, final_score, members)
 
     teams, frames = np.nonzero(np.diff(scores) > 0)
     check_count(len(frames), MAX_GOALS, "goals")
@@ -75,9 +67,11 @@ def read_goals(
     last = max((frame for frame, _ in scored), default=-_SAME_GOAL_FRAMES)
     for entry in listed:
         # Until 2020 the recording could stop on the last goal, before the score was sent.
-        if entry.team and missing[entry.team] > 0 and entry.frame > last + _SAME_GOAL_FRAMES:
-            missing[entry.team] -= 1
-            scored.append((min(entry.frame, len(timeline) - 1), entry.team))
+        if entry.team and entry.frame > last + _SAME_GOAL_FRAMES:
+            team = entry.team if missing[entry.team] > 0 else opponent(entry.team)  # an own goal
+            if missing[team] > 0:
+                missing[team] -= 1
+                scored.append((min(entry.frame, len(timeline) - 1), team))
 
     goals = []
     unpaired = [entry for entry in listed if entry.frame >= 0]
@@ -100,6 +94,20 @@ def read_goals(
             )
         )
     return tuple(goals)
+
+
+def _from_the_list(
+    listed: list[HeaderGoal], score: dict[Team, int], members: list[Member]
+) -> tuple[Goal, ...]:
+    """The list's end, since it may hold a restarted game; none if own goals have confused it."""
+    listed = listed[max(len(listed) - sum(score.values()), 0) :]
+    if any(sum(entry.team == team for entry in listed) > score[team] for team in TEAMS):
+        return ()
+    return tuple(
+        Goal(None, entry.team, _named(members, entry.name, entry.team), entry.name, None)
+        for entry in listed
+        if entry.team
+    )
 
 
 def _take_nearest(listed: list[HeaderGoal], frame: int, team: Team) -> HeaderGoal | None:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from backpost.arrays import Ints
 from backpost.match.accounts import Account, HeaderPlayer, ai_id, stream_account
 from backpost.match.actors import NOBODY, Actors
-from backpost.match.attributes import Attribute
+from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.limits import MAX_EVENTS, MAX_PLAYER_ACTORS, check_count
 from backpost.match.teams import TEAMS, Team, team_of_life
 from backpost.records import array_record
@@ -42,7 +43,7 @@ class Roster:
 
 def read_roster(actors: Actors, header_rows: list[HeaderPlayer]) -> Roster:
     everyone = _stream_members(actors)
-    for row in _attach_header_rows(everyone, header_rows):
+    for row in _attach_header_rows(actors, everyone, header_rows):
         id_ = row.account.player_id(row.name)
         everyone.append(Member(id_, row.name, row.account, row.is_ai, header_row=row))
     for member in everyone:
@@ -56,7 +57,9 @@ def read_roster(actors: Actors, header_rows: list[HeaderPlayer]) -> Roster:
     for index, member in enumerate(members):
         player_of_life[member.lives + member.cars] = index
     player_of_life[NOBODY] = NOBODY
-    return Roster(members, [m for m in everyone if not m.team and not m.is_ai], player_of_life)
+    # Old files also hold placeholders, called "Player", with no account.
+    spectators = [m for m in everyone if not m.team and (m.account.platform or m.header_row)]
+    return Roster(members, spectators, player_of_life)
 
 
 def _stream_members(actors: Actors) -> list[Member]:
@@ -141,8 +144,24 @@ def _choose_team(actors: Actors, member: Member, cars: list[tuple[int, Team]]) -
         member.changed_team = len(frames) > 1 and min(frames.values()) > _PASSING_FRAMES
 
 
-def _attach_header_rows(members: list[Member], rows: list[HeaderPlayer]) -> list[HeaderPlayer]:
+def _attach_header_rows(
+    actors: Actors, members: list[Member], rows: list[HeaderPlayer]
+) -> list[HeaderPlayer]:
     """Pair rows with members on the best evidence first. Returns the rows left over."""
+    sent = [actors.rows(attribute).last_by_life() for attribute in COUNTERS.values()]
+
+    def agreement(row: HeaderPlayer, member: Member) -> list[bool]:
+        """On goals, assists, saves and shots, then on score, which old files add to at the end."""
+        figures = zip(vars(row.scoreboard).values(), sent, strict=True)
+        score, *counts = (stated == last.get(member.lives[-1], 0) for stated, last in figures)
+        return [all(counts), score]
+
+    def renamed(row: HeaderPlayer, member: Member) -> bool:
+        """Until October 2024 an Epic player's row has no number, and names can differ."""
+        alike = (row.team, row.account.platform) == (member.team, member.account.platform)
+        stayed = actors.end[member.lives[-1]] >= actors.frame_count
+        anonymous = row.account.number is None and not row.is_ai and not member.is_ai
+        return bool(anonymous and alike and stayed and agreement(row, member)[0])
 
     def same_number(row: HeaderPlayer, member: Member) -> bool:
         return row.account.number is not None and row.account.number == member.account.number
@@ -155,14 +174,15 @@ def _attach_header_rows(members: list[Member], rows: list[HeaderPlayer]) -> list
         lambda row, m: same_number(row, m) and row.account.seat == m.account.seat,
         lambda row, m: same_name(row, m) and row.team == m.team,
         same_name,
+        renamed,
     )
     for test in tests:
         left_over = []
         for row in rows:
             fits = [m for m in members if m.header_row is None and test(row, m)]
             if fits:
-                # The header is written at the end, so of two namesakes it means the later.
-                fits[-1].header_row = row
+                # Of namesakes with equal figures, the header means the one who came later.
+                max(reversed(fits), key=partial(agreement, row)).header_row = row
             else:
                 left_over.append(row)
         rows = left_over

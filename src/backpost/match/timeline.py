@@ -16,6 +16,9 @@ STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
 _STRUCK_UUPS = 50.0  # sideways only: in Hoops and Dropshot the ball is thrown straight up
 _NO_CLOCK = -1
+_ENDLESS_CLOCK_S = 24 * 3600  # until 2017, unlimited time was a clock stopped at 9999 minutes
+_UNTOUCHED_S = 4.8  # the game marks a ball as hit after five seconds, whether or not it was
+_UPDATE_LAG_FRAMES = 5
 
 
 class Phase(IntEnum):
@@ -35,6 +38,7 @@ class Kickoff:
     start: int
     first_touch: int | None
     end: int  # exclusive
+    clock_start: int  # the first touch, or five seconds in if there has been none
 
 
 @array_record
@@ -62,13 +66,14 @@ class Timeline:
         """Live play, less each kickoff's run-up."""
         running = self.live.copy()
         for kickoff in self.kickoffs:
-            touch = kickoff.end if kickoff.first_touch is None else kickoff.first_touch
-            running[kickoff.start : touch] = False
+            running[kickoff.start : kickoff.clock_start] = False
         return running
 
     @cached_property
     def minute(self) -> Ints:
         """The minute of the match by the game clock, from 0. Overtime's follow regulation's."""
+        if not (self.clock_s >= 0).any():
+            return (np.cumsum(self.delta_s * self.clock_running) // 60).astype(np.intp)
         clock = np.maximum(self.clock_s, 0)
         if self.regulation_s is None:
             return clock // 60
@@ -101,6 +106,7 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
     clock = ticks.held(count, ticks.value[0] if len(ticks) else _NO_CLOCK)
+    clock[clock > _ENDLESS_CLOCK_S] = _NO_CLOCK
     overtime = actors.game_rows(Attribute.OVERTIME).held(count, 0) != 0
     phase = _phases(actors, clock)
     return Timeline(
@@ -110,12 +116,12 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
         clock_s=clock,
         overtime=overtime,
         regulation_s=_regulation_length(actors, clock[~overtime], phase),
-        kickoffs=_kickoffs(actors, phase, ball_velocity),
+        kickoffs=_kickoffs(actors, phase, time_s, ball_velocity),
         has_phases=any(len(actors.rows(a)) for a in (Attribute.STATE_NAME, Attribute.STATE_INDEX)),
     )
 
 
-def last_restart(actors: Actors) -> int:
+def last_restart(actors: Actors, *, ended_goalless: bool) -> int:
     """The frame at which the file's last game begins: 0 unless the match was restarted."""
     count = actors.frame_count
     clock = actors.game_rows(Attribute.CLOCK).held(count, _NO_CLOCK)
@@ -130,6 +136,8 @@ def last_restart(actors: Actors) -> int:
     live_frames = np.flatnonzero(phase == Phase.LIVE)
     last_tick = np.flatnonzero(np.abs(np.diff(clock)) == 1).max(initial=-1)
     for frame in (np.flatnonzero(wiped | rewound)[::-1] + 1).tolist():
+        if ended_goalless and wiped[frame - 1]:
+            return int(frame)
         # A reset on the way out of the lobby starts no game.
         if len(live_frames) and live_frames[0] < frame < live_frames[-1] and frame <= last_tick:
             return int(frame)
@@ -162,14 +170,17 @@ def _phases(actors: Actors, clock: Ints) -> Ints:
 
 def _regulation_length(actors: Actors, clock: Ints, phase: Ints) -> int | None:
     steps = np.diff(clock)
-    if actors.last(Attribute.UNLIMITED_TIME) or (steps == 1).sum() > (steps == -1).sum():
+    endless = actors.last(Attribute.UNLIMITED_TIME) or (clock == _NO_CLOCK).all()
+    if endless or (steps == 1).sum() > (steps == -1).sum():
         return None
     longest = int(clock.max(initial=0))
     joined_late = len(phase) and (phase[0] == Phase.LIVE or longest % 60 or not longest)
     return -(-max(longest, STANDARD_LENGTH_S) // 60) * 60 if joined_late else longest
 
 
-def _kickoffs(actors: Actors, phase: Ints, ball_velocity: Floats) -> tuple[Kickoff, ...]:
+def _kickoffs(
+    actors: Actors, phase: Ints, time_s: Floats, ball_velocity: Floats
+) -> tuple[Kickoff, ...]:
     hit = actors.game_rows(Attribute.BALL_HAS_BEEN_HIT).held(len(phase), 0) != 0
     # The flag is often still set from the last rally when a countdown ends.
     newly_hit = hit.copy()
@@ -181,6 +192,15 @@ def _kickoffs(actors: Actors, phase: Ints, ball_velocity: Floats) -> tuple[Kicko
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         # The earliest builds cut the countdown out along with the goal replay.
         if start and phase[start - 1] in (Phase.COUNTDOWN, Phase.POST_GOAL):
-            sign = newly_hit[start:end] if newly_hit[start:end].any() else moving[start:end]
-            kickoffs.append(Kickoff(start, start + int(sign.argmax()) if sign.any() else None, end))
+            flagged, moved = _first(newly_hit, start, end), _first(moving, start, end)
+            touch = moved if flagged is None else flagged
+            clock_start = end if touch is None else touch
+            timed_out = flagged is not None and time_s[flagged] - time_s[start] > _UNTOUCHED_S
+            if timed_out and (moved is None or moved > clock_start + _UPDATE_LAG_FRAMES):
+                touch = moved
+            kickoffs.append(Kickoff(start, touch, end, clock_start))
     return tuple(kickoffs)
+
+
+def _first(mask: Bools, start: int, end: int) -> int | None:
+    return start + int(mask[start:end].argmax()) if mask[start:end].any() else None

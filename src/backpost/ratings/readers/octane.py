@@ -18,11 +18,14 @@ _STATS = {
     "site_rating": ("advanced", "rating"),
 }
 _PLAINLY_SMALL = 1e6  # a larger fraction is checked as a table's cell is
+MAX_CONTAINERS = 10_000_000  # each takes about 100 bytes once parsed, however short its text
 _BETWEEN_DOCUMENTS = re.compile(r"\s*")
 
 
 def read_octane(text: str, name: str, warnings: tuple[str, ...]) -> History:
     """One match, a page of them, a list of either, or several of those one after another."""
+    if text.count("{") + text.count("[") > MAX_CONTAINERS:
+        raise RatingsError(f"{name}: has over {MAX_CONTAINERS:,} objects and lists. Split it.")
     try:
         matches = [match for document in _documents(text) for match in _matches(document)]
     except (ValueError, RecursionError) as error:
