@@ -17,7 +17,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	cargo fmt --manifest-path native/Cargo.toml --check
 	PYO3_PYTHON=$(abspath $(BIN)/python) \
 		cargo clippy --quiet --manifest-path native/Cargo.toml -- --deny warnings
