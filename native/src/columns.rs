@@ -61,14 +61,14 @@ impl Columns {
                     [index, actor.0].map(i32::to_le_bytes),
                 );
             }
-            for update in frame.updated_actors {
+            for update in &frame.updated_actors {
                 if let Some(&Some(slot)) = table_of.get(update.object_id.0 as usize) {
                     let table = &mut columns.tables[slot];
                     put(
                         &mut table.keys,
                         [index, update.actor_id.0].map(i32::to_le_bytes),
                     );
-                    table.push(update.attribute);
+                    table.push(&update.attribute);
                 }
             }
         }
@@ -84,6 +84,10 @@ fn actor_if(present: bool, actor: ActorId) -> i32 {
     if present { actor.0 } else { NO_ACTOR }
 }
 
+fn axes(vector: Option<Vector3f>) -> [f32; 3] {
+    vector.map_or([0.0; 3], |v| [v.x, v.y, v.z])
+}
+
 impl Table {
     fn integers<const COUNT: usize>(&mut self, row: [i64; COUNT]) {
         put(&mut self.values, row.map(i64::to_le_bytes));
@@ -94,42 +98,35 @@ impl Table {
         put(&mut self.values, row.map(f32::to_le_bytes));
     }
 
-    fn vector(&mut self, vector: Option<Vector3f>) {
-        self.reals(vector.map_or([0.0; 3], |v| [v.x, v.y, v.z]));
-    }
-
     fn collision(&mut self, actors: [i32; 2], velocities: [Vector3f; 2]) {
         self.reals(actors.map(|actor| actor as f32));
-        self.vector(Some(velocities[0]));
-        self.vector(Some(velocities[1]));
+        self.reals(axes(Some(velocities[0])));
+        self.reals(axes(Some(velocities[1])));
     }
 
-    fn unique_id(&mut self, id: UniqueId) {
+    fn unique_id(&mut self, id: &UniqueId) {
         self.integers([id.system_id.into(), id.local_id.into()]);
-        self.texts.push(match id.remote_id {
+        self.texts.push(match &id.remote_id {
             RemoteId::PlayStation(id) => id.online_id.to_string(),
             RemoteId::PsyNet(id) => id.online_id.to_string(),
             RemoteId::Switch(id) => id.online_id.to_string(),
             RemoteId::SplitScreen(id) => id.to_string(),
             RemoteId::Steam(id) | RemoteId::Xbox(id) | RemoteId::QQ(id) => id.to_string(),
-            RemoteId::Epic(id) => id,
+            RemoteId::Epic(id) => id.clone(),
             _ => String::new(),
         });
     }
 
-    fn push(&mut self, attribute: Attribute) {
-        match attribute {
+    fn push(&mut self, attribute: &Attribute) {
+        match *attribute {
             Attribute::RigidBody(body) => {
-                let turn = body.rotation;
-                self.vector(Some(body.location));
-                self.vector(body.linear_velocity);
-                self.vector(body.angular_velocity);
+                // Most updates are these, so the row is written in one go.
+                let (at, turn) = (body.location, body.rotation);
+                let [v, w] = [body.linear_velocity, body.angular_velocity].map(axes);
+                let asleep = u8::from(body.sleeping).into();
                 self.reals([
-                    turn.x,
-                    turn.y,
-                    turn.z,
-                    turn.w,
-                    u8::from(body.sleeping).into(),
+                    at.x, at.y, at.z, v[0], v[1], v[2], w[0], w[1], w[2], turn.x, turn.y, turn.z,
+                    turn.w, asleep,
                 ]);
             }
             Attribute::Byte(value) => self.integers([value.into()]),
@@ -137,15 +134,15 @@ impl Table {
             Attribute::Int(value) => self.integers([value.into()]),
             Attribute::Int64(value) => self.integers([value]),
             Attribute::Float(value) => self.reals([value]),
-            Attribute::Location(vector) => self.vector(Some(vector)),
-            Attribute::String(text) => self.texts.push(text),
-            Attribute::UniqueId(id) => self.unique_id(*id),
+            Attribute::Location(vector) => self.reals(axes(Some(vector))),
+            Attribute::String(ref text) => self.texts.push(text.clone()),
+            Attribute::UniqueId(ref id) => self.unique_id(id),
             Attribute::StatEvent(event) => self.integers([event.object_id.into()]),
             Attribute::ActiveActor(link) => {
                 self.integers([link.actor.0.into(), link.active.into()]);
             }
             Attribute::Welded(weld) => self.integers([weld.actor.0.into(), weld.active.into()]),
-            Attribute::ReplicatedBoost(boost) => {
+            Attribute::ReplicatedBoost(ref boost) => {
                 self.integers([boost.boost_amount.into(), boost.grant_count.into()]);
             }
             Attribute::Pickup(pickup) => {
@@ -156,21 +153,21 @@ impl Table {
                 let by = pickup.instigator.map_or(NO_ACTOR, |actor| actor.0);
                 self.integers([by.into(), pickup.picked_up.into()]);
             }
-            Attribute::Demolish(d) => self.collision(
+            Attribute::Demolish(ref d) => self.collision(
                 [
                     actor_if(d.attacker_flag, d.attacker),
                     actor_if(d.victim_flag, d.victim),
                 ],
                 [d.attack_velocity, d.victim_velocity],
             ),
-            Attribute::DemolishFx(d) => self.collision(
+            Attribute::DemolishFx(ref d) => self.collision(
                 [
                     actor_if(d.attacker_flag, d.attacker),
                     actor_if(d.victim_flag, d.victim),
                 ],
                 [d.attack_velocity, d.victim_velocity],
             ),
-            Attribute::DemolishExtended(d) => self.collision(
+            Attribute::DemolishExtended(ref d) => self.collision(
                 [d.attacker, d.victim].map(|link| actor_if(link.active, link.actor)),
                 [d.attacker_velocity, d.victim_velocity],
             ),

@@ -33,13 +33,15 @@ def _freeze(cls: type[T], **methods: Any) -> type[T]:
     required = frozenset(name for name, default in template.items() if default is MISSING)
 
     def initialise(self: Any, *values: Any, **named: Any) -> None:
-        state = dict(zip(names, values, strict=False))
-        if named or len(values) != len(names):
-            state |= named
-            if len(state) != len(values) + len(named) or not required <= state.keys() <= {*names}:
-                raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
-            state = template | state
-        self.__dict__.update(state)
+        state = self.__dict__
+        if not named and len(values) == len(names):
+            state.update(zip(names, values))  # noqa: B905
+            return
+        given = dict(zip(names, values), **named)  # noqa: B905
+        state.update(template, **given)
+        missing = len(given) < len(names) and not required <= given.keys()
+        if missing or len(given) != len(values) + len(named) or len(state) != len(names):
+            raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
 
     methods |= {"__init__": initialise, "__repr__": _show}
     for name, method in (methods | dict.fromkeys(("__setattr__", "__delattr__"), _refuse)).items():

@@ -13,6 +13,16 @@ import subtr_actor
 
 import backpost
 from backpost import _native
+from backpost.analysis.boost import analyse_boost
+from backpost.analysis.bots.classic import classic_scores
+from backpost.analysis.conventions import CONVENTIONS
+from backpost.analysis.double_commits import find_double_commits
+from backpost.analysis.kickoff import analyse_kickoffs
+from backpost.analysis.rotation import analyse_rotation, approaching_ball
+from backpost.analysis.settings import Settings
+from backpost.analysis.summary import summarise
+from backpost.analysis.touches import find_contacts
+from backpost.analysis.view import View
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
 _SHORT_S, _LONG_S = 180, 1800
@@ -28,13 +38,35 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 def run() -> list[Row]:
     path = bench_replay()
     data = path.read_bytes()
-    bare, whole = best_ms(lambda: _native.count_frames(data), lambda: _report(path), rounds=40)
-    rows = [Row("Load and whole report", whole, "ms", "bare boxcars decode", bare, at_most=6)]
+    bare, published, whole = best_ms(
+        lambda: _native.count_frames(data),
+        lambda: _published_analyses(path),
+        lambda: _report(path),
+        rounds=40,
+    )
+    baseline = "bare boxcars decode"
+    rows = [
+        Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
+        Row("Load and whole report", whole, "ms", baseline, bare, at_most=6),
+    ]
     return [*rows, *_command(path), *_scaling(), _portable(path, data)]
 
 
 def _report(path: Path) -> backpost.Report:
     return backpost.analyze(backpost.load(path, cache=False))
+
+
+def _published_analyses(path: Path) -> None:
+    """Summary, kickoff, boost, rotation and the classic score: the like-for-like comparison."""
+    match, settings = backpost.load(path, cache=False).match, Settings()
+    view = View(match, CONVENTIONS["live"])
+    summarise(match, settings.summary)
+    analyse_kickoffs(view, settings.kickoff)
+    analyse_boost(view, settings.boost, match.cars.speed >= settings.movement.supersonic_uups)
+    approaching, contacts = approaching_ball(view), find_contacts(match, settings.touch)
+    commits = find_double_commits(view, approaching, contacts, settings.double_commit)
+    analyse_rotation(view, approaching, commits, settings.rotation)
+    classic_scores(match, settings.classic, settings.kickoff)
 
 
 def _command(path: Path) -> list[Row]:

@@ -102,8 +102,10 @@ def explain_scores(
 
     counts: list[Counter[str]] = [Counter() for _ in match.players]
     for entry in entries:
-        counts[entry.change.player].update(entry.awards)
-        counts[entry.change.player]["unexplained"] += entry.left
+        own = counts[entry.change.player]
+        own["unexplained"] += entry.left
+        for award in entry.awards:
+            own[award] += 1
     pays_touches = tariff.current and (
         date[:7] > _FIRST_PAID_TOUCH or any(c["touch"] for c in counts)
     )
