@@ -60,9 +60,9 @@ def _score(
     inputs = match.inputs
     if "throttle" in inputs.unrecorded or not match.cars.present[player].any():
         return ClassicScore()
-    steer_samples = inputs.steer[player][inputs.steer_sent[player]]
+    steer_samples = inputs.steer[player].compress(inputs.steer_sent[player])
     steer = _distinct(steer_samples)
-    throttle = _distinct(inputs.throttle[player][inputs.throttle_sent[player]])
+    throttle = _distinct(inputs.throttle[player].compress(inputs.throttle_sent[player]))
     discrete_only = steer | throttle <= _DIGITAL
     if len(steer_samples) < settings.least_steer_samples:
         input_factor = 0.0
