@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -160,3 +161,13 @@ def test_worker_cannot_take_all_the_memory():
 
 def test_mistyped_command_gets_a_suggestion(run):
     assert "Did you mean 'analyze'?" in run("analyse", "x.replay").stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_redirected_to_a_full_disk(game):
+    with Path("/dev/full").open("w") as full:
+        command = [*BACKPOST, "analyze", game, "--json"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1
+    assert "No space left" in result.stderr
+    assert "Traceback" not in result.stderr

@@ -1,5 +1,6 @@
 """The `backpost` command: which subcommands exist, and how every one of them ends."""
 
+import errno
 import gc
 import importlib
 import io
@@ -90,6 +91,17 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BackpostError as error:
             print_error(str(error))
+            ctx.exit(1)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            # Windows reports a closed pipe as an invalid argument.
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, "closed pipe") from None
+            print_error(
+                f"{error.filename or 'Reading or writing'}: {error.strerror or error}. "
+                "Check the path, its permissions and the disk's free space."
+            )
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("\nStopped.", err=True)
