@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _IN_FLIGHT_PER_WORKER = 4  # keeps workers busy and memory flat
+_FILES_PER_WORKER = 4  # starting a worker costs about as much as reading this many replays
 _WINDOWS_MAX_WORKERS = 61
 MAX_WORKER_BYTES = 6 * 2**30  # the portable decoder needs 3 GB for the largest real replays
 
@@ -24,6 +25,13 @@ MAX_WORKER_BYTES = 6 * 2**30  # the portable decoder needs 3 GB for the largest 
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def job_count(jobs: int | None, file_count: int | None) -> int:
+    """The workers to start: as many as asked for, or else as many as the files repay."""
+    if file_count is None:
+        return jobs or usable_cores()
+    return max(1, min(jobs or min(usable_cores(), file_count // _FILES_PER_WORKER), file_count))
 
 
 def attempt(function: Callable[[Item], Result], item: Item) -> Result | BackpostError:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from backpost.analysis.touches import Contacts, TouchSettings
-from backpost.analysis.view import Moment, Point, View, figure, point, ratio
+from backpost.analysis.view import Moment, Point, View, figure, ratio
 from backpost.match.teams import TEAMS, Team
 from backpost.records import record
 
@@ -136,7 +136,7 @@ def list_attempts(
                 *view.when(int(contacts.frame[index])),
                 who.id,
                 who.team,
-                point(match.ball.position[contacts.frame[index]]),
+                touch.position_uu,
                 touch.ball_speed_uups,
                 scored=touch.outcome == "goal",
             )

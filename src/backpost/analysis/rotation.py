@@ -65,9 +65,10 @@ def analyse_rotation(
     attacking = view.upfield > 0
     advance_uups = view.match.cars.velocity[..., 1] * view.attack
     pushing = attacking & (advance_uups > 0) & view.on_field
+    elapsed_s = np.concatenate([[0], view.rule_time_s])
     players = [
         PlayerRotation(
-            chase, offensive, figure(100 - offensive), _count_runs(view, run, settings), post
+            chase, offensive, figure(100 - offensive), _count_runs(elapsed_s, run, settings), post
         )
         if offensive is not None
         else PlayerRotation()
@@ -84,10 +85,9 @@ def analyse_rotation(
     }
 
 
-def _count_runs(view: View, mask: Bools, settings: RotationSettings) -> int:
+def _count_runs(elapsed_s: Floats, mask: Bools, settings: RotationSettings) -> int:
     starts, stops = runs(mask)
-    elapsed = np.concatenate([[0], view.rule_time_s])
-    return int((elapsed[stops] - elapsed[starts] >= settings.momentum_s - 1e-4).sum())
+    return int((elapsed_s[stops] - elapsed_s[starts] >= settings.momentum_s - 1e-4).sum())
 
 
 def _back_post(view: View, retreating: Bools, settings: RotationSettings) -> list[float | None]:

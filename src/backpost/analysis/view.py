@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from backpost.analysis.conventions import Convention
-from backpost.arrays import Bools, Floats, dot
+from backpost.arrays import Bools, Floats, length
 from backpost.match.model import Match
 from backpost.match.teams import Team
 from backpost.records import record
@@ -92,11 +92,11 @@ class View:
 
     @cached_property
     def flat_ball_distance(self) -> Floats:
-        return np.sqrt(dot(self.to_ball[..., :2], self.to_ball[..., :2]))
+        return length(self.to_ball[..., :2])
 
     @cached_property
     def ball_distance(self) -> Floats:
-        return np.sqrt(dot(self.to_ball, self.to_ball))
+        return length(self.to_ball)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:

@@ -1,10 +1,10 @@
 """`analyze`, `demo`, and one command for each analysis."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from backpost.batch import job_count
 from backpost.cli import options
 from backpost.cli.terminal import (
     console,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @record
-class _Analysis:
+class Analysis:
     """What a worker does with one file."""
 
     convention: "ConventionName"
@@ -69,9 +69,9 @@ def _run(
 ) -> None:
     files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
     results = run_files(
-        _Analysis(convention, settings, cache=not no_cache),
+        Analysis(convention, settings, cache=not no_cache),
         files,
-        jobs=options.job_count(jobs, len(files)),
+        jobs=job_count(jobs, len(files)),
         scheduler=scheduler,
     )
     failures = 0
@@ -98,22 +98,21 @@ _convention_option = click.option(
     show_default=True,
     help="How to count: live play by time, as ballchasing.com does, or as rlr-tools does.",
 )
-_REPORT_OPTIONS = (options.json_option, _convention_option, options.set_option)
 _FILE_OPTIONS = (
     options.paths_argument,
-    *_REPORT_OPTIONS,
+    options.json_option,
+    _convention_option,
+    options.set_option,
     options.no_cache_option,
     options.jobs_option,
 )
 
 
-def _command(name: str, description: str, *decorators: Callable[[Any], Any]) -> click.Command:
+def _command(name: str, description: str, *decorators: options.Decorator) -> click.Command:
     def callback(**arguments: Any) -> None:
         _run(name, **arguments)
 
-    for decorate in reversed(decorators):
-        decorate(callback)
-    return click.command(name, help=description)(callback)
+    return click.command(name, help=description)(options.together(*decorators)(callback))
 
 
 analyze = _command(

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from backpost.batch import job_count
 from backpost.cli import options
 from backpost.cli.terminal import bullets, each_result, print_json, show
 from backpost.work import ReplayFile, run_files
@@ -27,7 +28,7 @@ def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
     Sets each header against its own frames. Exits 1 if there is any alarm.
     """
     files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
-    results = run_files(_audit, files, jobs=options.job_count(jobs, len(files)))
+    results = run_files(_audit, files, jobs=job_count(jobs, len(files)))
     alarmed = failed = 0
     for _, result in each_result(results, len(files), "Auditing", as_json=as_json):
         if result is None:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from backpost.batch import job_count
 from backpost.cli import options
+from backpost.cli.analyze import Analysis, print_warnings
 from backpost.cli.terminal import (
     each_result,
     print_error,
@@ -20,8 +22,6 @@ from backpost.plain import to_plain
 from backpost.work import ReplayFile, run_files
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from backpost.analysis.bots.labels import Label
     from backpost.analysis.bots.signals import BotSettings
     from backpost.analysis.results import Report
@@ -32,13 +32,6 @@ def show_bots(report: "Report") -> None:
     from backpost.cli import bots_views
 
     show(*bots_views.match_view(report))
-
-
-def bots_table(report: "Report") -> "Table":
-    """A row for each player: the assessment, then the classic score."""
-    from backpost.cli import bots_views
-
-    return bots_views.compact_table(report)
 
 
 @click.command("bots")
@@ -76,7 +69,7 @@ def bots(
     """
     if labels and by_account:
         raise click.UsageError("Give either --evaluate or --accounts, not both.")
-    batch = _Batch(_Analysis(settings, cache=not no_cache), jobs)
+    batch = _Batch(Analysis("live", settings, cache=not no_cache), jobs)
     files = options.replays_in(paths)
     if labels:
         _evaluate(batch, labels, files, as_json)
@@ -88,27 +81,14 @@ def bots(
                 print_json(report.to_dict())
             else:
                 show_bots(report)
-                for warning in report.warnings:
-                    print_warning(f"{report.file}: {warning}")
+                print_warnings(report)
     if batch.failures:
         raise click.exceptions.Exit(1)
 
 
-@dataclass(frozen=True)
-class _Analysis:
-    settings: dict[str, float]
-    cache: bool
-
-    def __call__(self, file: ReplayFile) -> "Report":
-        from backpost.analysis.report import analyze
-        from backpost.replay import load
-
-        return analyze(load(file.read(), cache=self.cache, name=file.name), settings=self.settings)
-
-
 @dataclass
 class _Batch:
-    analysis: _Analysis
+    analysis: Analysis
     jobs: int | None
     failures: int = 0
 
@@ -124,7 +104,7 @@ class _Batch:
 
     def reports(self, paths: Iterable[Path | str], *, failures_as_json: bool) -> Iterator["Report"]:
         files = [ReplayFile(str(path)) for path in paths]
-        results = run_files(self.analysis, files, jobs=options.job_count(self.jobs, len(files)))
+        results = run_files(self.analysis, files, jobs=job_count(self.jobs, len(files)))
         for _, report in each_result(results, len(files), "Assessing", as_json=failures_as_json):
             if report is None:
                 self.failures += 1

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from backpost.cli.keys import key_option, say, trust_list, unlock_key
+from backpost.cli.keys import key_option, trust_list, unlock_key
 from backpost.cli.options import json_option, paths_argument
 from backpost.cli.signatures import (
     CAVEAT,
@@ -14,8 +14,9 @@ from backpost.cli.signatures import (
     print_verdict,
     replays_named,
 )
-from backpost.cli.terminal import print_json
+from backpost.cli.terminal import print_json, say
 from backpost.errors import BackpostError
+from backpost.library.text import counted
 
 if TYPE_CHECKING:
     from backpost.signing import ChainVerification, TrustList
@@ -55,7 +56,7 @@ def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
         if outcome is not None:
             index, added = outcome
             say(f"{'added as' if added else 'already'} entry {index}: {path}")
-    say(f"{file} holds {_replays(writer.replay_count)}.", f"Last hash: {writer.last_hash}")
+    say(f"{file} holds {counted(writer.replay_count, 'replay')}.", f"Last hash: {writer.last_hash}")
     ctx.exit(1 if any(outcome is None for _, outcome in outcomes) else 0)
 
 
@@ -113,7 +114,7 @@ def _print_chain(result: "ChainVerification", trust: "TrustList") -> None:
 
     print_verdict(result.status, result.file)
     print_paragraph(
-        f'"{result.event}": {_replays(result.replay_count)}, '
+        f'"{result.event}": {counted(result.replay_count, "replay")}, '
         f"{'closed' if result.closed else 'open'}. Last signed by {trust.describe(result.signer)} "
         f"on {spoken_time(result.last_signed_at)}."
     )
@@ -142,7 +143,3 @@ def _print_chain(result: "ChainVerification", trust: "TrustList") -> None:
         say("  That is the published hash.")
     if result:
         print_paragraph(CAVEAT, indent="")
-
-
-def _replays(count: int) -> str:
-    return f"{count:,} replay{'' if count == 1 else 's'}"

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli.library_options import label_options, league_tag, with_new_library
-from backpost.cli.library_views import reporting, say
+from backpost.cli.library_views import reporting
 from backpost.cli.options import jobs_option, json_option, paths_argument, scheduler_option
-from backpost.cli.terminal import print_error, print_warning
+from backpost.cli.terminal import print_error, print_warning, say
 
 if TYPE_CHECKING:
     from backpost.library import Library

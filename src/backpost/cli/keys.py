@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli.options import json_option
-from backpost.cli.terminal import print_json, print_warning, printable
+from backpost.cli.terminal import print_json, print_warning, printable, say
 from backpost.errors import BackpostError
 from backpost.files import write_atomically
 
@@ -30,10 +30,6 @@ key_option = click.option(
 def can_ask() -> bool:
     # Windows calls NUL a terminal, so a scheduled task is only told apart by its other stream.
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
-
-
-def say(*lines: str) -> None:
-    click.echo("\n".join(map(printable, lines)))
 
 
 def unlock_key() -> "SigningKey":

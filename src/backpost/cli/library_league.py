@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.library_options import Command, is_league_file, with_filter_except, with_library
-from backpost.cli.library_views import say
+from backpost.cli.library_options import is_league_file, with_filter_except, with_library
+from backpost.cli.options import Command
+from backpost.cli.terminal import say
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter

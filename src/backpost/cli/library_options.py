@@ -7,15 +7,13 @@ def example(library: "Library", where: "MatchFilter") -> None: ...
 """
 
 import functools
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import click
 
-Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
+from backpost.cli.options import Command, Decorator, together
 
 _FILE_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
@@ -66,11 +64,7 @@ with_new_library = _opening(create=True)
 """The same, for a command that imports and so may start one."""
 
 
-def _together(*options: Decorator) -> Decorator:
-    return lambda command: functools.reduce(lambda made, add: add(made), options[::-1], command)
-
-
-label_options = _together(
+label_options = together(
     click.option("--league", metavar="NAME_OR_FILE", help="Put new matches in this league."),
     click.option("--week", metavar="WEEK", help="Put new matches in this week."),
     click.option("--tag", "tags", multiple=True, metavar="TAG", help="Tag them. May be repeated."),
@@ -92,7 +86,7 @@ class DefaultGroup(click.Group):
 
 def page_options(limit: int) -> Decorator:
     count = click.IntRange(min=0)
-    return _together(
+    return together(
         click.option(
             "--limit",
             "-n",
@@ -154,7 +148,7 @@ def with_filter_except(*left_out: str) -> Decorator:
             return command(*arguments, where=where, **options)
 
         flags = [click.option("--" + name.replace("_", "-"), **_FILTERS[name]) for name in names]
-        return _together(*flags)(filtered)
+        return together(*flags)(filtered)
 
     return decorate
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
-import click
-
 from backpost.cli.terminal import (
     TEAM_STYLES,
     UNKNOWN,
@@ -14,7 +12,6 @@ from backpost.cli.terminal import (
     print_error,
     print_json,
     print_warning,
-    printable,
     styled,
 )
 
@@ -25,10 +22,6 @@ if TYPE_CHECKING:
 
     from backpost.library import Library, MatchEntry, MatchFilter, Progress
     from backpost.library.records import Side
-
-
-def say(text: str, *, err: bool = False) -> None:
-    click.echo(printable(text), err=err)
 
 
 def say_indented(*paragraphs: str, indent: int = 2, style: str = "") -> None:

@@ -212,11 +212,11 @@ def rotation(report: Report) -> Blocks:
 
 def fair_play(report: Report) -> Blocks:
     from backpost.analysis.bots.classic import ERROR_RATE
-    from backpost.cli.bots import bots_table
+    from backpost.cli.bots_views import compact_table
 
     if reason := missing(report, "Fair play"):
         return [reason]
-    return [bots_table(report), styled(ERROR_RATE, "dim")]
+    return [compact_table(report), styled(ERROR_RATE, "dim")]
 
 
 def summary(report: Report) -> Blocks:

@@ -14,9 +14,8 @@ from backpost.cli.library_options import (
     with_filter,
     with_library,
 )
-from backpost.cli.library_views import say
 from backpost.cli.options import jobs_option, json_option, scheduler_option
-from backpost.cli.terminal import console, number, print_json, show, styled, table
+from backpost.cli.terminal import console, number, print_json, say, show, styled, table
 from backpost.errors import BackpostError
 
 if TYPE_CHECKING:

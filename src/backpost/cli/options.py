@@ -1,16 +1,17 @@
 """Arguments and options that several commands share, so that they are spelled once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 import click
 
-from backpost.batch import usable_cores
 from backpost.errors import BackpostError
 from backpost.files import find_files
 
-# Starting a worker costs about as much as reading this many replays.
-_FILES_PER_WORKER = 4
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 paths_argument = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line each.")
@@ -66,5 +67,6 @@ def replays_in(paths: Iterable[str]) -> list[Path]:
     raise BackpostError(f"{', '.join(paths)}: holds no .replay files. Check the folder.")
 
 
-def job_count(jobs: int | None, file_count: int) -> int:
-    return max(1, min(jobs or min(usable_cores(), file_count // _FILES_PER_WORKER), file_count))
+def together(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator, listed in the help in the order given."""
+    return lambda command: reduce(lambda made, add: add(made), reversed(decorators), command)

@@ -11,9 +11,8 @@ from backpost.cli.library_options import (
     with_filter_except,
     with_library,
 )
-from backpost.cli.library_views import say
 from backpost.cli.options import json_option
-from backpost.cli.terminal import number, print_json, show, styled, table
+from backpost.cli.terminal import number, print_json, say, show, styled, table
 
 if TYPE_CHECKING:
     from rich.table import Table

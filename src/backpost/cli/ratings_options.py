@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.library_options import league_tag, library_option, parse_team_size
+from backpost.cli.options import together
 from backpost.cli.ratings_source import load_history, load_library_history
 from backpost.cli.table_files import refuse_other_formats
 from backpost.cli.terminal import print_json, print_warning, printable, show
@@ -223,7 +224,4 @@ def with_choices(command: Callable[..., None]) -> Callable[..., None]:
         shared = {one.name: arguments.pop(one.name) for one in fields(Choices)}
         command(choices=Choices(**shared), **arguments)
 
-    wrapped: Callable[..., None] = gathered
-    for option in reversed(_OPTIONS):
-        wrapped = option(wrapped)
-    return wrapped
+    return together(*_OPTIONS)(gathered)

@@ -7,9 +7,9 @@ import click
 
 from backpost.cli.library_league import with_league
 from backpost.cli.library_options import DefaultGroup
-from backpost.cli.library_views import nothing_found, say, say_indented, warn_of_unused_label
+from backpost.cli.library_views import nothing_found, say_indented, warn_of_unused_label
 from backpost.cli.options import json_option
-from backpost.cli.terminal import console, print_json, print_warning, styled
+from backpost.cli.terminal import console, print_json, print_warning, say, styled
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter

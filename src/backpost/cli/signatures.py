@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from backpost.batch import run_batch
-from backpost.cli.keys import can_ask, key_option, say, trust_list, unlock_key
+from backpost.cli.keys import can_ask, key_option, trust_list, unlock_key
 from backpost.cli.options import json_option, paths_argument, replays_in
 from backpost.cli.terminal import (
     each_result,
@@ -20,6 +20,7 @@ from backpost.cli.terminal import (
     print_json,
     print_warning,
     printable,
+    say,
 )
 from backpost.errors import BackpostError
 from backpost.files import REPLAY_SUFFIX

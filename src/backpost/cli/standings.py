@@ -9,10 +9,9 @@ import click
 
 from backpost.cli import library_views as views
 from backpost.cli.library_league import with_league
-from backpost.cli.library_views import say
 from backpost.cli.options import json_option
 from backpost.cli.table_files import refuse_other_formats
-from backpost.cli.terminal import number, print_json, print_warning, show, table, with_progress
+from backpost.cli.terminal import number, print_json, print_warning, say, show, table, with_progress
 from backpost.errors import BackpostError
 from backpost.files import write_atomically
 

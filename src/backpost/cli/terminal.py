@@ -98,6 +98,10 @@ def show(*blocks: "RenderableType | None") -> None:
             out.print()
 
 
+def say(*lines: str, err: bool = False) -> None:
+    click.echo("\n".join(map(printable, lines)), err=err)
+
+
 def print_json(value: Any) -> None:
     """One line of ASCII JSON, which survives any console encoding."""
     click.echo(json.dumps(value, allow_nan=False, separators=(",", ":")))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from backpost.batch import job_count
 from backpost.home import data_folder
 from backpost.library import listing
 from backpost.library.database import Database, note_change, setting, update
@@ -33,8 +34,6 @@ if TYPE_CHECKING:
 
 OnProgress = Callable[[Progress], None]
 
-# Starting a worker costs about as much as reading this many replays.
-_FILES_PER_WORKER = 4
 _ENTRIES_AT_ONCE = 200
 _COUNTED_COPY = "SELECT copies.* FROM matches JOIN copies ON copies.number = copy"
 
@@ -116,7 +115,7 @@ class Library:
             self.database, self.shelf, lambda: sources.total, progress, labels, keep, restore
         )
         expected = None if sources.may_be_many() else sources.total
-        return importer.run(sources, _job_count(jobs, expected), scheduler)
+        return importer.run(sources, job_count(jobs, expected), scheduler)
 
     def import_bytes(
         self, data: bytes, name: str, *, sidecar: bytes | None = None, **options: Any
@@ -147,7 +146,7 @@ class Library:
                 (ANALYSIS_VERSION, *values),
             ).fetchall()
         importer = Importer(self.database, self.shelf, lambda: len(copies), progress)
-        return importer.run(map(self._again, copies), _job_count(jobs, len(copies)), scheduler)
+        return importer.run(map(self._again, copies), job_count(jobs, len(copies)), scheduler)
 
     def _again(self, copy: sqlite3.Row) -> "Arrival":
         from backpost.library.intake import Incoming
@@ -315,14 +314,6 @@ def _labels(tags: Iterable[str]) -> tuple[str, ...]:
 def _numbers(db: sqlite3.Connection, matches: str | Iterable[str]) -> list[int]:
     named = [matches] if isinstance(matches, str) else matches
     return list(dict.fromkeys(listing.resolve(db, match) for match in named))
-
-
-def _job_count(jobs: int | None, file_count: int | None) -> int:
-    from backpost.batch import usable_cores
-
-    if file_count is None:
-        return jobs or usable_cores()
-    return max(1, min(jobs or min(usable_cores(), file_count // _FILES_PER_WORKER), file_count))
 
 
 def _in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry]:

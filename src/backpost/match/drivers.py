@@ -51,9 +51,7 @@ class Drivers:
 
     def held(self, rows: Rows, default: float, dtype: type) -> Array:
         """Each car's latest value at each frame, or `default` until it has sent one."""
-        row, length = self.spans(rows)
-        values: Array = np.append(rows.value, default).astype(dtype)
-        return values.take(row).repeat(length).reshape(self.shape)
+        return self._spread(rows, self.spans(rows), default, dtype)
 
     def sent(self, rows: Rows) -> Bools:
         mask = np.zeros(self.shape, bool)
@@ -65,7 +63,10 @@ class Drivers:
         index = np.flatnonzero(player != NOBODY)
         cell = player[index] * self.shape[1] + rows.frame[index]
         firsts = np.arange(0, self.car.size, max(self.shape[1], 1))
-        row, length = spans(self.car.size, firsts, index, cell)
+        return self._spread(rows, spans(self.car.size, firsts, index, cell), default, dtype)
+
+    def _spread(self, rows: Rows, runs: tuple[Ints, Ints], default: float, dtype: type) -> Array:
+        row, length = runs
         values: Array = np.append(rows.value, default).astype(dtype)
         return values.take(row).repeat(length).reshape(self.shape)
 
