@@ -4,7 +4,7 @@ import pytest
 
 import backpost
 from tests.core.making import with_broken_stream
-from tools.writer import Account, quick_game
+from tools.writer import BLUE, ORANGE, Account, ScriptedMatch, quick_game
 
 
 def game_with(edit):
@@ -77,3 +77,42 @@ def test_command_exits_1_on_an_alarm(run, game, tmp_path):
         False,
     ]
     assert "may have been edited" in run("analyze", tmp_path / "edited.replay").stdout
+
+
+@pytest.mark.parametrize(
+    ("overtime", "claims"),
+    [(True, {}), (True, {"bForfeit": True}), (False, {"bForfeit": True})],
+)
+def test_a_finished_match_given_to_its_loser_raises_an_alarm(overtime, claims):
+    game = quick_game(["Ada"], ["Bo"], score=(2, 1), overtime=overtime)
+    assert backpost.audit(game.to_bytes()).alarms == ()
+    game.header.update(WinningTeam=1, **claims)
+    assert "gives orange the win" in " ".join(backpost.audit(game.to_bytes()).alarms)
+
+
+def ahead_with(seconds_left):
+    match = ScriptedMatch(length_s=20)
+    ada = match.join("Ada", BLUE)
+    match.join("Bo", ORANGE)
+    match.kickoff()
+    match.touch(ada)
+    match.goal(ada)
+    match.kickoff()
+    match.touch(ada)
+    match.advance(match.clock_s - seconds_left)
+    return match, ada
+
+
+@pytest.mark.parametrize("how", ["gives up at the whistle", "leaves at the whistle", "early"])
+def test_a_leader_who_may_really_have_forfeited_is_only_a_note(how):
+    match, ada = ahead_with(10 if how == "early" else 1)
+    if how == "gives up at the whistle":
+        match.forfeit(BLUE)
+    else:
+        if how == "leaves at the whistle":
+            match.leave(ada)
+            match.advance(0.5)
+        match.header.update(WinningTeam=1, bForfeit=True)
+    result = backpost.audit(match.to_bytes())
+    assert result.alarms == ()
+    assert "gives orange the win" in " ".join(result.notes)

@@ -85,7 +85,8 @@ def test_awkward_results(reports):
         1,
     )
     twins = reports["c62c"]  # holds a second, idle game actor
-    assert (len(twins.kickoffs), twins.match.forfeit) == (6, True)
+    # The file's only forfeit flag is that earlier game's, and is set from the first frame.
+    assert (len(twins.kickoffs), twins.match.forfeit, twins.match.ended_early) == (6, False, True)
     assert len(reports["6210"].goals) == 5  # joined at 2-0
     assert sum(pad.big for pad in reports["rumble"].pads) == 6  # one has two actors
 

@@ -9,7 +9,7 @@ from backpost.analysis.bots.assessment import assess_players
 from backpost.library import LibraryError, dismiss, player_page, review_queue
 from backpost.signing.trust import trust_key
 from tests.library.making import add, game, script, with_header, write_games, zipped
-from tools.writer import Account
+from tools.writer import BLUE, ORANGE, Account
 
 GUID = "A" * 32
 
@@ -97,3 +97,11 @@ def test_real_replays(library, shared):
     names = ("bot3", "post-eac-private-2026-04-28", "recent-ranked-standard-2026-03-10-a", "6688")
     library.import_files([shared / "replays" / f"{name}.replay" for name in names])
     assert [item.kind for item in review_queue(library)] == ["bot", "bot", "restart", "header_only"]
+
+
+def test_a_winner_who_scored_fewer_is_listed_and_still_counts(library):
+    behind = game(score=(2, 1), forfeit=BLUE)
+    add(library, behind, game(score=(2, 1), forfeit=ORANGE, minute=10), league="cup")
+    (item,) = review_queue(library)
+    assert (item.kind, item.holds_result) == ("lower_score", False)
+    assert item.occurrences[0].reason == "It ends 2-1, and counts as a win for orange by forfeit."

@@ -10,7 +10,7 @@ from backpost.decode.container import read_body
 from backpost.decode.cursor import MalformedError
 from backpost.match.accounts import HeaderPlayer
 from backpost.match.claims import StreamClaims, StreamPlayer
-from backpost.match.teams import TEAMS
+from backpost.match.teams import TEAMS, opponent
 from backpost.plain import to_plain
 from backpost.records import record
 from backpost.replay import Replay, Source, load
@@ -45,7 +45,7 @@ def audit(replay: Replay | Source) -> Audit:
     if stream := checks.match.claims.stream:
         checks.identity(stream)
         checks.team_scores(stream)
-        checks.winner()
+        checks.winner(stream)
         checks.players(stream)
     else:
         checks.notes.append(
@@ -131,15 +131,20 @@ class _Checks:
             text += " A recording can stop on its last goal."
         self.report(text, alarm=not last_goal_missing)
 
-    def winner(self) -> None:
+    def winner(self, stream: StreamClaims) -> None:
         result, timeline = self.match.result, self.match.timeline
         if not (result.score and result.winner):
             return
         if result.score[result.winner] < max(result.score.values()):
-            played_out = not result.forfeit and 0 <= timeline.clock_s[-1] <= _CLOCK_OUT_S
+            # Overtime's clock counts up, and its first goal ends the match.
+            played_out = timeline.overtime[-1] or 0 <= timeline.clock_s[-1] <= _CLOCK_OUT_S
+            last_live = len(timeline) - 1 - int(timeline.live[::-1].argmax())
+            leaders = TEAMS.index(opponent(result.winner))
+            walked_out = result.forfeit and not self.match.cars_on_field[leaders, last_live]
+            gave_up = stream.forfeit or walked_out
             self.report(
                 f"The header gives {result.winner} the win, although it scored fewer.",
-                alarm=bool(played_out and timeline.regulation_s and self.exact),
+                alarm=bool(played_out and not gave_up and timeline.regulation_s and self.exact),
             )
 
     def players(self, stream: StreamClaims) -> None:

@@ -21,6 +21,7 @@ Kind = Literal[
     "shared_guid",
     "series",
     "unfinished",
+    "lower_score",
     "restart",
     "uneven_teams",
     "header_only",
@@ -158,14 +159,20 @@ class Findings:
 
     def _oddities(self) -> Iterator[Finding]:
         unfinished = f"(ended_early OR winner IS NULL) AND blue_score NOTNULL AND {_ORGANISED}"
+        leader = "CASE WHEN blue_score > orange_score THEN 'blue' ELSE 'orange' END"
+        behind = f"blue_score != orange_score AND winner != {leader} AND NOT alarmed"
         for row in self._select(
-            f"SELECT *, {unfinished} AS unfinished, {_ORGANISED} AS organised FROM matches "
-            f"WHERE (restarted OR uneven_s OR NOT complete OR {unfinished})"
+            f"SELECT *, {unfinished} AS unfinished, {behind} AS behind, {_ORGANISED} AS organised "
+            "FROM matches WHERE (restarted OR uneven_s OR NOT complete OR unfinished OR behind)"
         ):
             found: list[tuple[Kind, str, str]] = []
             if row["unfinished"]:
                 reason = f"The recording stops at {_score(row)}, so it counts for neither team."
                 found.append(("unfinished", "The game was not finished", reason))
+            if row["behind"]:
+                how = " by forfeit" if row["forfeit"] else ""
+                reason = f"It ends {_score(row)}, and counts as a win for {row['winner']}{how}."
+                found.append(("lower_score", "The winner scored fewer goals", reason))
             if row["restarted"]:
                 reason = f"The file holds more than one game. The last, {_score(row)}, counts."
                 found.append(("restart", "The game was restarted", reason))

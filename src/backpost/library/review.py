@@ -25,11 +25,13 @@ ADVICE: dict[Kind, str] = {
     "shared_guid": "If one was abandoned or is false, void it in the league file or remove it.",
     "series": "Import the missing replay, award the series, or void the extra games.",
     "unfinished": "If it stands, give its winner in an override.",
+    "lower_score": "Ask the leaders whether they gave up. If not, give the winner in an override.",
     "restart": "If goals from before the restart stand, give the score in an override.",
     "uneven_teams": "Check whether your rules call for the game to be played again.",
     "header_only": "Upgrade backpost and run `backpost matches refresh`, or get another copy.",
     "unreadable": "Ask for the file again.",
 }
+_ABOUT_THE_RESULT = ("unfinished", "lower_score", "restart", "uneven_teams", "shared_guid")
 
 
 @dataclass(frozen=True)
@@ -144,8 +146,7 @@ def _gather(
 
 def _is_settled(finding: Finding, season: Season) -> bool:
     """A ruling answers a question about the result. It leaves any about conduct open."""
-    about_result = finding.kind in ("unfinished", "restart", "uneven_teams", "shared_guid")
-    return about_result and (
+    return finding.kind in _ABOUT_THE_RESULT and (
         season.is_ruled_on(finding.match_id) or finding.match_id in season.outside
     )
 

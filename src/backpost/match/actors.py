@@ -116,8 +116,10 @@ class Actors:
         return self._rows[attribute]
 
     def game_rows(self, attribute: Attribute) -> Rows:
-        """Of the game's own actor. Some files hold an idle twin, which is ignored."""
-        rows = self.rows(attribute)
+        return self.without_twin(self.rows(attribute))
+
+    def without_twin(self, rows: Rows) -> Rows:
+        """Some files also hold the actor of an earlier game, idle and with that game's result."""
         return rows.where(~self._idle_games[rows.life]) if self._idle_games.any() else rows
 
     @cached_property

@@ -22,7 +22,7 @@ from backpost.match.limits import MAX_PLAYER_FRAMES, MAX_PLAYERS, check_columns
 from backpost.match.model import Match, MatchInfo, Player
 from backpost.match.names import read_mode
 from backpost.match.pads import read_pads
-from backpost.match.result import header_score, read_result, started_at
+from backpost.match.result import header_score, read_result, started_at, stream_forfeit
 from backpost.match.roster import Member, Roster, read_roster
 from backpost.match.teams import TEAMS, team_names, team_scores
 from backpost.match.timeline import last_restart, read_timeline
@@ -175,6 +175,7 @@ def _stream_claims(
         guid=actors.last(Attribute.GUID),
         start_epoch=actors.last(Attribute.START_EPOCH),
         score=dict(zip(TEAMS, scores[:, last].tolist(), strict=True)),
+        forfeit=stream_forfeit(actors),
         last_goal_frame=int(rises.max(initial=-1)),
         wiped_at_the_end=last < len(goals) - 1,
         players=tuple(

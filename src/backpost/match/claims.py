@@ -35,6 +35,7 @@ class StreamClaims:
     guid: str | None
     start_epoch: int | None
     score: dict[Team, int]
+    forfeit: bool
     last_goal_frame: int  # at which the score last rose; -1 if it never did
     wiped_at_the_end: bool  # as when the lobby moved on; `score` is then the one before
     players: tuple[StreamPlayer, ...]

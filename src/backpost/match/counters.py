@@ -40,7 +40,7 @@ def read_counters(actors: Actors, roster: Roster) -> Counters:
         changes[name], opening[name], closing[name] = _follow(actors, roster, attribute, restored)
         limit = MAX_SCORE_CHANGES if name == "score" else MAX_EVENTS
         check_count(len(changes[name]), limit, f"changes in players' {name}")
-    sent = actors.rows(Attribute.STAT_EVENT)
+    sent = actors.game_rows(Attribute.STAT_EVENT)
     events = sent.changes()
     check_count(len(events), MAX_EVENTS, "announcements")
     return Counters(

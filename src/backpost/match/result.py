@@ -29,12 +29,15 @@ def header_score(header: Header) -> dict[Team, int]:
     return {team: header.get(f"Team{n}Score", int) or 0 for n, team in enumerate(TEAMS)}
 
 
+def stream_forfeit(actors: Actors) -> bool:
+    return any(actors.game_rows(Attribute.FORFEIT).last_by_life().values())
+
+
 def read_result(header: Header, actors: Actors, timeline: Timeline, mode: str | None) -> Result:
     score = header_score(header)
     if mode == "Knockout" or not (header.get("NumFrames", int) or any(score.values())):
         return Result(None, None, None, None)
-    in_stream = actors.rows(Attribute.FORFEIT).last_by_life().values()
-    forfeit: bool | None = bool(header.get("bForfeit", bool)) or any(in_stream)
+    forfeit: bool | None = bool(header.get("bForfeit", bool)) or stream_forfeit(actors)
     if not len(timeline):
         forfeit = forfeit or None  # many forfeits are recorded only in the stream
     declared = header.get("WinningTeam", int)
@@ -44,7 +47,7 @@ def read_result(header: Header, actors: Actors, timeline: Timeline, mode: str | 
         winner = team_numbered(declared)
     elif _would_name_winner(header, forfeit):
         winner = "blue"  # team 0, left out like every zero
-    elif len(links := actors.links(Attribute.MATCH_WINNER)):
+    elif len(links := actors.without_twin(actors.links(Attribute.MATCH_WINNER))):
         winner = team_numbered(int(team_of_life(actors)[links.value[-1]])) or winner
     return Result(score, winner, forfeit, _ended_early(actors, timeline, score, forfeit, declared))
 
