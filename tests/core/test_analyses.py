@@ -2,11 +2,13 @@
 
 import dataclasses
 import json
+import re
 
 import pytest
 
 import backpost
 from backpost.demo import SAMPLE_REPLAY
+from backpost.library.export import iter_rows
 from tests.core.making import doubles, duel, player, report_on
 from tools.writer import BIG_PADS, BLUE, ORANGE, SMALL_PADS, ScriptedMatch, quick_game
 
@@ -189,6 +191,20 @@ def test_severe_double_commit_needs_both_at_the_ball(second_speed, severe):
     match.touch(ada, velocity=(0, 2000))
     match.advance(1)
     assert [c.severe for c in report_on(match).teams["blue"].rotation.double_commits] == [severe]
+
+
+def test_without_touches_a_double_commit_has_no_grade(run, tmp_path):
+    match, ada, cy, _ = doubles(omit={"HitTeamNum"})
+    ada.place((0, -1150), velocity=(0, 1000))
+    cy.place((-1200, 0), velocity=(1000, 0))
+    match.advance(1)
+    match.touch(ada, velocity=(0, 2000))
+    match.advance(1)
+    assert [c.severe for c in report_on(match).teams["blue"].rotation.double_commits] == [None]
+    path = match.write(tmp_path / "patched.replay")
+    (row,) = iter_rows("matches", path)
+    assert (row["blue_double_commits"], row["blue_severe_double_commits"]) == (1, None)
+    assert re.search(r"(?m)^Blue .* 1 +-$", run("rotation", path).stdout)
 
 
 def test_rotation_in_a_duel_is_null_with_the_reason():

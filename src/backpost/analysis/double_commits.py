@@ -28,17 +28,20 @@ class DoubleCommitSettings:
 class DoubleCommit(Moment):
     players: tuple[str, str]
     distance_uu: float | None  # their mean, to the ball
-    severe: bool
+    severe: bool | None  # None where touches cannot be told
     severe_frame: int | None  # the touch that both went for
 
 
 def find_double_commits(
-    view: View, approaching: Bools, contacts: Contacts, settings: DoubleCommitSettings
+    view: View, approaching: Bools, contacts: Contacts | None, settings: DoubleCommitSettings
 ) -> dict[Team, tuple[DoubleCommit, ...]]:
     match, time_s = view.match, view.rule_time_s
     distance = view.flat_ball_distance
     committed = approaching & (distance <= settings.radius_uu) & view.on_field
-    contested, went = _went_for_touches(view, contacts, settings)
+    contested: Ints = np.empty(0, np.intp)
+    went: Bools = np.empty((len(match.players), 0), bool)
+    if contacts:
+        contested, went = _went_for_touches(view, contacts, settings)
     found: dict[Team, list[DoubleCommit]] = {team: [] for team in TEAMS}
     for first, second in view.pairs:
         candidates = np.flatnonzero(committed[first] & committed[second])
@@ -62,7 +65,7 @@ def find_double_commits(
                 *view.when(frame),
                 players=(match.players[first].id, match.players[second].id),
                 distance_uu=figure((distance[first, frame] + distance[second, frame]) / 2, 0),
-                severe=frame in severe,
+                severe=frame in severe if contacts else None,
                 severe_frame=severe.get(frame),
             )
             for frame in frames

@@ -145,7 +145,8 @@ def _analyse_ball(parts: _Parts, settings: Settings) -> None:
         )
     if gaps.allows("rotation"):
         approaching = approaching_ball(view)
-        commits = find_double_commits(view, approaching, contacts, settings.double_commit)
+        known = contacts if gaps.allows("touches") else None
+        commits = find_double_commits(view, approaching, known, settings.double_commit)
         parts.by_player["rotation"], parts.rotation = analyse_rotation(
             view, approaching, commits, settings.rotation
         )

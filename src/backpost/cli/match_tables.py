@@ -189,7 +189,7 @@ def rotation(report: Report) -> Blocks:
                 number(play.pressure_pct, 0, "%"),
                 number(figures.teammate_distance_uu),
                 len(commits),
-                sum(commit.severe for commit in commits),
+                None if report.touches is None else sum(bool(c.severe) for c in commits),
             ]
         )
     return [

@@ -33,9 +33,10 @@ def match_rows(report: Plain) -> list[Plain]:
     commits = {}
     for team in SIDES:
         events = report["teams"][team]["rotation"]["double_commits"]
+        graded = events is not None and report["touches"] is not None
         commits[team] = {
             "double_commits": None if events is None else len(events),
-            "severe_double_commits": None if events is None else sum(e["severe"] for e in events),
+            "severe_double_commits": sum(e["severe"] for e in events) if graded else None,
         }
     texts = {
         "warning_text": " ".join(report["warnings"]) or None,
