@@ -117,7 +117,12 @@ def start_batch(tmp_path, *flags):
         (tmp_path / f"{number}.replay").write_bytes(SAMPLE_REPLAY.read_bytes())
     command = [*BACKPOST, "analyze", str(tmp_path), "--no-cache", *flags]
     pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=True)
+    # A shell's background job ignores Ctrl-C, and the command would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        process = subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=True)
+    finally:
+        signal.signal(signal.SIGINT, inherited)
     process.stdout.readline()
     return process
 
