@@ -9,13 +9,28 @@ from pathlib import Path
 
 from backpost.errors import BackpostError
 
+PathLike = str | os.PathLike[str]
+
 REPLAY_SUFFIX = ".replay"
+ZIP_SUFFIX = ".zip"
+SIDECAR_SUFFIX = ".sig"
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
 # On Windows a virus scanner or a reader can hold the target open for a moment.
 _REPLACE_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
 
 
+def base_name(name: str) -> str:
+    """Without its folders, whichever system wrote the name."""
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+def sidecar_names(name: str) -> tuple[str, str]:
+    """What a replay's sidecar is called: by backpost, and by rlr-tools."""
+    return name + SIDECAR_SUFFIX, (name.rpartition(".")[0] or name) + SIDECAR_SUFFIX
+
+
 def find_files(
-    paths: Iterable[str | os.PathLike[str]], suffixes: tuple[str, ...] = (REPLAY_SUFFIX,)
+    paths: Iterable[PathLike], suffixes: tuple[str, ...] = (REPLAY_SUFFIX,)
 ) -> list[Path]:
     """The files named, and those with one of `suffixes` below the folders named, each once.
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+Plain = dict[str, Any]
+
 _AS_IS = frozenset({str, int, bool, type(None)})
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from backpost.arrays import keep_freed_memory
 from backpost.decode.cache import content_key
 from backpost.decode.container import Container, parse_container, read_replay_bytes
-from backpost.decode.stream import decode_stream
+from backpost.decode.stream import decode_stream, undecodable_advice
 from backpost.decode.tables import check_decodable
 from backpost.errors import StreamError
 from backpost.match.attributes import WANTED
@@ -56,12 +56,9 @@ class Replay:
                 if len(columns.frames):
                     return build_match(header, columns), None
             except StreamError as error:
-                step = (
-                    "If it comes from a new game patch, upgrade backpost and subtr-actor-py."
-                    if self.container.body_crc_ok
-                    else "The file is damaged: copy or download it again."
+                problem = (
+                    f"Its frames cannot be decoded ({error}). {undecodable_advice(self.container)}"
                 )
-                problem = f"Its frames cannot be decoded ({error}). {step}"
         return build_match(header, None), problem
 
 

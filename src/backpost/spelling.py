@@ -44,6 +44,8 @@ _NAMED = [re.compile(r"[-/ .,]+".join(p)) for p in ((_DAY, _MONTH, _YEAR), (_MON
 # A date cell that lost its format shows days since this one. Five digits reach from 1927 to 2173.
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+"""What a spreadsheet leaves of a long account number."""
 _UNIX_SECONDS = re.compile(r"\d{10}")
 
 

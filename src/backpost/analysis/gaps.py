@@ -13,7 +13,6 @@ _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
 _BOOST_RECORDED_FROM = "2016-03"
 _RECENT_FROM = "2026"  # an older replay's gap is not a new patch's doing
 _STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
-_MOVING_UUPS = 100.0
 _UPGRADE = "If it comes from a new game patch, upgrade backpost."
 
 
@@ -94,17 +93,9 @@ def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
         gaps.warn("The stream never says when boost is held, so boost levels lag.")
     if not timeline.has_phases:
         gaps.warn("The stream has no phases, so dead time counts as play.")
-    if _starved(match):
+    updates, moving_s = (counts.sum() for counts in match.update_counts)
+    if moving_s > _ENOUGH_PLAY_S and updates < _STARVED_HZ * moving_s:
         gaps.warnings.append(
             "The recorder's connection dropped most updates, so figures from positions are rough."
         )
     return gaps
-
-
-def _starved(match: Match) -> bool:
-    moving = (match.cars.speed > _MOVING_UUPS) & match.timeline.live
-    seconds = float(moving.sum(axis=0) @ match.timeline.delta_s)
-    return (
-        seconds > _ENOUGH_PLAY_S
-        and int((match.cars.updated & moving).sum()) < _STARVED_HZ * seconds
-    )

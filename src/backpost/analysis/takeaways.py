@@ -7,6 +7,7 @@ from backpost.analysis.results import Report, Takeaway
 from backpost.analysis.view import KPH_PER_UUPS, Moment, View, clock_text
 from backpost.match.teams import TEAMS, Team, opponent
 from backpost.records import record
+from backpost.words import counted
 
 _MOST_CLOCKS = 4
 
@@ -46,10 +47,6 @@ def _takeaway(
         text += f" ({', '.join(clocks[:_MOST_CLOCKS])}{', ...' if clocks[_MOST_CLOCKS:] else ''})"
     frames = tuple(moment.frame for moment in moments if moment.frame is not None)
     return Takeaway(kind, f"{text}.", team, player, frames)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _defending(report: Report, team: Team, settings: TakeawaySettings) -> Found:
@@ -92,7 +89,7 @@ def _kickoffs(report: Report, team: Team) -> Found:
     kickoffs = [k for k in report.kickoffs or () if k.first_touch_s is not None]
     if not report.match.uneven_teams:
         if lost := [k for k in kickoffs if k.goal_for == opponent(team)]:
-            of_all = f"{len(lost)} of {_count(len(kickoffs), 'kickoff')}"
+            of_all = f"{len(lost)} of {counted(len(kickoffs), 'kickoff')}"
             text = f"{team.title()} conceded straight from {of_all}"
             yield 0.9 * len(lost), _takeaway("kickoff_goals", text, team, lost)
         won = [k for k in kickoffs if k.gained == team]
@@ -111,9 +108,9 @@ def _double_commits(view: View, report: Report, team: Team, settings: TakeawaySe
         for goal_s in conceded_s
     )
     if punished or len(plays) > 1:
-        text = f"Two {team} players went for the same ball {_count(len(plays), 'time')}"
+        text = f"Two {team} players went for the same ball {counted(len(plays), 'time')}"
         if punished:
-            text += f"; {_count(punished, 'goal')} followed within {settings.punished_s:g} s"
+            text += f"; {counted(punished, 'goal')} followed within {settings.punished_s:g} s"
         yield punished + 0.2 * len(plays), _takeaway("double_commits", text, team, plays)
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
+from backpost.match.arena import BALL_RADIUS_UU
 from backpost.match.model import Match
 from backpost.records import array_record, record
 
 _GRAVITY_UUPS2 = 650.0
-_BALL_RADIUS_UU = 93.0
 _ALIGNED_COSINE = 0.6  # a bounce off the floor beside a car stays well under this
 _POWER_UP_FLIGHT_S = 1.5
 _WALL_UU = 150.0  # a car this near a wall or the ceiling is taken to be driving on it
@@ -97,7 +97,7 @@ def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -
     pushed_away = dot(push, away) > _ALIGNED_COSINE * length(push) * length(away)
     reach = np.where(pushed_away, settings.pushed_reach_uu, settings.reach_uu)
     reach[team_changed] = settings.certain_reach_uu
-    hit = distance[player, each] <= reach + _BALL_RADIUS_UU * (match.ball_state.scale - 1)
+    hit = distance[player, each] <= reach + BALL_RADIUS_UU * (match.ball_state.scale - 1)
     hit &= match.ball_state.carrier[frame] < 0
     return np.stack([frame[hit], player[hit]])
 

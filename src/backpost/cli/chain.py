@@ -7,16 +7,10 @@ import click
 
 from backpost.cli.keys import key_option, trust_list, unlock_key
 from backpost.cli.options import json_option, paths_argument
-from backpost.cli.signatures import (
-    CAVEAT,
-    each_replay,
-    print_paragraph,
-    print_verdict,
-    replays_named,
-)
-from backpost.cli.terminal import print_json, say
+from backpost.cli.signatures import CAVEAT, each_replay, print_verdict, replays_named
+from backpost.cli.terminal import print_json, print_paragraph, say
 from backpost.errors import BackpostError
-from backpost.library.text import counted
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from backpost.signing import ChainVerification, TrustList

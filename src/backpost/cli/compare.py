@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.library_options import with_filter, with_library
-from backpost.cli.library_views import say_indented, warn_of_unused_label
+from backpost.cli.library_views import warn_of_unused_label
 from backpost.cli.options import json_option
-from backpost.cli.terminal import number, print_json, say, show, styled, table
+from backpost.cli.terminal import number, print_json, say, say_indented, show, styled, table
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter

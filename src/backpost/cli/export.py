@@ -10,6 +10,7 @@ from backpost.cli import terminal
 from backpost.cli.library_options import library_option, with_filter
 from backpost.cli.library_views import warn_of_unused_label
 from backpost.cli.options import jobs_option
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from backpost.library.export.run import Source
@@ -58,7 +59,6 @@ def export(
     """
     from backpost.library.export import columns, export_table
     from backpost.library.store import Library
-    from backpost.library.text import counted
 
     if describe:
         rows = [(column.name, column.kind, column.meaning) for column in columns(table)]

@@ -9,6 +9,7 @@ from backpost.cli.library_options import label_options, league_tag, with_new_lib
 from backpost.cli.library_views import reporting
 from backpost.cli.options import jobs_option, json_option, paths_argument, scheduler_option
 from backpost.cli.terminal import print_error, print_warning, say
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from backpost.library import Library
@@ -50,7 +51,6 @@ def import_files(
     Your own files are never changed.
     """
     from backpost.library import receipts
-    from backpost.library.text import counted
 
     league, key = league_tag(league), None
     sign = sign or chain is not None

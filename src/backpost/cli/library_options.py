@@ -14,8 +14,9 @@ from typing import Any
 import click
 
 from backpost.cli.options import Command, Decorator, together
+from backpost.files import SHEET_SUFFIXES
 
-_FILE_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx", ".xls")
+_FILE_SUFFIXES = (".toml", *SHEET_SUFFIXES)
 
 library_option = click.option(
     "--library",

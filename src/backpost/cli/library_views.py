@@ -8,7 +8,6 @@ from backpost.cli.terminal import (
     TEAM_STYLES,
     UNKNOWN,
     Bar,
-    console,
     print_error,
     print_json,
     print_warning,
@@ -20,17 +19,8 @@ if TYPE_CHECKING:
 
     from rich.text import Text
 
-    from backpost.library import Library, MatchEntry, MatchFilter, Progress
+    from backpost.library import Library, MatchEntry, MatchFilter, Outcome, Progress
     from backpost.library.records import Side
-
-
-def say_indented(*paragraphs: str, indent: int = 2, style: str = "") -> None:
-    """Each wrapped to the terminal's width."""
-    out, margin = console(), " " * indent
-    for paragraph in paragraphs:
-        for line in styled(paragraph, style).wrap(out, max(out.width - indent, 20)):
-            line.rstrip()
-            out.print(styled(margin) + line, soft_wrap=True)
 
 
 def nothing_found(library: "Library") -> str:
@@ -87,16 +77,16 @@ def reporting(
         def advance(step: "Progress") -> None:
             bar.update(None, step.done, step.total)
             with bar.aside() if as_json else nullcontext():
-                _tell(step, as_json, strict)
+                if as_json:
+                    print_json(step.outcome.to_dict())
+                else:
+                    print_problem(step.outcome, strict=strict)
 
         yield advance
 
 
-def _tell(step: "Progress", as_json: bool, strict: bool) -> None:
-    outcome = step.outcome
-    if as_json:
-        print_json(outcome.to_dict())
-    elif outcome.status == "failed":
+def print_problem(outcome: "Outcome", *, strict: bool = True) -> None:
+    if outcome.status == "failed":
         (print_error if strict else print_warning)(outcome.message or outcome.file)
     elif outcome.message:
         print_warning(f"{outcome.file}: {outcome.message}")

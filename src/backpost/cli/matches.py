@@ -17,6 +17,7 @@ from backpost.cli.library_options import (
 from backpost.cli.options import jobs_option, json_option, scheduler_option
 from backpost.cli.terminal import console, number, print_json, say, show, styled, table
 from backpost.errors import BackpostError
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -161,7 +162,6 @@ def _chosen(
 
 
 def _matches(count: int) -> str:
-    from backpost.library.text import counted
 
     return counted(count, "match", "matches")
 

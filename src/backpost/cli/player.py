@@ -12,7 +12,8 @@ from backpost.cli.library_options import (
     with_library,
 )
 from backpost.cli.options import json_option
-from backpost.cli.terminal import number, print_json, say, show, styled, table
+from backpost.cli.terminal import number, print_json, say, say_indented, show, styled, table
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -62,7 +63,6 @@ def show_player(
 
 
 def _print_page(page: "PlayerPage", as_json: bool) -> None:
-    from backpost.library.text import counted
 
     if as_json:
         print_json({"schema": 1, **page.to_dict()})
@@ -81,7 +81,7 @@ def _print_page(page: "PlayerPage", as_json: bool) -> None:
     if page.games:
         show(_figure_table(page), _history_table(page) if page.history else None)
         verdict = f"Bot evidence: {_ASSESSMENTS[page.bot.assessment]}. {page.bot.reason}"
-        views.say_indented(verdict, indent=0)
+        say_indented(verdict, indent=0)
 
 
 def _introduce(who: "Player") -> None:

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from backpost.cli.library_options import label_options, league_tag, with_new_library
+from backpost.cli.library_views import print_problem
 from backpost.cli.options import json_option
 from backpost.cli.terminal import Bar, print_json, print_warning, printable
-from backpost.cli.watch import print_problem
 from backpost.errors import BackpostError
 from backpost.home import data_folder
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from backpost.library import Library
@@ -71,7 +72,8 @@ def pull(
     fetched = 0
 
     def report(outcome: Outcome) -> None:
-        print_problem(outcome)
+        if outcome.status != "removed":
+            print_problem(outcome)
         if as_json:
             print_json(outcome.to_dict())
 
@@ -136,7 +138,6 @@ def _tell_of_limit(pause_s: float) -> None:
 
 
 def _summarise(listed: int, fetched: int, missing: int, folder: Path, as_json: bool) -> None:
-    from backpost.library.text import counted
 
     counts = {"downloaded": fetched, "already here": listed - fetched - missing, "failed": missing}
     parts = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)

@@ -171,10 +171,9 @@ def predict(
     model: str | None,
 ) -> None:
     """The chances of any two line-ups, real or imagined."""
-    first, second = (
-        [name.strip() for name in (side[0].split(",") if len(side) == 1 else side) if name.strip()]
-        for side in (blue, orange)
-    )
+    from backpost.ratings.names import split_line_up
+
+    first, second = split_line_up(blue), split_line_up(orange)
     history = choices.history(file)
     size = max(len(first), len(second))
     # One name a side is a duel where there are duels, and otherwise two teams.

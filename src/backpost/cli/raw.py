@@ -20,18 +20,17 @@ def raw(path: str, output: Path | None) -> None:
     About 30 MB for a full match. Its fields are boxcars', and change when boxcars does.
     """
     from backpost.decode.container import parse_container, read_replay_bytes
-    from backpost.decode.stream import raw_json
+    from backpost.decode.stream import raw_json, undecodable_advice
 
     data = read_replay_bytes(path)
-    parse_container(data, path)
+    container = parse_container(data, path)
     if output and os.path.lexists(output) and output.suffix.lower() == ".replay":
         raise BackpostError(f"{output}: is a replay, and would be lost. Name a .json file.")
     try:
         text = raw_json(data)
     except StreamError as error:
         raise ReplayError(
-            f"{path}: its frames cannot be decoded ({error}). "
-            "If it comes from a new game patch, upgrade backpost and subtr-actor-py."
+            f"{path}: its frames cannot be decoded ({error}). {undecodable_advice(container)}"
         ) from None
     if output:
         write_atomically(output, text + b"\n")

@@ -7,9 +7,10 @@ import click
 
 from backpost.cli.library_league import with_league
 from backpost.cli.library_options import DefaultGroup
-from backpost.cli.library_views import nothing_found, say_indented, warn_of_unused_label
+from backpost.cli.library_views import nothing_found, warn_of_unused_label
 from backpost.cli.options import json_option
-from backpost.cli.terminal import console, print_json, print_warning, say, styled
+from backpost.cli.terminal import console, print_json, print_warning, say, say_indented, styled
+from backpost.words import counted
 
 if TYPE_CHECKING:
     from backpost.library import Library, MatchFilter
@@ -39,7 +40,6 @@ def list_items(
 ) -> None:
     """The queue, the gravest first."""
     from backpost.library import review_queue
-    from backpost.library.text import counted
 
     for warning in league.warnings if league else ():
         print_warning(warning)

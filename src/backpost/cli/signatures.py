@@ -1,8 +1,5 @@
 """`sign` and `verify`. The menu calls `sign_one` and `verify_one`."""
 
-import shutil
-import sys
-import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,6 +15,7 @@ from backpost.cli.terminal import (
     each_result,
     print_error,
     print_json,
+    print_paragraph,
     print_warning,
     printable,
     say,
@@ -33,24 +31,11 @@ T = TypeVar("T")
 
 CAVEAT = "A signature shows that nothing changed after signing, not that the match was honest."
 _COLOURS = {"trusted": "green", "modified": "red", "invalid": "red", "broken": "red"}
-_NARROWEST_COLUMNS = 40
 
 
 def print_verdict(status: str, subject: str) -> None:
     colour = _COLOURS.get(status, "yellow")
     click.echo(f"{click.style(status, fg=colour, bold=True)}: {printable(subject)}")
-
-
-def print_paragraph(text: str, indent: str = "  ") -> None:
-    """Wrapped between words on a screen; one line in a pipe, where it may be searched."""
-    text = indent + printable(text)
-    if sys.stdout.isatty():
-        width = max(shutil.get_terminal_size().columns - 1, _NARROWEST_COLUMNS)
-        hang = " " * len(indent)
-        text = textwrap.fill(
-            text, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
-        )
-    click.echo(text)
 
 
 def each_replay(

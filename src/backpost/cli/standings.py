@@ -11,7 +11,16 @@ from backpost.cli import library_views as views
 from backpost.cli.library_league import with_league
 from backpost.cli.options import json_option
 from backpost.cli.table_files import refuse_other_formats
-from backpost.cli.terminal import number, print_json, print_warning, say, show, table, with_progress
+from backpost.cli.terminal import (
+    number,
+    print_json,
+    print_warning,
+    say,
+    say_indented,
+    show,
+    table,
+    with_progress,
+)
 from backpost.errors import BackpostError
 from backpost.files import write_atomically
 
@@ -172,6 +181,6 @@ def _notes(result: "Standings") -> None:
     ):
         if lines:
             click.secho(heading, bold=True)
-            views.say_indented(*lines)
+            say_indented(*lines)
     if waiting or left_out:
         say("`backpost review` has what needs a decision.")

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar
 
 import click
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 UNKNOWN = "-"
+_NARROWEST_COLUMNS = 40
 TEAM_STYLES = {"blue": "dodger_blue1", "orange": "dark_orange"}
 # Control characters, line and direction marks that rearrange a row, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -102,6 +103,19 @@ def say(*lines: str, err: bool = False) -> None:
     click.echo("\n".join(map(printable, lines)), err=err)
 
 
+def say_indented(*paragraphs: str, indent: int = 2, style: str = "") -> None:
+    """Beside tables: each wrapped to their width."""
+    out, margin = console(), " " * indent
+    for paragraph in paragraphs:
+        for line in styled(paragraph, style).wrap(out, max(out.width - indent, 20)):
+            line.rstrip()
+            out.print(styled(margin) + line, soft_wrap=True)
+
+
+def print_paragraph(text: str, indent: str = "  ") -> None:
+    click.echo(_wrapped(indent + printable(text), " " * len(indent), sys.stdout))
+
+
 def print_json(value: Any) -> None:
     """One line of ASCII JSON, which survives any console encoding."""
     click.echo(json.dumps(value, allow_nan=False, separators=(",", ":")))
@@ -115,24 +129,25 @@ def print_warning(message: str) -> None:
     _print_notice("warning: ", "yellow", message)
 
 
-def _notice_lines(message: str) -> list[str]:
-    lines = [printable(line) for line in message.split("\n")]
-    if not sys.stderr.isatty():  # a log is searched by line
-        return lines
+def _print_notice(label: str, colour: str, message: str) -> None:
+    first, *rest = map(printable, message.split("\n"))
+    lines = [label + first, *(f"  {line}" for line in rest)]
+    text = "\n".join(_wrapped(line, "  ", sys.stderr) for line in lines)
+    word = label.strip()
+    click.echo(click.style(word, fg=colour) + text.removeprefix(word), file=sys.stderr)
+
+
+def _wrapped(line: str, hang: str, stream: TextIO) -> str:
+    """Wrapped between words on a screen; one line in a pipe, where it may be searched."""
+    if not stream.isatty():
+        return line
     import shutil
     import textwrap
 
-    width = shutil.get_terminal_size().columns - 2
-    return [
-        part
-        for line in lines
-        for part in textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
-    ]
-
-
-def _print_notice(label: str, colour: str, message: str) -> None:
-    text = "\n  ".join(_notice_lines(label + message)).removeprefix(label.strip())
-    click.echo(click.style(label.strip(), fg=colour) + text, file=sys.stderr)
+    width = max(shutil.get_terminal_size().columns - 1, _NARROWEST_COLUMNS)
+    return textwrap.fill(
+        line, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
+    )
 
 
 class Bar:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli.library_options import label_options, league_tag, with_new_library
-from backpost.cli.library_views import score_text
+from backpost.cli.library_views import print_problem, score_text
 from backpost.cli.options import json_option
-from backpost.cli.terminal import Bar, print_error, print_json, print_warning, printable
+from backpost.cli.terminal import Bar, print_json, printable
 from backpost.errors import BackpostError
 from backpost.game_folders import candidate_folders, game_folders
 
@@ -75,13 +75,6 @@ def _checked(folders: tuple[Path, ...]) -> list[Path]:
         "None of the game's replay folders was found. Save a replay in the game first, or name a "
         f"folder: backpost watch FOLDER\nThe first place tried was {candidate_folders()[0]}"
     )
-
-
-def print_problem(outcome: "Outcome") -> None:
-    if outcome.status == "failed":
-        print_error(outcome.message or outcome.file)
-    elif outcome.message and outcome.status != "removed":
-        print_warning(f"{outcome.file}: {outcome.message}")
 
 
 def _describe(library: "Library", outcome: "Outcome") -> str:

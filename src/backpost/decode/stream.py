@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar, cast
 
 from backpost.decode import cache
 from backpost.decode.columns import Columns
-from backpost.decode.container import parse_container
+from backpost.decode.container import Container, parse_container
 from backpost.decode.tables import check_decodable
 from backpost.errors import BackpostError, SettingsError, StreamError
 
@@ -45,6 +45,12 @@ def decoders() -> Iterator[Decoder]:
 
 def describe_decoder() -> str:
     return next(decoders()).version()
+
+
+def undecodable_advice(container: Container) -> str:
+    if container.body_crc_ok:
+        return "If it comes from a new game patch, upgrade backpost and subtr-actor-py."
+    return "The file is damaged: copy or download it again."
 
 
 def decode_stream(data: bytes, wanted: Sequence[str], cache_key: str | None) -> Columns:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from backpost.library.career import PlayerPage, player_page
 from backpost.library.figures import FIGURES, Figure
 from backpost.library.records import EVERY_MATCH, SIDES, MatchFilter, Record
-from backpost.library.rows import Plain, drivers
+from backpost.library.rows import drivers
 from backpost.library.store import Library
+from backpost.plain import Plain
 
 if TYPE_CHECKING:
     from backpost.analysis.bots.fingerprint import Fingerprint

@@ -9,13 +9,15 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from backpost.files import base_name
 from backpost.library.database import insert, note_change, now, update
 from backpost.library.errors import LibraryError
 from backpost.library.intake import Incoming, Intake
 from backpost.library.records import Outcome, Status
-from backpost.library.rows import Plain, Rows, rows_of, unpack
+from backpost.library.rows import Rows, rows_of, unpack
 from backpost.library.story import Story, disagreement, same_game
-from backpost.library.text import base_name, fold, short_id, storable
+from backpost.library.text import fold, short_id, storable
+from backpost.plain import Plain
 
 # More files of one game than a full lobby could save add nothing to telling which game it is.
 _MOST_COMPARED = 64

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from backpost.files import base_name
 from backpost.library import identities, listing
 from backpost.library.records import MatchFilter
 from backpost.library.rows import unpack
-from backpost.library.text import base_name, label, short_id, week_label
+from backpost.library.text import label, short_id, week_label
 
 Kind = Literal[
     "conflict",

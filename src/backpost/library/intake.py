@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from backpost.library.rows import Plain, Rows, drivers, outline, pack, rows_of, unix_time
+from backpost.library.rows import Rows, drivers, outline, pack, rows_of, unix_time
 from backpost.library.story import Goal, Line, Story
 from backpost.library.text import short_id, storable
+from backpost.plain import Plain
 from backpost.work import ReplayFile
 
 if TYPE_CHECKING:

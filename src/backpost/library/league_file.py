@@ -10,6 +10,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+from backpost.files import SHEET_SUFFIXES, PathLike
 from backpost.library.database import change_setting, note_change
 from backpost.library.errors import LeagueError
 from backpost.library.league import (
@@ -29,10 +30,8 @@ from backpost.library.text import fold, label, week_label
 from backpost.spreadsheet import column_key, read_text
 
 T = TypeVar("T")
-PathLike = str | os.PathLike[str]
 
 VERSION = 1
-ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
 _MAX_CHARACTERS = 1_000_000
 _MAX_DOTS_A_LINE = 200  # tomllib's memory grows with the square of a dotted key's parts
 _MAX_DIGITS = 40  # the longest account id has 32
@@ -49,7 +48,7 @@ _KINDS |= {list: "a list in [ ]", dict: "a table", date: "a date like 2026-03-31
 def load_league(path: PathLike | None = None, *, rosters: PathLike | None = None) -> League:
     """From a TOML league file or a CSV of rosters, with any further `rosters` added."""
     league = League()
-    if path is not None and Path(path).suffix.lower() in ROSTER_SUFFIXES:
+    if path is not None and Path(path).suffix.lower() in SHEET_SUFFIXES:
         league = _with_rosters(League(source=os.fspath(path)), Path(path))
     elif path is not None:
         league = _read(Path(path))

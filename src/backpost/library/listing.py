@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from backpost.files import base_name
 from backpost.library import identities
 from backpost.library.errors import AmbiguousError, NotFoundError
 from backpost.library.identities import IN_LIST, as_list
 from backpost.library.records import SIDES, MatchEntry, MatchFilter, Participant, SideEntry
-from backpost.library.text import base_name, fold, label, storable, week_label
+from backpost.library.text import fold, label, storable, week_label
 
 _LEAST_PREFIX = 6
 _MOST_OFFERED = 8

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from backpost.decode.container import read_replay_bytes
 from backpost.errors import BackpostError
-from backpost.files import write_atomically
+from backpost.files import base_name, write_atomically
 from backpost.library.errors import LibraryError
 from backpost.library.records import Outcome
 from backpost.library.store import Library
-from backpost.library.text import base_name, label, short_id
+from backpost.library.text import label, short_id
 
 if TYPE_CHECKING:
     from backpost.signing import ChainWriter, SigningKey

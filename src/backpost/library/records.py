@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any, Literal
 
 from backpost.plain import to_plain
+from backpost.words import counted
 
 Side = Literal["blue", "orange"]
 SIDES: tuple[Side, Side] = ("blue", "orange")
@@ -178,12 +179,11 @@ class ImportSummary:
     def describe(self) -> str:
         """As in `12 files: 10 new matches, 1 already in the library, 1 failed.`"""
         parts = [
-            f"{count:,} {one if count == 1 else several}"
-            for status, (one, several) in _WORDS.items()
+            counted(count, *words)
+            for status, words in _WORDS.items()
             if (count := self.count(status))
         ]
-        files = len(self.outcomes)
-        return f"{files:,} file{'s' * (files != 1)}{': ' * bool(parts)}{', '.join(parts)}."
+        return f"{counted(len(self.outcomes), 'file')}{': ' * bool(parts)}{', '.join(parts)}."
 
 
 _WORDS: dict[Status, tuple[str, str]] = {

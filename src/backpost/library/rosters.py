@@ -7,6 +7,7 @@ from pathlib import Path
 from backpost.library.errors import LeagueError
 from backpost.library.league import LeagueTeam, Registration
 from backpost.library.text import fold, week_label
+from backpost.spelling import ROUNDED_ID
 from backpost.spreadsheet import Table, read_table
 
 _ALIASES = {
@@ -27,7 +28,6 @@ _FULL_ID = re.compile(
     r"(steam|epic|playstation|ps4|ps5|psn|xbox|xbl|switch|qq|unknown) ?: ?(.+)", re.I
 )
 _NUMBER = re.compile(r"(?:https?://\S+/)?([0-9]{15,20}|[0-9a-f]{32})/?", re.I)
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 _NOBODY = frozenset({"", "-", "n/a", "na", "none", "null", "tbd", "tba"})
 
 
@@ -72,7 +72,7 @@ def read_rosters(path: Path) -> tuple[list[LeagueTeam], list[str]]:
         people += [[name] for name in re.split(r"[,;\n]", row.get("players", ""))]
         for person in people:
             texts = [text for text in person if fold(text) not in _NOBODY]
-            if rounded := next(filter(_ROUNDED.fullmatch, texts), None):
+            if rounded := next(filter(ROUNDED_ID.fullmatch, texts), None):
                 texts.remove(rounded)
                 warnings.append(
                     f"{path}, line {table.lines[index]}: the spreadsheet rounded an id to "

@@ -4,17 +4,17 @@ import json
 import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from backpost.files import base_name
 from backpost.library.figures import FIGURES
 from backpost.library.records import SIDES
-from backpost.library.text import base_name, fold, storable
-from backpost.plain import to_plain
+from backpost.library.text import fold, storable
+from backpost.plain import Plain, to_plain
 
 if TYPE_CHECKING:
     from backpost.analysis.results import Report
 
-Plain = dict[str, Any]
 
 _FROM_SUMMARY = (
     *("guid", "title", "started_at", "mode", "map", "playlist", "match_type", "team_size"),

@@ -20,7 +20,8 @@ from backpost.library.series import (
     series_order,
 )
 from backpost.library.teams import Pairing, Rosters, infer_teams
-from backpost.library.text import counted, fold, label, week_label
+from backpost.library.text import fold, label, week_label
+from backpost.words import counted
 
 LEADER_STATS = ("score", "goals", "assists", "saves", "shots", "demos_inflicted")
 

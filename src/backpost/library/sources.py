@@ -16,11 +16,9 @@ from typing import IO
 
 from backpost.decode.container import MAX_REPLAY_BYTES
 from backpost.errors import BackpostError
-from backpost.files import REPLAY_SUFFIX, find_files
+from backpost.files import REPLAY_SUFFIX, ZIP_SUFFIX, base_name, find_files, sidecar_names
 from backpost.library.intake import Incoming
-from backpost.library.text import base_name
 
-ZIP_SUFFIX = ".zip"
 MAX_NESTING = 3  # a week's zip of divisions' zips of teams' zips
 MAX_MEMBERS = 50_000
 MAX_SIDECAR_BYTES = 2**20
@@ -152,12 +150,8 @@ def _expand(given: Iterable[Given]) -> Iterator[Path | Upload | Refused]:
                 yield path
 
 
-def _sidecar_names(name: str) -> tuple[str, str]:
-    return name + ".sig", name.rpartition(".")[0] + ".sig"
-
-
 def _sidecar_beside(path: Path) -> bytes | None:
-    for name in _sidecar_names(path.name):
+    for name in sidecar_names(path.name):
         sidecar = path.parent / name
         if os.path.isfile(sidecar):  # noqa: PTH113
             try:
@@ -222,7 +216,7 @@ class _Unpacker:
     def _sidecar(
         self, archive: zipfile.ZipFile, by_name: dict[str, zipfile.ZipInfo], of: zipfile.ZipInfo
     ) -> bytes | None:
-        for name in _sidecar_names(of.filename.lower()):
+        for name in sidecar_names(of.filename.lower()):
             if name in by_name:
                 try:
                     return self._read(archive, by_name[name], MAX_SIDECAR_BYTES)

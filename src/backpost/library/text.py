@@ -31,15 +31,7 @@ def week_label(week: str | int | None) -> str | None:
     return numbered[1] if numbered else text
 
 
-def base_name(name: str) -> str:
-    return re.split(r"[/\\]", name)[-1]
-
-
 def short_id(prefix: str, *parts: object) -> str:
     """The leading letter stops a spreadsheet from reading it as a number."""
     digest = hashlib.sha256(storable("\0".join(map(str, parts))).encode()).digest()
     return prefix + base64.b32encode(digest[:_ID_BYTES]).decode().lower()
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -35,7 +35,7 @@ STANDARD = Arena(
 HOOPS = Arena("hoops", 2970.0, 3585.0)
 DROPSHOT = Arena("dropshot", 5070.0, 4595.0)
 
-_BALL_RADIUS_UU = 93.0
+BALL_RADIUS_UU = 93.0
 _SLACK_UU = 100.0
 _GOAL_DEPTH_UU = 880.0
 _ODD_PREFIXES = ("labs_", "ko_", "throwback", "beachvolley")
@@ -59,13 +59,13 @@ def read_arena(
         return STANDARD
     other = Arena(
         "other",
-        max(width + _BALL_RADIUS_UU, STANDARD.half_width_uu),
-        max(depth + _BALL_RADIUS_UU, STANDARD.half_length_uu),
+        max(width + BALL_RADIUS_UU, STANDARD.half_width_uu),
+        max(depth + BALL_RADIUS_UU, STANDARD.half_length_uu),
         length_known=False,
     )
     # Some odd arenas keep the usual goal lines, which shows in where their goals counted.
     past_the_line = np.abs(ball.position[goal_frames, 1]) - STANDARD.half_length_uu
-    if len(goal_frames) and (np.abs(past_the_line - _BALL_RADIUS_UU) < _SLACK_UU).all():
+    if len(goal_frames) and (np.abs(past_the_line - BALL_RADIUS_UU) < _SLACK_UU).all():
         return replace(
             other, half_length_uu=STANDARD.half_length_uu, length_known=True, has_goal_posts=True
         )

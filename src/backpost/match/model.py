@@ -22,6 +22,7 @@ from backpost.match.tracks import Track
 from backpost.records import array_record, record
 
 _LONGEST_SILENCE_S = 0.3
+_MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 
 @record
@@ -92,6 +93,13 @@ class Match:
         """(team, frame)."""
         present = self.cars.present
         return np.stack([present[self.side == side].sum(axis=0, dtype=np.int8) for side in (0, 1)])
+
+    @cached_property
+    def update_counts(self) -> tuple[Ints, Floats]:
+        """Each car's updates while it moved in live play, and the seconds for which it did."""
+        moving = (self.cars.speed > _MOVING_UUPS) & self.timeline.live
+        updates = [np.count_nonzero(row) for row in self.cars.updated & moving]
+        return np.array(updates, np.intp), moving.astype(np.float32) @ self.timeline.delta_s
 
     def car_positions_at(self, frames: Ints) -> Floats:
         """(player, len(frames), xyz), moved on by velocity since each car's last update."""

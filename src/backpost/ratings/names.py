@@ -3,7 +3,7 @@
 import difflib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from backpost.ratings.ladder import Ladder
 from backpost.ratings.results import PlayerRank
@@ -21,6 +21,12 @@ class AmbiguousPlayerError(RatingsError):
             for one in candidates
         ]
         super().__init__("\n".join([f'"{tag}" is {len(lines)} players. Give one\'s id:', *lines]))
+
+
+def split_line_up(given: Sequence[str]) -> list[str]:
+    """One value is split at its commas. Several are not, so a tag with a comma can be given."""
+    names = given[0].split(",") if len(given) == 1 else given
+    return [name.strip() for name in names if name.strip()]
 
 
 def _folded(name: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from backpost.decode.container import read_replay_bytes
-from backpost.files import write_atomically
+from backpost.files import PathLike, write_atomically
 from backpost.signing.chain_entry import (
     MAX_CHAIN_BYTES,
     Entry,
@@ -16,7 +16,7 @@ from backpost.signing.chain_entry import (
 )
 from backpost.signing.chain_order import check_order
 from backpost.signing.digest import digest_replay
-from backpost.signing.documents import Document, PathLike
+from backpost.signing.documents import Document
 from backpost.signing.errors import SigningError
 from backpost.signing.keys import SigningKey, clean_name, load_key, short
 from backpost.signing.lock import exclusive

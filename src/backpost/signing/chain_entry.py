@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from hashlib import sha3_256
 
+from backpost.files import PathLike
 from backpost.signing import documents
 from backpost.signing.digest import Digest, read_digest
-from backpost.signing.documents import Document, FormatError, NewerFormatError, PathLike
+from backpost.signing.documents import Document, FormatError, NewerFormatError
 from backpost.signing.envelope import Envelope, open_envelope, seal
 from backpost.signing.errors import SigningError
 from backpost.signing.keys import SigningKey

@@ -11,13 +11,12 @@ from unicodedata import normalize
 
 from backpost.decode.container import read_replay_bytes
 from backpost.errors import ReplayError
-from backpost.files import find_files
+from backpost.files import PathLike, find_files
 from backpost.plain import to_plain
 from backpost.signing.chain_entry import Entry, read_entries, read_lines
 from backpost.signing.chain_order import ChainProblem, check_order
 from backpost.signing.changes import find_changes
 from backpost.signing.digest import file_hash
-from backpost.signing.documents import PathLike
 from backpost.signing.errors import SigningError
 from backpost.signing.trust import TrustList, load_trust_list, typed_hash
 

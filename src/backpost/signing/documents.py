@@ -6,17 +6,16 @@ a document that two readers could understand differently must not verify.
 
 import base64
 import json
-import os
 import re
 import stat
 from pathlib import Path
 from typing import Any, TypeVar
 
+from backpost.files import PathLike
 from backpost.signing.errors import SigningError
 
 T = TypeVar("T")
 Document = dict[str, Any]
-PathLike = str | os.PathLike[str]
 
 FORMAT_VERSION = 1
 MAX_DOCUMENT_BYTES = 1024 * 1024  # a sidecar is about 8 KB, and one of rlr-tools 17 KB

@@ -15,10 +15,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA65PrivateKey, MLDSA65PublicKey
 
 from backpost.errors import BackpostError
-from backpost.files import write_atomically
+from backpost.files import PathLike, write_atomically
 from backpost.home import config_folder
 from backpost.signing import documents
-from backpost.signing.documents import Document, FormatError, NewerFormatError, PathLike
+from backpost.signing.documents import Document, FormatError, NewerFormatError
 from backpost.signing.errors import NoKeyError, PassphraseError, SigningError
 from backpost.signing.lock import exclusive
 

@@ -12,16 +12,15 @@ from backpost.decode.container import (
 )
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import read_versions
-from backpost.files import write_atomically
+from backpost.files import SIDECAR_SUFFIX, PathLike, write_atomically
 from backpost.signing import documents
 from backpost.signing.digest import Digest, digest_replay, read_digest
-from backpost.signing.documents import Document, FormatError, PathLike
+from backpost.signing.documents import Document, FormatError
 from backpost.signing.envelope import Envelope, open_envelope, seal, spoken_time
 from backpost.signing.errors import SidecarExistsError
 from backpost.signing.keys import PublicKey, SigningKey, load_key, short
 from backpost.signing.sections import Layout, split
 
-SIDECAR_SUFFIX = ".sig"
 _FORMAT = "backpost-signature"
 
 

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from backpost.decode.container import check_size, read_replay_bytes
+from backpost.files import PathLike, sidecar_names
 from backpost.plain import to_plain
 from backpost.signing import documents
 from backpost.signing.changes import Changes, find_changes
 from backpost.signing.digest import file_hash, hash_sections
-from backpost.signing.documents import Document, FormatError, NewerFormatError, PathLike
+from backpost.signing.documents import Document, FormatError, NewerFormatError
 from backpost.signing.envelope import spoken_time
 from backpost.signing.errors import SigningError
-from backpost.signing.sidecar import SIDECAR_SUFFIX, open_sidecar, sidecar_path
+from backpost.signing.sidecar import open_sidecar
 from backpost.signing.trust import TrustList, load_trust_list
 
 Status = Literal["trusted", "unknown_signer", "modified", "invalid", "unsigned", "inconclusive"]
@@ -70,7 +71,7 @@ def verify(
 def find_sidecar(replay: Path, given: Path | None = None) -> Path | None:
     if given is not None and not os.path.isdir(given):  # noqa: PTH112
         return given
-    names = sidecar_path(replay.name).name, replay.stem + SIDECAR_SUFFIX
+    names = sidecar_names(replay.name)
     if given is not None:
         folders = [given]
     else:

@@ -9,13 +9,12 @@ from backpost.analysis.view import KPH_PER_UUPS
 from backpost.match.arena import STANDARD
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS
+from backpost.plain import Plain
 from backpost.web import match_charts
 from backpost.web.examples import example_frames
 from backpost.web.pitch import draw_pitch, heat_layers, place
 from backpost.web.playback import pack_playback
 from backpost.web.rendering import render_standalone
-
-Plain = dict[str, Any]
 
 VIEWER_SCRIPTS = ("recording.js", "arena.js", "viewer.js")
 # A takeaway ends with its first few times. On the page, those are buttons instead.

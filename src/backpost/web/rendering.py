@@ -6,14 +6,16 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
 
+from backpost.files import base_name
 from backpost.version import VERSION
+from backpost.words import counted
 
 STATIC_FOLDER = Path(__file__).parent / "static"
 UNKNOWN = "\N{EN DASH}"
@@ -58,11 +60,6 @@ def day(started_at: str | None, *, with_time: bool = False) -> str:
     return f"{text}, {when:%H:%M %Z}".rstrip() if with_time else text
 
 
-def base_name(file: str) -> str:
-    """Without the folder, which would tell everyone who sees the page its owner's user name."""
-    return PureWindowsPath(file).name
-
-
 def with_code(text: str) -> Markup:
     """One of our own messages, with what it has in backticks set as code."""
     parts = readable(text).split("`")
@@ -70,10 +67,6 @@ def with_code(text: str) -> Markup:
         Markup("<code>{}</code>").format(part) if index % 2 else part
         for index, part in enumerate(parts)
     )
-
-
-def count(how_many: int, singular: str, plural: str | None = None) -> str:
-    return f"{how_many:,} {singular if how_many == 1 else plural or singular + 's'}"
 
 
 def player_url(player_id: str) -> str:
@@ -92,9 +85,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    for function in (number, signed, minutes, clock, day, with_code, base_name):
+    # Pages show a file by its base name, since a folder would give away its owner's user name.
+    for function in (number, signed, minutes, clock, day, with_code, base_name, counted):
         environment.filters[function.__name__] = function
-    environment.filters["counted"] = count
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals |= {"version": VERSION, "TEAMS": ("blue", "orange"), "zip": zip}
     return environment

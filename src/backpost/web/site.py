@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from backpost.analysis.results import ANALYSIS_VERSION
-from backpost.batch import run_batch, usable_cores
+from backpost.batch import job_count, run_batch
 from backpost.errors import BackpostError
 from backpost.files import write_atomically
 from backpost.library import Library, MatchFilter, league_standings
@@ -26,7 +26,6 @@ from backpost.web.stored import report_and_match
 # Each page ends with this. It tells our files from the admin's own, and a current one from a stale.
 _MARK = "<!-- written by backpost "
 _TAIL_BYTES = 128
-_PAGES_PER_WORKER = 6  # starting a worker costs about as much as writing this many
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def write_site(
             )
 
     stale = [page for page in matches if _stamp_of(page.path) != page.stamp]
-    results = run_batch(_write_match, stale, min(usable_cores(), len(stale) // _PAGES_PER_WORKER))
+    results = run_batch(_write_match, stale, job_count(None, len(stale)))
     failures = {page.match_id: str(error) for page, error in progress(results, len(stale)) if error}
     shown = {page.match_id for page in matches} - set(failures)
     for name, context in league_pages.items():

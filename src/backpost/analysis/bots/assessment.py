@@ -2,8 +2,6 @@
 
 from dataclasses import field
 
-import numpy as np
-
 from backpost.analysis.bots.classic import ClassicScore
 from backpost.analysis.bots.counting import count_blocks, sample_controls
 from backpost.analysis.bots.evidence import (
@@ -31,7 +29,6 @@ _HELPFUL_INPUTS = {"boosting": "boost", "jumping": "jumps", "ball_cam": "ball ca
 # Cars are updated about 13 times a second. Every known bot shows at 10, and none at 7.
 _LEAST_UPDATES_HZ = 9.0
 _LEAST_FPS = 4.0  # real files have 12 or more; this also bounds the grid by the frame count
-_MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 
 @record
@@ -94,13 +91,14 @@ class _Assessor:
         self.suspicions = estimate_suspicion(self.tallies, settings)
         self.windows = scan_windows(self.tallies, self.seconds, settings)
         self.fingerprints = take_fingerprints(match, self.samples)
-        self.moving = (match.cars.speed > _MOVING_UUPS) & match.timeline.live
+        updates, moving_s = match.update_counts
+        self.starved = (updates < _LEAST_UPDATES_HZ * moving_s).tolist()
 
     def assess(self, player: int, classic: ClassicScore) -> PlayerBot:
         settings, fingerprint = self.settings, self.fingerprints[player]
         played_s = round(float(self.seconds[player].sum()), 1)
         device = guess_device(fingerprint)
-        starved = self._starved(player)
+        starved = self.starved[player]
         signals: tuple[Signal, ...] = ()
         if played_s and not starved:
             signals = describe_signals(self.tallies[player].sum(axis=0), device, settings)
@@ -132,11 +130,6 @@ class _Assessor:
             stretches,
             fingerprint,
         )
-
-    def _starved(self, player: int) -> bool:
-        moving = self.moving[player]
-        updates = np.count_nonzero(self.match.cars.updated[player] & moving)
-        return bool(updates < _LEAST_UPDATES_HZ * (moving @ self.match.timeline.delta_s))
 
     def _stretches(self, player: int, device: Device | None) -> tuple[Stretch, ...]:
         tallies, seconds = self.tallies[player], self.seconds[player]

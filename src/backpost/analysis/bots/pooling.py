@@ -18,6 +18,7 @@ from backpost.analysis.bots.fingerprint import HABITS, Device, Fingerprint, gues
 from backpost.analysis.bots.signals import SIGNALS, BotSettings
 from backpost.analysis.view import ratio
 from backpost.arrays import Floats
+from backpost.words import counted
 
 Stored = Mapping[str, Any]
 
@@ -63,7 +64,7 @@ def pool_evidence(bots: Iterable[Stored], settings: BotSettings | None = None) -
 
     assessment: Assessment = "review"
     if flagged:
-        reason = f"Flagged in {flagged} of {_matches(assessed)} assessed."
+        reason = f"Flagged in {flagged} of {counted(assessed, 'match', 'matches')} assessed."
     elif suspicion is None:
         assessment = "too_short"
         reason = f"{int(played_s)} s of usable play; {settings.least_play_s:g} s are needed."
@@ -71,7 +72,8 @@ def pool_evidence(bots: Iterable[Stored], settings: BotSettings | None = None) -
         reason = f"No one match is flagged, but together they meet {rule_summary(signals)}."
     else:
         assessment = "no_evidence"
-        reason = f"Over {_matches(len(usable))}, meets {rule_summary(signals)}: under the line."
+        matches = counted(len(usable), "match", "matches")
+        reason = f"Over {matches}, meets {rule_summary(signals)}: under the line."
     return PooledBot(
         assessment=assessment,
         reason=reason,
@@ -95,10 +97,6 @@ def pool_fingerprints(bots: Iterable[Stored]) -> Fingerprint:
         return ratio(sum(s * value for s, value in known), sum(s for s, _ in known))
 
     return Fingerprint(**{habit: mean(habit) for habit in HABITS})
-
-
-def _matches(count: int) -> str:
-    return f"{count} match{'' if count == 1 else 'es'}"
 
 
 def _stored_tally(bot: Stored) -> Floats:

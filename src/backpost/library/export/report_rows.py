@@ -10,7 +10,8 @@ from typing import Any
 
 from backpost.library.export.column import NUMBER, Chunk, Column
 from backpost.library.records import SIDES, MatchEntry
-from backpost.library.rows import Plain, drivers
+from backpost.library.rows import drivers
+from backpost.plain import Plain
 
 
 def labelled(report: Plain, entry: MatchEntry, merges: Mapping[str, str]) -> Plain:

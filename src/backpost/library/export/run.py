@@ -9,19 +9,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from backpost.batch import usable_cores
+from backpost.batch import job_count
+from backpost.files import PathLike
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.tables import columns, pieces
 from backpost.library.records import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
-from backpost.library.text import counted
+from backpost.words import counted
 
-PathLike = str | os.PathLike[str]
 Source = Library | PathLike | Iterable[PathLike]
 OnProgress = Callable[[str, int, int | None], None]  # what is being done, how many, and out of
 
-_MATCHES_PER_WORKER = 4  # starting one costs about as much as decoding this many
 _COPIES = ("fuller", "duplicate", "conflict", "known")
 
 
@@ -101,7 +100,7 @@ class _Run:
     def encoded(self, encode: Encode) -> Iterator[Any]:
         with self._library() as library:
             total, unknown = library.count(self.where), 0
-            jobs = min(self.jobs or min(usable_cores(), total // _MATCHES_PER_WORKER), total)
+            jobs = job_count(self.jobs, total)
             with closing(pieces(self.table, library, self.where, encode, jobs)) as found:
                 for done, piece in enumerate(found, start=1):
                     self._tell("Exporting", done, total)

@@ -11,8 +11,8 @@ from backpost.library.export import report_columns, report_rows
 from backpost.library.export.column import Chunk, Column
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.records import MatchFilter
-from backpost.library.rows import Plain
 from backpost.library.store import Library
+from backpost.plain import Plain
 from backpost.work import ReplayFile, run_files
 
 if TYPE_CHECKING:

@@ -1,12 +1,11 @@
 """The columns that both kinds of CSV have: who played, their stats and whether they won."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from backpost.ratings.formula import STAT_ALIASES
 from backpost.ratings.series import Appearance
-from backpost.spelling import DateOrder, keyword, parse_flag
+from backpost.spelling import ROUNDED_ID, DateOrder, keyword, parse_flag
 from backpost.spreadsheet import SpreadsheetError, Table
 
 ALIASES = {
@@ -30,7 +29,6 @@ _RESULTS = {
     **dict.fromkeys(("win", "won", "w"), True),
     **dict.fromkeys(("loss", "lost", "lose", "l", "draw", "tie", "d"), False),
 }
-_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
 def parse_result(text: str) -> bool | None:
@@ -63,7 +61,7 @@ def appearances(table: Table, stat_columns: Iterable[str]) -> list[Appearance]:
 
 
 def _checked_id(text: str) -> str:
-    if _ROUNDED_ID.fullmatch(text):
+    if ROUNDED_ID.fullmatch(text):
         raise ValueError(
             "is an id that a spreadsheet has rounded, so players can no longer be told apart. "
             "Import the original with that column as text, or delete the column."

@@ -13,9 +13,10 @@ from backpost.library.career import PlayerPage
 from backpost.library.players import PlayerList, list_players
 from backpost.library.standings import Standings
 from backpost.plain import to_plain
+from backpost.ratings.names import split_line_up
 from backpost.ratings.results import PlayerRank, Prediction
 from backpost.web.server.paging import Window
-from backpost.web.server.ratings import Model, line_up
+from backpost.web.server.ratings import Model
 from backpost.web.server.state import Shared, Where
 
 routes = APIRouter(tags=["library"])
@@ -127,7 +128,7 @@ def predict(
     model: Model = "filter",
 ) -> Any:
     """The chances of any two line-ups, real or imagined."""
-    sides = line_up(blue), line_up(orange)
+    sides = split_line_up(blue), split_line_up(orange)
     rated = state.ratings.rated(ladder, model, max(map(len, sides)))
     prediction = rated.predict(*sides, best_of=best_of)
     return JSONResponse(state.ratings.about(rated) | to_plain(prediction))

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from backpost.errors import BackpostError
+from backpost.files import REPLAY_SUFFIX, sidecar_names
 from backpost.library import Library, Progress, Upload
+from backpost.plain import Plain
 from backpost.work import ReplayFile
-
-Plain = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,8 @@ def _uploads(batch: Batch) -> list[Upload]:
     places = {name.lower(): index for index, name in enumerate(batch.names)}
     sidecar_of = {}
     for index, name in enumerate(map(str.lower, batch.names)):
-        found = places.get(f"{name}.sig", places.get(f"{name.rpartition('.')[0]}.sig"))
-        if found is not None and name.endswith(".replay"):
+        found = next((places[one] for one in sidecar_names(name) if one in places), None)
+        if found is not None and name.endswith(REPLAY_SUFFIX):
             sidecar_of[index] = found
     return [
         Upload(

@@ -1,7 +1,6 @@
 """A library's ratings, worked out once and kept until the library changes."""
 
 import threading
-from collections.abc import Sequence
 from typing import Any, Literal
 
 from backpost.library import Library, MatchFilter, NotFoundError, library_history
@@ -63,9 +62,3 @@ class RatingsDesk:
             "as_of": rated.as_of,
             "skipped": self.history().skipped_by_reason(),
         }
-
-
-def line_up(given: Sequence[str]) -> list[str]:
-    """As on the command line: one value is split at its commas, and several are not."""
-    names = given[0].split(",") if len(given) == 1 else given
-    return [name.strip() for name in names if name.strip()]

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Depends, Query, Request, UploadFile
 
 from backpost.batch import usable_cores
+from backpost.files import base_name
 from backpost.library import Library, MatchFilter
-from backpost.library.text import base_name
 from backpost.web.server.access import Access
 from backpost.web.server.imports import Imports
 from backpost.web.server.lanes import Lane
