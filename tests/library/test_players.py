@@ -145,3 +145,11 @@ def test_the_commands(library, run, tmp_path):
     assert compared("game1", "game2")["goals"] == [2, 1, 0, 3]
     loose = write_games(tmp_path, 1) / "00.replay"
     assert compared(loose, "game2", "--player", "Fay")["result"] == ["lost 1-2", "won 3-0"]
+
+
+def test_limits_and_dates_read_as_in_the_ratings_commands(library, run):
+    add(library, game(), game(minute=3 * 24 * 60))
+    assert len(lines(run("matches", "--limit", 0, "--json"))) == 2
+    assert len(lines(run("player", "Ada", "--limit", 0, "--json"))[0]["history"]) == 2
+    assert len(lines(run("matches", "--since", "10 March 2026", "--json"))) == 1
+    assert "could be 10 Mar or 3 Oct" in run("matches", "--since", "10/03/2026").stderr

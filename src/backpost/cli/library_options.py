@@ -7,13 +7,13 @@ def example(library: "Library", where: "MatchFilter") -> None: ...
 """
 
 import functools
-from datetime import date
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from backpost.cli.options import Command, Decorator, together
+from backpost.cli.options import Command, Day, Decorator, together
 from backpost.files import SHEET_SUFFIXES
 
 _FILE_SUFFIXES = (".toml", *SHEET_SUFFIXES)
@@ -95,17 +95,11 @@ def page_options(limit: int) -> Decorator:
             default=limit,
             metavar="N",
             show_default=True,
-            help="How many to show.",
+            callback=lambda _context, _option, rows: rows or sys.maxsize,
+            help="How many to show; 0 for all.",
         ),
         click.option("--offset", type=count, default=0, metavar="N", help="Skip this many."),
     )
-
-
-def _day(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
-    try:
-        return None if text is None else date.fromisoformat(text.strip())
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a date like 2026-03-31.") from None
 
 
 def parse_team_size(
@@ -130,8 +124,8 @@ _FILTERS: dict[str, dict[str, Any]] = {
     "player": {"metavar": "PLAYER", "help": 'Only this player\'s: a name, an id or "me".'},
     "mode": {"metavar": "MODE", "help": "Only this mode, such as Soccar or Hoops."},
     "team_size": {"metavar": "N", "callback": parse_team_size, "help": "Only this team size."},
-    "since": {"metavar": "DATE", "callback": _day, "help": "From this day, as 2026-03-01."},
-    "until": {"metavar": "DATE", "callback": _day, "help": "Up to and including this day."},
+    "since": {"type": Day(), "help": "From this day, as 2026-03-01."},
+    "until": {"type": Day(), "help": "Up to and including this day."},
     "search": {"metavar": "WORDS", "help": "Words in player, team, map or file names."},
 }
 

@@ -1,12 +1,14 @@
 """Arguments and options that several commands share, so that they are spelled once."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
+from backpost.cli.terminal import printable
 from backpost.errors import BackpostError
 from backpost.files import find_files
 
@@ -38,6 +40,19 @@ set_option = click.option(
     callback=lambda _context, _option, pairs: _parse_settings(pairs),
     help="Change a threshold; `backpost settings` lists them. May be repeated.",
 )
+
+
+class Day(click.ParamType[date]):
+    name = "date"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        from backpost.spelling import parse_date
+
+        try:
+            moment = parse_date(value)
+        except ValueError as error:
+            self.fail(f'"{printable(value)}" {error}', param, ctx)
+        return moment.date() if moment else self.fail("is empty.", param, ctx)
 
 
 def _parse_settings(pairs: tuple[str, ...]) -> dict[str, float]:

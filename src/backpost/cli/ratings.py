@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from backpost.cli import ratings_views as views
+from backpost.cli.options import Day
 from backpost.cli.ratings_options import (
     FILE,
     MODEL_NAMES,
     Choices,
-    Day,
     note,
     refuse_overwriting,
     with_choices,

@@ -4,7 +4,6 @@ import functools
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,19 +26,6 @@ if TYPE_CHECKING:
 
 MODEL_NAMES = ("filter", "elo")
 FILE = click.Path(path_type=Path)
-
-
-class Day(click.ParamType[date]):
-    name = "date"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
-        from backpost.spelling import parse_date
-
-        try:
-            moment = parse_date(value)
-        except ValueError as error:
-            self.fail(f'"{printable(value)}" {error}', param, ctx)
-        return moment.date() if moment else self.fail("is empty.", param, ctx)
 
 
 def note(message: str) -> None:
