@@ -27,6 +27,13 @@ class ReplayFile:
         return replace(self, data=self.read())
 
 
+@dataclass(frozen=True)
+class SignedFile(ReplayFile):
+    """A replay and the sidecar that came with it, if any did."""
+
+    sidecar: bytes | None = field(default=None, repr=False)
+
+
 File = TypeVar("File", bound=ReplayFile)
 Result = TypeVar("Result")
 

@@ -6,8 +6,9 @@ import pytest
 
 import backpost
 from backpost import signing
-from backpost.library.sources import Refused, Sources, Upload
+from backpost.library.sources import Sources, Upload
 from backpost.signing import chain_entry, documents
+from backpost.zips import Refused
 from tests.core.making import doubles, loaded
 from tests.hard_input import absurd
 from tools.fuzz.texts import zipped

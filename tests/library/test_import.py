@@ -5,13 +5,13 @@ from datetime import date
 import pytest
 
 import backpost
+from backpost import zips
 from backpost.library import (
     AmbiguousError,
     Library,
     MatchFilter,
     NotFoundError,
     Upload,
-    sources,
 )
 from tests.library.making import (
     BEARS,
@@ -127,7 +127,7 @@ def test_member_names_never_reach_the_disk(library, tmp_path):
 
 def test_bad_members_do_not_stop_a_zip(library):
     deep = zipped({"d.replay": game(minute=30)})
-    for _ in range(sources.MAX_NESTING):
+    for _ in range(zips.MAX_NESTING):
         deep = zipped({"deeper.zip": deep})
     members = {"big.replay": bytes(65 * 2**20), "deep.zip": deep, "good.replay": game()}
     members["odd.zip"] = zipped({"b.replay": game(minute=10)}, zipfile.ZIP_BZIP2)
@@ -141,7 +141,7 @@ def test_bad_members_do_not_stop_a_zip(library):
 
 
 def test_a_bomb_is_left_unopened(library, monkeypatch):
-    monkeypatch.setattr(sources, "UNPACK_FLOOR_BYTES", 2**20)
+    monkeypatch.setattr(zips, "UNPACK_FLOOR_BYTES", 2**20)
     inner = zipped({f"{n}.replay": bytes(600_000) for n in range(50)})
     summary = library.import_bytes(zipped({"a.zip": inner, "b.zip": inner}), "bomb.zip")
     assert len(summary.outcomes) == 2
@@ -149,7 +149,7 @@ def test_a_bomb_is_left_unopened(library, monkeypatch):
 
 
 def test_too_many_members(library, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_MEMBERS", 3)
+    monkeypatch.setattr(zips, "MAX_MEMBERS", 3)
     summary = library.import_bytes(zipped({f"{n}.replay": b"" for n in range(4)}), "many.zip")
     assert ["more than 3 files" in one.message for one in summary.outcomes] == [True]
 

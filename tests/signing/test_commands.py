@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import click
@@ -175,22 +174,17 @@ def test_the_guide_runs_as_written(run, replay, monkeypatch, tmp_path):
         monkeypatch.setenv("BACKPOST_HOME", organiser)
 
 
-def test_a_zip_a_chain_or_a_key_gets_a_next_step_and_no_verdict(run, path):
+def test_a_chain_or_a_key_gets_a_next_step_and_no_verdict(run, path):
     run("keygen")
     run("trust", "export", "-o", "mine.pub")
     run("chain", "new", "cup.chain")
     run("chain", "add", "cup.chain", path)
     run("chain", "close", "cup.chain")
-    with zipfile.ZipFile("week.zip", "w") as archive:
-        archive.write(path, path.name)
     for command, step in (
-        ("verify week.zip", "Unpack it"),
         ("verify cup.chain", "chain verify"),
         ("verify mine.pub", "--key"),
-        ("chain verify cup.chain week.zip", "Unpack it"),
         ("chain verify . cup.chain", "Name the chain first"),
     ):
         result = run(*command.split())
         assert (result.exit_code, result.stdout) == (1, "")
         assert step in result.stderr
-    assert run("chain", "verify", "cup.chain", path, "week.zip").exit_code == 0

@@ -14,6 +14,7 @@ from backpost.cli.terminal import (
     show,
     styled,
 )
+from backpost.named import NamedReplays
 from backpost.records import record
 from backpost.work import ReplayFile, run_files
 
@@ -67,26 +68,27 @@ def _run(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> None:
-    files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
+    files = NamedReplays(options.replays_in(paths))
     results = run_files(
         Analysis(convention, settings, cache=not no_cache),
         files,
-        jobs=job_count(jobs, len(files)),
+        jobs=job_count(jobs, files.count),
         scheduler=scheduler,
     )
-    failures = 0
-    for file, result in each_result(results, len(files), "Analysing", as_json=as_json):
+    failures = total = 0
+    for file, result in each_result(results, files.count, "Analysing", as_json=as_json):
+        total += 1
         if result is None:
             failures += 1
         elif as_json:
             print_json(result.to_dict())
         else:
-            if len(files) > 1 and result.match.title:
+            if files.count != 1 and result.match.title:
                 console().print(styled(file.name, "dim"))
             show_report(result, subject)
             print_warnings(result)
-    if len(files) > 1:
-        click.echo(f"{len(files) - failures} of {len(files)} replays read.", err=True)
+    if total > 1:
+        click.echo(f"{total - failures} of {total} replays read.", err=True)
     if failures:
         raise click.exceptions.Exit(1)
 
@@ -118,7 +120,7 @@ def _command(name: str, description: str, *decorators: options.Decorator) -> cli
 analyze = _command(
     "analyze",
     "Report on replays: result, takeaways, boost, rotation, fair play.\n\n"
-    "Each PATH is a replay, a folder to search, or a wildcard.",
+    "Each PATH is a replay, a zip, a folder to search, or a wildcard.",
     *_FILE_OPTIONS,
     options.scheduler_option,
 )

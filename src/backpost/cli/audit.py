@@ -7,6 +7,7 @@ import click
 from backpost.batch import job_count
 from backpost.cli import options
 from backpost.cli.terminal import bullets, each_result, print_json, show
+from backpost.named import NamedReplays
 from backpost.work import ReplayFile, run_files
 
 if TYPE_CHECKING:
@@ -27,21 +28,22 @@ def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
 
     Sets each header against its own frames. Exits 1 if there is any alarm.
     """
-    files = [ReplayFile(str(path)) for path in options.replays_in(paths)]
-    results = run_files(_audit, files, jobs=job_count(jobs, len(files)))
-    alarmed = failed = 0
-    for _, result in each_result(results, len(files), "Auditing", as_json=as_json):
+    files = NamedReplays(options.replays_in(paths))
+    results = run_files(_audit, files, jobs=job_count(jobs, files.count))
+    audited = alarmed = failed = 0
+    for _, result in each_result(results, files.count, "Auditing", as_json=as_json):
         if result is None:
             failed += 1
             continue
+        audited += 1
         alarmed += bool(result.alarms)
         if as_json:
             print_json(result.to_dict())
         else:
             _show(result)
     if not as_json:
-        counts = f"{len(files) - failed} audited, {alarmed} with alarms, {failed} unreadable."
-        show(counts if len(files) > 1 else None, _LIMITS)
+        counts = f"{audited} audited, {alarmed} with alarms, {failed} unreadable."
+        show(counts if audited + failed > 1 else None, _LIMITS)
     if alarmed or failed:
         raise click.exceptions.Exit(1)
 

@@ -18,6 +18,7 @@ from backpost.cli.terminal import (
     show,
 )
 from backpost.errors import BackpostError
+from backpost.named import NamedReplays
 from backpost.plain import to_plain
 from backpost.work import ReplayFile, run_files
 
@@ -70,13 +71,13 @@ def bots(
     if labels and by_account:
         raise click.UsageError("Give either --evaluate or --accounts, not both.")
     batch = _Batch(Analysis("live", settings, cache=not no_cache), jobs)
-    files = options.replays_in(paths)
+    files = NamedReplays(options.replays_in(paths))
     if labels:
         _evaluate(batch, labels, files, as_json)
-    elif by_account or (len(files) > 1 and not as_json):
+    elif by_account or (files.count != 1 and not as_json):
         _rank(batch, files, as_json, everyone=by_account)
     else:
-        for report in batch.reports(files, failures_as_json=as_json):
+        for report in batch.reports(files, files.count, failures_as_json=as_json):
             if as_json:
                 print_json(report.to_dict())
             else:
@@ -90,6 +91,7 @@ def bots(
 class _Batch:
     analysis: Analysis
     jobs: int | None
+    read: int = 0
     failures: int = 0
 
     @property
@@ -102,22 +104,24 @@ class _Batch:
         self.failures += 1
         print_error(str(error))
 
-    def reports(self, paths: Iterable[Path | str], *, failures_as_json: bool) -> Iterator["Report"]:
-        files = [ReplayFile(str(path)) for path in paths]
-        results = run_files(self.analysis, files, jobs=job_count(self.jobs, len(files)))
-        for _, report in each_result(results, len(files), "Assessing", as_json=failures_as_json):
+    def reports(
+        self, files: Iterable[ReplayFile], count: int | None, *, failures_as_json: bool
+    ) -> Iterator["Report"]:
+        results = run_files(self.analysis, files, jobs=job_count(self.jobs, count))
+        for _, report in each_result(results, count, "Assessing", as_json=failures_as_json):
             if report is None:
                 self.failures += 1
             else:
+                self.read += 1
                 yield report
 
 
-def _rank(batch: _Batch, files: list[Path], as_json: bool, *, everyone: bool) -> None:
+def _rank(batch: _Batch, files: NamedReplays, as_json: bool, *, everyone: bool) -> None:
     from backpost.analysis.bots.ranking import Ranking
     from backpost.cli import bots_views
 
     ranking = Ranking()
-    for report in batch.reports(files, failures_as_json=as_json):
+    for report in batch.reports(files, files.count, failures_as_json=as_json):
         ranking.add(report)
         if not report.complete:
             print_warning(f"{report.file}: only the header could be read, so nobody is assessed.")
@@ -126,10 +130,10 @@ def _rank(batch: _Batch, files: list[Path], as_json: bool, *, everyone: bool) ->
         for account in accounts:
             print_json(to_plain(account))
     elif accounts:
-        show(*bots_views.ranking_view(accounts, len(files) - batch.failures, everyone=everyone))
+        show(*bots_views.ranking_view(accounts, batch.read, everyone=everyone))
 
 
-def _evaluate(batch: _Batch, path: Path, files: list[Path], as_json: bool) -> None:
+def _evaluate(batch: _Batch, path: Path, files: NamedReplays, as_json: bool) -> None:
     from backpost.analysis.bots.evaluation import evaluate, label_players
     from backpost.analysis.bots.labels import LabelError, ReplayIndex, read_labels
     from backpost.cli import bots_views
@@ -137,18 +141,19 @@ def _evaluate(batch: _Batch, path: Path, files: list[Path], as_json: bool) -> No
     labels, warnings = read_labels(path)
     for warning in warnings:
         print_warning(warning)
-    index, missing = ReplayIndex(files), set()
-    by_file: dict[str, list[Label]] = {}
+    index, missing = ReplayIndex([Path(file.name) for file in files]), set()
+    by_file: dict[Path, list[Label]] = {}
     for label in labels:
         try:
-            by_file.setdefault(str(index.find(label)), []).append(label)
+            by_file.setdefault(index.find(label), []).append(label)
         except LabelError as error:
             if label.file not in missing:
                 missing.add(label.file)
                 batch.fail(error)
     cases = []
-    for report in batch.reports(by_file, failures_as_json=False):
-        found, problems = label_players(report, by_file[report.file])
+    labelled = (file for file in files if Path(file.name) in by_file)
+    for report in batch.reports(labelled, len(by_file), failures_as_json=False):
+        found, problems = label_players(report, by_file[Path(report.file)])
         cases += found
         for problem in problems:
             print_warning(problem)

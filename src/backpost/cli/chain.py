@@ -40,12 +40,17 @@ def new(file: str, event: str | None) -> None:
 @paths_argument
 @click.pass_context
 def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
-    """Add replays in the order given; a folder's go in by name."""
+    """Add replays in the order given; a folder's or a zip's go in by name."""
     from backpost.signing import extend_chain
 
     files = replays_named(paths)
     with extend_chain(file, key=unlock_key()) as writer:
-        outcomes = list(each_replay(writer.add, files, "Adding"))
+        outcomes = [
+            (file.name, outcome)
+            for file, outcome in each_replay(
+                lambda file: writer.add_bytes(file.read(), file.name), files, "Adding"
+            )
+        ]
     for path, outcome in outcomes:
         if outcome is not None:
             index, added = outcome

@@ -22,10 +22,12 @@ from backpost.cli.terminal import (
 )
 from backpost.errors import BackpostError
 from backpost.files import REPLAY_SUFFIX
+from backpost.named import NamedReplays, Zipped
 from backpost.plain import to_plain
+from backpost.work import ReplayFile
 
 if TYPE_CHECKING:
-    from backpost.signing import Signed, SigningKey, Verification
+    from backpost.signing import Signed, SigningKey, TrustList, Verification
 
 T = TypeVar("T")
 
@@ -39,9 +41,10 @@ def print_verdict(status: str, subject: str) -> None:
 
 
 def each_replay(
-    function: Callable[[Path], T], files: list[Path], label: str, *, as_json: bool = False
-) -> Iterator[tuple[Path, T | None]]:
-    return each_result(run_batch(function, files, 1), len(files), label, as_json=as_json)
+    function: Callable[[ReplayFile], T], paths: list[Path], label: str, *, as_json: bool = False
+) -> Iterator[tuple[ReplayFile, T | None]]:
+    files = NamedReplays(paths)
+    return each_result(run_batch(function, files, 1), files.count, label, as_json=as_json)
 
 
 def _print_signed(signed: "Signed", key: "SigningKey") -> None:
@@ -119,7 +122,8 @@ def sign(ctx: click.Context, paths: tuple[str, ...], force: bool, as_json: bool)
     key = unlock_key()
     counts: Counter[str] = Counter()
     work = partial(signing.sign, key=key, replace=force)
-    for _, signed in each_replay(work, files, "Signing", as_json=as_json):
+    # Not `each_replay`: a sidecar cannot go beside a replay that is in a zip.
+    for _, signed in each_result(run_batch(work, files, 1), len(files), "Signing", as_json=as_json):
         if signed is None:
             counts["failed"] += 1
             continue
@@ -156,10 +160,8 @@ def verify(
 
     Exits 0 only if every replay is unchanged and signed by a key that you trust.
     """
-    from backpost import signing
-
     files = replays_named(paths)
-    work = partial(signing.verify, sidecar=sig, trust=trust_list(key_files))
+    work = partial(_verify_file, sidecar=sig, trust=trust_list(key_files))
     counts: Counter[str] = Counter()
     for _, result in each_replay(work, files, "Verifying", as_json=as_json):
         counts["failed" if result is None else result.status] += 1
@@ -173,7 +175,16 @@ def verify(
         _print_counts(counts)
         if counts["trusted"]:
             print_paragraph(CAVEAT, indent="")
-    ctx.exit(0 if counts["trusted"] == len(files) else 1)
+    ctx.exit(0 if counts["trusted"] == counts.total() else 1)
+
+
+def _verify_file(file: ReplayFile, sidecar: str | None, trust: "TrustList") -> "Verification":
+    from backpost import signing
+    from backpost.signing.verification import verify_zipped
+
+    if isinstance(file, Zipped):
+        return verify_zipped(file, sidecar, trust)
+    return signing.verify(file.name, sidecar=sidecar, trust=trust)
 
 
 def replays_named(paths: tuple[str, ...]) -> list[Path]:

@@ -208,7 +208,11 @@ def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator
 
 
 def each_result(
-    outcomes: Iterable[tuple[Item, T | BackpostError]], total: int, label: str, *, as_json: bool
+    outcomes: Iterable[tuple[Item, T | BackpostError]],
+    total: int | None,
+    label: str,
+    *,
+    as_json: bool,
 ) -> Iterator[tuple[Item, T | None]]:
     """Each file of a batch with its result, or with None once its error has been reported."""
     for file, outcome in with_progress(outcomes, total, label):

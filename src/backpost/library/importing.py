@@ -15,9 +15,10 @@ from backpost.library.filing import Labels, apply_labels, file_copy, natural_id
 from backpost.library.intake import Incoming, Intake, take_in
 from backpost.library.records import ImportSummary, Outcome, Progress
 from backpost.library.shelf import Shelf, read_if_unchanged
-from backpost.library.sources import Arrival, Opened, Refused
+from backpost.library.sources import Arrival
 from backpost.library.text import storable
 from backpost.work import run_files
+from backpost.zips import Opened, Refused
 
 _COPY = "SELECT copies.*, id FROM copies JOIN matches ON matches.number = match WHERE sha256 = ?"
 

@@ -8,7 +8,7 @@ from backpost.library.rows import Rows, drivers, outline, pack, rows_of, unix_ti
 from backpost.library.story import Goal, Line, Story
 from backpost.library.text import short_id, storable
 from backpost.plain import Plain
-from backpost.work import ReplayFile
+from backpost.work import SignedFile
 
 if TYPE_CHECKING:
     from backpost.replay import Replay
@@ -17,10 +17,9 @@ _SCOREBOARD = ("score", "assists", "saves", "shots")
 
 
 @dataclass(frozen=True)
-class Incoming(ReplayFile):
+class Incoming(SignedFile):
     """A file on its way in."""
 
-    sidecar: bytes | None = field(default=None, repr=False)
     path: str | None = None  # absolute, if the user keeps it as a file of its own
     source: str = ""  # what a failure is remembered under
 

@@ -150,7 +150,7 @@ class Library:
 
     def _again(self, copy: sqlite3.Row) -> "Arrival":
         from backpost.library.intake import Incoming
-        from backpost.library.sources import Refused
+        from backpost.zips import Refused
 
         try:
             path = copy["path"] and os.fsdecode(copy["path"])

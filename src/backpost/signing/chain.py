@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from backpost.decode.container import read_replay_bytes
-from backpost.files import PathLike, write_atomically
+from backpost.files import PathLike, base_name, write_atomically
 from backpost.signing.chain_entry import (
     MAX_CHAIN_BYTES,
     Entry,
@@ -52,7 +52,7 @@ class ChainWriter:
 
     def add_bytes(self, replay: bytes, name: str) -> tuple[int, bool]:
         """As `add`. `name` is the file name that the replay will be published under."""
-        return self._add(replay, signable_layout(replay, name), Path(name).name)
+        return self._add(replay, signable_layout(replay, name), base_name(name))
 
     def _add(self, data: bytes, layout: Layout, name: str) -> tuple[int, bool]:
         digest = digest_replay(data, layout)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
 
-from backpost.decode.container import read_replay_bytes
 from backpost.errors import ReplayError
-from backpost.files import PathLike, find_files
+from backpost.files import PathLike, base_name, find_files
+from backpost.named import NamedReplays
 from backpost.plain import to_plain
 from backpost.signing.chain_entry import Entry, read_entries, read_lines
 from backpost.signing.chain_order import ChainProblem, check_order
@@ -19,6 +19,7 @@ from backpost.signing.changes import find_changes
 from backpost.signing.digest import file_hash
 from backpost.signing.errors import SigningError
 from backpost.signing.trust import TrustList, load_trust_list, typed_hash
+from backpost.work import ReplayFile
 
 ChainStatus = Literal["trusted", "open", "unknown_signer", "broken"]
 
@@ -56,7 +57,7 @@ def verify_chain(
     last_hash: str | None = None,
     trust: TrustList | None = None,
 ) -> ChainVerification:
-    """Check a chain and, if `replays` names files or folders, that they hold all it lists."""
+    """Check a chain and, if `replays` names files, folders or zips, that they hold all it lists."""
     trust = load_trust_list() if trust is None else trust
     entries, problems = check_order(read_entries(path, read_lines(path)))
     last = entries[-1]
@@ -113,7 +114,7 @@ def _check_last_hash(entries: list[Entry], typed: str) -> ChainProblem | None:
 
 
 def _same_name(name: str) -> str:
-    return normalize("NFC", name).casefold()
+    return normalize("NFC", base_name(name)).casefold()
 
 
 class _Folder:
@@ -127,51 +128,50 @@ class _Folder:
     def check(self, files: list[Path]) -> Iterator[ChainProblem]:
         by_hash = {entry.replay.file_hash: entry for entry in self.listed if entry.replay}
         in_place = set()
-        others: list[tuple[Path, Entry | None]] = []
-        for path in files:
+        listed_names = {_same_name(entry.file or "") for entry in self.listed}
+        others: list[tuple[ReplayFile, Entry | None]] = []
+        for file in NamedReplays(files):
             try:
-                entry = by_hash.get(file_hash(read_replay_bytes(path)))
+                entry = by_hash.get(file_hash(file.read()))
             except ReplayError as error:
-                yield ChainProblem("unreadable", str(error), file=str(path))
+                yield ChainProblem("unreadable", str(error), file=file.name)
                 continue
             if entry:
                 self.found.add(entry.index)
-            if entry and _same_name(entry.file or "") == _same_name(path.name):
+            if entry and _same_name(entry.file or "") == _same_name(file.name):
                 in_place.add(entry.index)
             else:
-                others.append((path, entry))
-        zips = [path for path in files if path.suffix.lower() == ".zip"]
-        if zips and len(self.found) < len(self.listed):
-            # The rest may be inside it, so this is no ground to call the chain broken.
-            raise SigningError(f"{zips[0]}: is a zip. Unpack it, and name the folder in its place.")
+                # A zipped file's bytes are kept only if they may have to explain a change.
+                needed = entry is None and _same_name(file.name) in listed_names
+                others.append((file if needed else ReplayFile(file.name), entry))
         # Entries whose own file is not there, which another file may be standing in for.
         vacant = defaultdict(list)
         for entry in self.listed:
             if entry.index not in in_place:
                 vacant[_same_name(entry.file or "")].append(entry)
         explained = set()
-        for path, holds in others:
-            if candidates := vacant[_same_name(path.name)]:
-                problem = _stand_in(path, holds, candidates)
+        for file, holds in others:
+            if candidates := vacant[_same_name(file.name)]:
+                problem = _stand_in(file, holds, candidates)
                 explained.add(problem.index)
                 yield problem
             elif holds is None:
-                self.unlisted.append(str(path))
+                self.unlisted.append(file.name)
         for entry in self.listed:
             if entry.index not in self.found and entry.index not in explained:
                 message = f"{entry.label} is not among the replays."
                 yield ChainProblem("missing", message, entry.index, entry.file)
 
 
-def _stand_in(path: Path, holds: Entry | None, candidates: list[Entry]) -> ChainProblem:
+def _stand_in(file: ReplayFile, holds: Entry | None, candidates: list[Entry]) -> ChainProblem:
     if holds:
         index = candidates[0].index
-        message = f"{path} has the name of entry {index}, but is the replay of entry {holds.index}."
-        return ChainProblem("swapped", message, index, str(path))
-    data = read_replay_bytes(path)
+        message = f"{file} has the name of entry {index}, but is the replay of entry {holds.index}."
+        return ChainProblem("swapped", message, index, file.name)
+    data = file.read()
     changes, entry = min(
         ((find_changes(data, entry.replay), entry) for entry in candidates if entry.replay),
         key=lambda pair: len(pair[0].sections),
     )
-    message = f"{path} is not what entry {entry.index} recorded. {changes.describe()}"
-    return ChainProblem("modified", message, entry.index, str(path), changes.sections)
+    message = f"{file} is not what entry {entry.index} recorded. {changes.describe()}"
+    return ChainProblem("modified", message, entry.index, file.name, changes.sections)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from backpost.decode.container import check_size, read_replay_bytes
-from backpost.files import PathLike, sidecar_names
+from backpost.files import PathLike, base_name, sidecar_names
+from backpost.named import Zipped
 from backpost.plain import to_plain
 from backpost.signing import documents
 from backpost.signing.changes import Changes, find_changes
@@ -24,7 +25,7 @@ _PREDECESSOR_FOLDER = "parsed_games"
 _FOLDERS_SEARCHED = 4
 # To call one of these unsigned would be wrong: a zip may be full of signed replays.
 _NOT_REPLAYS = {
-    ".zip": "is a zip. Unpack it, and verify the folder.",
+    ".zip": "is a zip. Check it with `backpost verify`, or unpack it.",
     ".chain": "is a chain. Check it with `backpost chain verify`.",
     ".pub": "is a public key. Give it with --key.",
 }
@@ -65,6 +66,16 @@ def verify(
         raise SigningError(f"{os.fspath(path)}: {step}")
     stored = None if found is None else documents.read_file(found)
     result = verify_bytes(data, stored, trust=trust, name=os.fspath(path))
+    return replace(result, sidecar=None if found is None else str(found))
+
+
+def verify_zipped(file: Zipped, sidecar: PathLike | None, trust: TrustList) -> Verification:
+    """Against the sidecar beside it in its zip, unless `sidecar` names one or a folder of them."""
+    data, stored, found = file.read(), file.sidecar, None
+    if sidecar is not None:
+        found = find_sidecar(Path(base_name(file.name)), Path(sidecar))
+        stored = None if found is None else documents.read_file(found)
+    result = verify_bytes(data, stored, trust=trust, name=file.name)
     return replace(result, sidecar=None if found is None else str(found))
 
 

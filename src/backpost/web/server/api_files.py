@@ -15,7 +15,7 @@ from backpost.library import Outcome
 from backpost.signing import Verification
 from backpost.web.server import jobs
 from backpost.web.server.state import Shared, name_of
-from backpost.work import ReplayFile
+from backpost.work import ReplayFile, SignedFile
 
 routes = APIRouter(tags=["replays"])
 # Only describes the token. The guard is what checks it.
@@ -57,7 +57,7 @@ async def audit(state: Shared, file: Replay) -> Any:
 @routes.post("/verify", response_model=Verification)
 async def verify(state: Shared, file: Replay, sidecar: UploadFile | None = None) -> Any:
     """Check a replay against its sidecar and the server's trust list. Only `trusted` is proof."""
-    signed = jobs.Signed(name_of(file), await file.read(), await read_sidecar(sidecar))
+    signed = SignedFile(name_of(file), await file.read(), await read_sidecar(sidecar))
     return JSONResponse(await state.verifying.run(jobs.verify_file, signed))
 
 

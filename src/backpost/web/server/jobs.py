@@ -1,7 +1,7 @@
 """What the worker processes do. Nothing here imports the web framework, so they start quickly."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +9,12 @@ from backpost.errors import BackpostError
 from backpost.files import REPLAY_SUFFIX, sidecar_names
 from backpost.library import Library, Progress, Upload
 from backpost.plain import Plain
-from backpost.work import ReplayFile
+from backpost.work import ReplayFile, SignedFile
 
 
 @dataclass(frozen=True)
 class Analysis(ReplayFile):
     convention: Any = "live"
-
-
-@dataclass(frozen=True)
-class Signed(ReplayFile):
-    sidecar: bytes | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -66,7 +61,7 @@ def audit_file(file: ReplayFile) -> Plain:
     return audit(load(file.read(), cache=False, name=file.name)).to_dict()
 
 
-def verify_file(file: Signed) -> Plain:
+def verify_file(file: SignedFile) -> Plain:
     from backpost.signing import verify_bytes
 
     return verify_bytes(file.read(), file.sidecar, name=file.name).to_dict()

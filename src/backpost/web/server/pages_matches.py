@@ -16,7 +16,7 @@ from backpost.web.server.api_files import read_sidecar
 from backpost.web.server.guard import COOKIE
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
 from backpost.web.server.state import Shared, State, Where, name_of
-from backpost.work import ReplayFile
+from backpost.work import ReplayFile, SignedFile
 
 routes = APIRouter()
 
@@ -76,7 +76,7 @@ def verify_form() -> Response:
 
 @routes.post("/verify")
 async def verify(state: Shared, file: UploadFile, sidecar: UploadFile | None = None) -> Response:
-    signed = jobs.Signed(name_of(file), await file.read(), await read_sidecar(sidecar))
+    signed = SignedFile(name_of(file), await file.read(), await read_sidecar(sidecar))
     result = audit = error = None
     try:
         result = await state.verifying.run(jobs.verify_file, signed)
