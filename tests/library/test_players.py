@@ -153,3 +153,25 @@ def test_limits_and_dates_read_as_in_the_ratings_commands(library, run):
     assert len(lines(run("player", "Ada", "--limit", 0, "--json"))[0]["history"]) == 2
     assert len(lines(run("matches", "--since", "10 March 2026", "--json"))) == 1
     assert "could be 10 Mar or 3 Oct" in run("matches", "--since", "10/03/2026").stderr
+
+
+def test_ratings_follow_a_league_files_rulings(library, run, tmp_path):
+    add(library, game(), game(minute=600), game(minute=1200), league="cup")
+    file, rule = tmp_path / "cup.toml", '[[overrides]]\nmatch = "{}"\nreason = "x"\n{}\n'
+    file.write_text('name = "cup"\n' + rule.format("game1", "void = true"))
+
+    def skipped(*options):
+        return lines(run("ratings", "rank", "--json", *options))[0]["skipped"]
+
+    def series_rated():
+        return player_page(library, "Ada").ratings[0].series
+
+    assert (skipped(), series_rated()) == ({}, 3)
+    assert skipped("--league", file) == {"overridden by its league": 1}
+    run("standings", "--league", file, "--remember")
+    assert (skipped(), series_rated()) == ({"overridden by its league": 1}, 2)
+    file.write_text(file.read_text() + rule.format("game2", 'winner = "orange"'))
+    assert series_rated() == 1
+    file.write_text("name = ")
+    assert not player_page(library, "Ada").ratings_current
+    assert "is not valid TOML" in run("ratings", "rank").stderr

@@ -3,7 +3,9 @@ import re
 import pytest
 
 from backpost.library import review_queue
+from backpost.library.league_file import remember_league
 from backpost.web.server import paging
+from tests.library.making import game
 from tests.web.conftest import client_of
 from tests.web.making import HOSTILE, two_goals, words_of
 
@@ -82,3 +84,17 @@ def test_a_match_whose_file_is_gone_still_has_its_figures(library, tmp_path):
         page = client.get(f"/matches/{match_id}").text
     assert "Import it again for the viewer" in page
     assert ("<canvas" in page, "Big pads" in page) == (False, True)
+
+
+def test_ratings_follow_the_league_file_and_its_faults_spare_a_players_page(library, tmp_path):
+    (match_id,) = library.import_bytes(game(), "a.replay").match_ids
+    file = tmp_path / "cup.toml"
+    file.write_text('name = "cup"\n')
+    remember_league(library, file)
+    with client_of(library) as client:
+        assert client.get("/api/v1/ratings").json()["total"] == 4
+        file.write_text(f'[[overrides]]\nmatch = "{match_id}"\nvoid = true\nreason = "A test."')
+        assert client.get("/api/v1/ratings").status_code == 404
+        file.write_text("name = ")
+        page = client.get("/player?id=Ada")
+    assert (page.status_code, "is not valid TOML" in page.text) == (200, True)

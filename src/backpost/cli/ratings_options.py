@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from backpost.cli.library_options import league_tag, library_option, parse_team_size
+from backpost.cli.library_options import library_option, parse_team_size
 from backpost.cli.options import together
 from backpost.cli.ratings_source import load_history, load_library_history
 from backpost.cli.table_files import refuse_other_formats
@@ -58,7 +58,7 @@ class Choices:
         if file:
             history = load_history(file, self.date_order)
         else:
-            history = load_library_history(self.library_path, league_tag(self.league))
+            history = load_library_history(self.library_path, self.league)
         for warning in history.warnings:
             print_warning(warning)
         if history.skipped and history.ladders:

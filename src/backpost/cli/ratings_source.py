@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from backpost.cli.library_options import is_league_file, league_tag
 from backpost.errors import BackpostError
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def load_history(file: Path, date_order: "DateOrder | None") -> "History":
 
 
 def load_library_history(path: Path | None, league: str | None = None) -> "History":
-    from backpost.library import Library, MatchFilter, library_history
+    """`league` is a league's name or its file."""
+    from backpost.library import Library, MatchFilter, library_history, load_league
     from backpost.library.listing import unused_label
 
     with Library(path, create=path is None) as library:
@@ -33,11 +35,12 @@ def load_library_history(path: Path | None, league: str | None = None) -> "Histo
                 "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
                 "a CSV or JSON file of series, or a folder of replays."
             )
-        where = MatchFilter(league=league)
+        where = MatchFilter(league=league_tag(league))
         with library.database.reading() as db:
             if unused := unused_label(db, where):
                 raise BackpostError(unused)
-        return library_history(library, where)
+        rules = load_league(league) if league and is_league_file(league) else None
+        return library_history(library, where, league=rules)
 
 
 def _from_replays(path: Path) -> "History":

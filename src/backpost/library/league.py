@@ -64,6 +64,10 @@ class Override:
     blue: str | None = None
     orange: str | None = None
 
+    @property
+    def sets_result(self) -> bool:
+        return bool(self.void or self.winner or self.score)
+
 
 @dataclass(frozen=True)
 class Forfeit:

@@ -85,7 +85,11 @@ def remembered_file(library: Library, name: str | None = None) -> Path | None:
         # A file whose own name is on no match covers them all, whatever their league is called.
         if name is None or not library.count(MatchFilter(league=key)):
             path = only
-    if path and not os.path.lexists(path):
+    return path and _still_there(path)
+
+
+def _still_there(path: Path) -> Path:
+    if not os.path.lexists(path):
         raise LeagueError(
             f"{path}: the remembered league file is gone. Name it anew with --league FILE "
             "--remember, or run `backpost standings --forget`."
@@ -96,6 +100,10 @@ def remembered_file(library: Library, name: str | None = None) -> Path | None:
 def remembered_league(library: Library, name: str | None = None) -> League | None:
     path = remembered_file(library, name)
     return load_league(path) if path else None
+
+
+def remembered_leagues(library: Library) -> list[League]:
+    return [load_league(_still_there(path)) for path in _remembered(library).values()]
 
 
 def _remembered(library: Library) -> dict[str, Path]:

@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
+from backpost.errors import BackpostError
 from backpost.library.database import change_setting, setting
 from backpost.library.games import LineUp, StoredGame, load_games
+from backpost.library.league import League
+from backpost.library.league_file import remembered_leagues
 from backpost.library.records import EVERY_MATCH, MatchFilter, Record
+from backpost.library.season import resolve_overrides
 from backpost.library.store import Library
+from backpost.library.text import short_id
 
 if TYPE_CHECKING:
     from backpost.ratings import History, Team
@@ -34,22 +39,47 @@ class LadderRating(Record):
 
 
 def library_history(
-    library: Library, where: MatchFilter = EVERY_MATCH, source: str = "the library"
+    library: Library,
+    where: MatchFilter = EVERY_MATCH,
+    source: str = "the library",
+    *,
+    league: League | None = None,
 ) -> "History":
-    """A ladder for each team size and mode. Players are keyed by their main account."""
-    from backpost.ratings import Game, History, Skipped
+    """A ladder for each team size and mode. Players are keyed by their main account.
 
-    games, skipped = [], []
+    Games whose result is overridden in `league`, or else in a remembered file, are left out.
+    """
+    from backpost.ratings import Game, History, Skipped
+    from backpost.ratings.grouping import group_games
+
+    games, skipped, overridden = [], [], _overridden(library, league)
     with library.database.reading() as db:
         for game in load_games(db, where, STATS):
-            if reason := _why_unrated(game):
+            if (
+                reason := "overridden by its league"
+                if game.id in overridden
+                else _why_unrated(game)
+            ):
                 skipped.append(Skipped(game.id, reason))
                 continue
             blue, orange = (_team(side, game.team_size) for side in game.sides.values())
             date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or ""
             event = game.league or ""
             games.append(Game(game.id, date, blue, orange, game.winner, mode, event=event))
-    return History.of_games(games, source, skipped)
+    series, flawed = group_games(games, distinct=True)
+    return History.of_series(series, source, skipped + flawed)
+
+
+def _overridden(library: Library, league: League | None = None) -> set[str]:
+    leagues = [league] if league else remembered_leagues(library)
+    with library.database.reading() as db:
+        rulings = [resolve_overrides(db, one, []) for one in leagues]
+    return {match for by_id in rulings for match, ruling in by_id.items() if ruling.sets_result}
+
+
+def history_stamp(library: Library) -> str:
+    """Changes whenever `library_history` may. A league file can be edited at any time."""
+    return f"{library.revision} {short_id('', *sorted(_overridden(library)))}"
 
 
 def _why_unrated(game: StoredGame) -> str | None:
@@ -85,9 +115,13 @@ def _team(side: LineUp, size: int | None) -> "Team":
 
 def player_ratings(library: Library, player: str) -> tuple[tuple[LadderRating, ...], bool]:
     """The stored ratings, and whether they are current. A small library's always are."""
+    try:
+        stamp = _stamp(library)
+    except BackpostError:  # a league file's fault is for the commands that need it to report
+        stamp = None
     with library.database.reading() as db:
-        current = setting(db, "rated") == _stamp(setting(db, "revision"))
-    if not current and library.count() <= RATED_AT_ONCE:
+        current = stamp is not None and setting(db, "rated") == stamp
+    if stamp and not current and library.count() <= RATED_AT_ONCE:
         update_ratings(library)
         current = True
     with library.database.reading() as db:
@@ -100,7 +134,7 @@ def update_ratings(library: Library) -> None:
     """Rate every ladder as `backpost ratings` would, and store the results for players' pages."""
     from backpost.ratings import Ratings, load_settings
 
-    stamp, rows = _stamp(library.revision), []
+    stamp, rows = _stamp(library), []
     for ladder in library_history(library).ladders:
         board = Ratings(ladder, load_settings(ladder)).leaderboard()
         for one in board:
@@ -114,10 +148,10 @@ def update_ratings(library: Library) -> None:
         change_setting(db, "rated", stamp)
 
 
-def _stamp(revision: int) -> str:
-    """Changes with whatever ratings depend on: the matches, tuned settings and backpost itself."""
+def _stamp(library: Library) -> str:
+    """Changes with whatever ratings depend on: the history, tuned settings and backpost itself."""
     from backpost.ratings.saved import settings_path
     from backpost.version import VERSION
 
     tuned = settings_path().stat().st_mtime_ns if settings_path().exists() else 0
-    return f"{revision} {tuned} {VERSION}"
+    return f"{history_stamp(library)} {tuned} {VERSION}"

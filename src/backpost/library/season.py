@@ -41,6 +41,31 @@ def league_filter(db: sqlite3.Connection, league: League, where: MatchFilter) ->
     return replace(where, league=league.name) if used else where
 
 
+def resolve_overrides(
+    db: sqlite3.Connection, league: League, warnings: list[str]
+) -> dict[str, Override]:
+    """By match id. One whose match is not stored is added to `warnings` instead."""
+    overrides = {}
+    for override in league.overrides:
+        try:
+            match_id = listing.entries(db, [listing.resolve(db, override.match)])[0].id
+        except NotFoundError:
+            warnings.append(
+                f"The override of {override.match} has no effect: no such match is stored."
+            )
+            continue
+        except AmbiguousError as error:
+            raise LeagueError(f"{league.source}: an override of {error}") from None
+        if match_id in overrides:
+            raise _override_error(league, override, "is that match's second. Join the two.")
+        overrides[match_id] = override
+    return overrides
+
+
+def _override_error(league: League, override: Override, problem: str) -> LeagueError:
+    return LeagueError(f"{league.source}: the override of {override.match} {problem}")
+
+
 class Season:
     def __init__(self, db: sqlite3.Connection, league: League, where: MatchFilter) -> None:
         self.league = league
@@ -50,7 +75,7 @@ class Season:
         self.warnings = list(league.warnings)
         self.stored: dict[str, tuple[StoredGame, Pairing]] = {}
         self.outside: set[str] = set()  # matches that have nothing to do with the league
-        self._overrides = dict(self._resolve_overrides(db))
+        self._overrides = resolve_overrides(db, league, self.warnings)
         # Teams are told from the whole season, so that one week's table agrees with it.
         whole = replace(where, week=None, since=None, until=None)
         games = list(load_games(db, whole, LEADER_STATS))
@@ -90,27 +115,7 @@ class Season:
 
     def is_ruled_on(self, match_id: str) -> bool:
         ruling = self._overrides.get(match_id)
-        return bool(ruling and (ruling.void or ruling.winner or ruling.score))
-
-    def _resolve_overrides(self, db: sqlite3.Connection) -> Iterator[tuple[str, Override]]:
-        seen = set()
-        for override in self.league.overrides:
-            try:
-                number = listing.resolve(db, override.match)
-            except NotFoundError:
-                self.warnings.append(
-                    f"The override of {override.match} has no effect: no such match is stored."
-                )
-                continue
-            except AmbiguousError as error:
-                raise LeagueError(f"{self.league.source}: an override of {error}") from None
-            if number in seen:
-                raise self._error(override, "is that match's second. Join the two.")
-            seen.add(number)
-            yield listing.entries(db, [number])[0].id, override
-
-    def _error(self, override: Override, problem: str) -> LeagueError:
-        return LeagueError(f"{self.league.source}: the override of {override.match} {problem}")
+        return bool(ruling and ruling.sets_result)
 
     def _judge(self, game: StoredGame, pairing: Pairing) -> LeagueGame | None:
         ruling = self._overrides.get(game.id) or Override(game.id, "")
@@ -157,16 +162,20 @@ class Season:
             if found := fitting or [side for side in SIDES if side == team]:
                 return found[0]
             playing = f"{pairing['blue']} and {pairing['orange']}"
-            raise self._error(ruling, f"names {name}, but that game was between {playing}.")
+            raise _override_error(
+                self.league, ruling, f"names {name}, but that game was between {playing}."
+            )
 
         goals = {side: up.score for side, up in game.sides.items() if up.score is not None}
         winner = game.winner
         if ruling.score:
             goals = {side_of(name): scored for name, scored in ruling.score.items()}
             if len(goals) == 1:
-                raise self._error(ruling, "gives one team two scores.")
+                raise _override_error(self.league, ruling, "gives one team two scores.")
             if goals["blue"] == goals["orange"] and not ruling.winner:
-                raise self._error(ruling, "has a level score, so it needs a winner.")
+                raise _override_error(
+                    self.league, ruling, "has a level score, so it needs a winner."
+                )
             winner = max(goals, key=goals.__getitem__)
         if ruling.winner:
             winner = side_of(ruling.winner)

@@ -12,12 +12,13 @@ MAX_GAP = timedelta(hours=1)
 
 
 def group_games(
-    games: Iterable[Game], max_gap: timedelta = MAX_GAP
+    games: Iterable[Game], max_gap: timedelta = MAX_GAP, *, distinct: bool = False
 ) -> tuple[list[Series], list[Skipped]]:
     """Games between the same line-ups, each within `max_gap` of the last, make a series.
 
     Colours may change between games. A substitution starts a new series. A run of games that
-    ends level has no winner, so each of its games stands alone.
+    ends level has no winner, so each of its games stands alone. Unless the games are known
+    to be `distinct`, one that repeats another's scoreboard is left out as a copy.
     """
     skipped = []
     seen: set[Hashable] = set()
@@ -25,7 +26,7 @@ def group_games(
     for game in sorted(games, key=lambda game: (in_utc(game.date), game.id)):
         if reason := flaw(game):
             skipped.append(Skipped(game.id, reason))
-        elif seen & (marks := _identities(game)):
+        elif seen & (marks := set() if distinct else _identities(game)):
             skipped.append(Skipped(game.id, "a second copy of a game"))
         else:
             seen |= marks

@@ -43,12 +43,18 @@ def players(state: Shared, pager: Pager, search: str = "") -> Response:
 @routes.get("/player")
 def player(state: Shared, who: Annotated[str, Query(alias="id")], rate: bool = False) -> Response:
     career = player_page(state.library, who, limit=10)
-    can_rate = rate or state.ratings.is_quick
+    ladders = problem = None
+    try:
+        if rate or state.ratings.is_quick:
+            ladders = _rating_histories(state.ratings, career)
+    except BackpostError as error:  # as from a league file; the rest of the page still holds
+        problem = str(error)
     return page(
         "app/player.html",
         career=career,
         trends=player_charts.trend_charts(career),
-        ladders=_rating_histories(state.ratings, career) if can_rate else None,
+        ladders=ladders,
+        problem=problem,
         player_url=player_url,
     )
 

@@ -4,7 +4,7 @@ import threading
 from typing import Any, Literal
 
 from backpost.library import Library, MatchFilter, NotFoundError, library_history
-from backpost.library.rating import RATED_AT_ONCE
+from backpost.library.rating import RATED_AT_ONCE, history_stamp
 from backpost.ratings import History, Ratings, load_settings
 from backpost.ratings.ladder import Ladder
 
@@ -15,20 +15,21 @@ class RatingsDesk:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.RLock()
-        self._revision: int | None = None
+        self._stamp: str | None = None
         self._history = History("", ())
         self._rated: dict[tuple[Ladder, str], Ratings] = {}
 
     @property
     def is_quick(self) -> bool:
         """Whether a page can have ratings without keeping its reader waiting."""
-        return self._revision == self._library.revision or self._library.count() <= RATED_AT_ONCE
+        known = self._stamp == history_stamp(self._library)
+        return known or self._library.count() <= RATED_AT_ONCE
 
     def history(self) -> History:
         with self._lock:
-            if (revision := self._library.revision) != self._revision:
+            if (stamp := history_stamp(self._library)) != self._stamp:
                 self._history = library_history(self._library, MatchFilter())
-                self._revision, self._rated = revision, {}
+                self._stamp, self._rated = stamp, {}
             return self._history
 
     def rated(self, name: str | None, model: Model, team_size: int | None = None) -> Ratings:
