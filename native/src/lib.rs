@@ -68,6 +68,12 @@ fn to_json<'py>(py: Python<'py>, data: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
     Ok(PyBytes::new(py, &json))
 }
 
+/// The checksum of a block of the file.
+#[pyfunction]
+fn crc(block: &[u8]) -> u32 {
+    boxcars::crc::calc_crc(block)
+}
+
 /// A bare decode that keeps nothing: the baseline of the benchmarks.
 #[pyfunction]
 fn count_frames(py: Python<'_>, data: &[u8]) -> PyResult<usize> {
@@ -89,6 +95,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("BOXCARS_VERSION", BOXCARS_VERSION)?;
     module.add_function(wrap_pyfunction!(decode, module)?)?;
     module.add_function(wrap_pyfunction!(to_json, module)?)?;
+    module.add_function(wrap_pyfunction!(crc, module)?)?;
     module.add_function(wrap_pyfunction!(count_frames, module)?)?;
     module.add_function(wrap_pyfunction!(provoke_panic, module)?)
 }

@@ -44,6 +44,11 @@ def where_true(mask: Bools) -> tuple[Ints, Ints]:
     return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
+def at_least_zero(values: Floats) -> Floats:
+    """NaN becomes zero too. Against a row of zeros, fmax is four times quicker than against 0."""
+    return np.fmax(values, np.zeros(values.shape[-1], values.dtype))
+
+
 def at_frames(vectors: Floats, frames: Ints) -> Floats:
     """`vectors[:, frames]` for (player, frame, xyz), keeping each axis contiguous."""
     return vectors.transpose(2, 0, 1).take(frames, axis=2).transpose(1, 2, 0)

@@ -1,8 +1,8 @@
 """Frozen dataclasses that are quick to define.
 
 `@dataclass(frozen=True)` compiles six methods for each class, and the classes behind one report
-took longer to define than the replay took to analyse. These share their methods instead, and still
-work with `dataclasses.fields`, `replace` and `asdict`.
+took longer to define than the replay took to analyse. These compile only `__init__`, on first use,
+and still work with `dataclasses.fields`, `replace` and `asdict`.
 """
 
 from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
@@ -25,28 +25,29 @@ def array_record(cls: type[T]) -> type[T]:
 
 def _freeze(cls: type[T], **methods: Any) -> type[T]:
     cls.__doc__ = cls.__doc__ or cls.__name__  # or dataclass spends time writing one
-    declared = fields(dataclass(init=False, repr=False, eq=False)(cls))  # type: ignore[arg-type]
-    names = tuple(f.name for f in declared)
-    template = {
-        f.name: f.default if f.default_factory is MISSING else f.default_factory() for f in declared
-    }
-    required = frozenset(name for name, default in template.items() if default is MISSING)
+    dataclass(init=False, repr=False, eq=False)(cls)
 
     def initialise(self: Any, *values: Any, **named: Any) -> None:
-        state = self.__dict__
-        if not named and len(values) == len(names):
-            state.update(zip(names, values))  # noqa: B905
-            return
-        given = dict(zip(names, values), **named)  # noqa: B905
-        state.update(template, **given)
-        missing = len(given) < len(names) and not required <= given.keys()
-        if missing or len(given) != len(values) + len(named) or len(state) != len(names):
-            raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
+        cls.__init__ = compiled = _compile_init(cls)  # type: ignore[method-assign]
+        compiled(self, *values, **named)
 
     methods |= {"__init__": initialise, "__repr__": _show}
     for name, method in (methods | dict.fromkeys(("__setattr__", "__delattr__"), _refuse)).items():
         setattr(cls, name, method)
     return cls
+
+
+def _compile_init(cls: Any) -> Any:
+    """As dataclass writes it, but filling `__dict__` directly. Instances share their defaults."""
+    scope: dict[str, Any] = {}
+    parameters, body = "_self", "_state = _self.__dict__"
+    for one in fields(cls):
+        name = one.name
+        scope[name] = one.default if one.default_factory is MISSING else one.default_factory()
+        parameters += f", {name}" if scope[name] is MISSING else f", {name}={name}"
+        body += f"; _state[{name!r}] = {name}"
+    exec(f"def {cls.__name__}({parameters}): {body}", scope)
+    return scope[cls.__name__]
 
 
 def _values(self: Any) -> tuple[Any, ...]:

@@ -3,7 +3,7 @@
 import struct
 
 import backpost
-from backpost.decode.container import replay_crc
+from backpost.decode.crc import replay_crc
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import backpost
-from backpost.decode import container
+from backpost.decode import container, crc
 from tests.core.making import block, split, text, with_broken_stream
 from tools.writer import quick_game
 
@@ -24,7 +24,7 @@ def bitwise_crc(data):
 
 @given(st.binary(max_size=64))
 def test_crc_equals_its_definition(data):
-    assert container.replay_crc(data) == bitwise_crc(data)
+    assert crc.replay_crc(data) == crc.portable_crc(data) == bitwise_crc(data)
 
 
 @pytest.mark.parametrize(

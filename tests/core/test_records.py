@@ -32,5 +32,5 @@ def test_record_behaves_as_a_frozen_dataclass():
     ],
 )
 def test_wrong_arguments_are_refused(values, named):
-    with pytest.raises(TypeError, match="Pair takes first, second"):
+    with pytest.raises(TypeError, match=r"^Pair\(\) "):
         Pair(*values, **named)

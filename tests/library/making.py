@@ -7,7 +7,8 @@ import zipfile
 from contextlib import closing
 from functools import cache
 
-from backpost.decode.container import BLOCK_PREFIX, parse_container, read_body, replay_crc
+from backpost.decode.container import BLOCK_PREFIX, parse_container, read_body
+from backpost.decode.crc import replay_crc
 from backpost.library import Upload
 from tools.writer import quick_game
 

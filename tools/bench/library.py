@@ -15,7 +15,8 @@ from pathlib import Path
 
 import backpost
 from backpost.batch import usable_cores
-from backpost.decode.container import BLOCK_PREFIX, replay_crc
+from backpost.decode.container import BLOCK_PREFIX
+from backpost.decode.crc import replay_crc
 from backpost.library import Library, MatchFilter, Progress, Upload, player_page, review_queue
 from backpost.library.players import list_players
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms

@@ -8,7 +8,8 @@ from typing import Any
 from unittest import mock
 
 import backpost
-from backpost.decode.container import BLOCK_PREFIX, parse_container, read_body, replay_crc
+from backpost.decode.container import BLOCK_PREFIX, parse_container, read_body
+from backpost.decode.crc import replay_crc
 from backpost.decode.cursor import MalformedError
 from backpost.match.attributes import WANTED
 from tools.fuzz.choices import INTEGERS, REALS, TEXTS, Choices

@@ -4,7 +4,8 @@ import struct
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from backpost.decode.container import BLOCK_PREFIX, TickMark, replay_crc
+from backpost.decode.container import BLOCK_PREFIX, TickMark
+from backpost.decode.crc import replay_crc
 from tools.writer.bits import text_bytes
 from tools.writer.classes import CLASSES, attributes_of
 from tools.writer.stream import Stream

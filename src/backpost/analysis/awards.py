@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from math import inf
+from operator import attrgetter
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from backpost.records import record
 _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
 _FIRST_PAID_TOUCH = "2018-11"
 _CURRENT_FROM = "2018-08"
+_TIME = attrgetter("time_s")
 _MOST_NEAR = 32  # changes of score on either side of a deed, which bounds the search
 # Other modes pay for things that we cannot see, such as damage to tiles.
 _MODES_WITH_CLEARS = (
@@ -125,15 +127,16 @@ def explain_scores(
         )
         for player, own in enumerate(counts)
     ]
+    frames = np.array([entry.change.frame for entry in entries], np.intp)
     timeline = tuple(
         ScoreChange(
-            *view.when(entry.change.frame),
+            *when,
             match.players[entry.change.player].id,
             entry.change.amount,
             tuple(entry.awards),
             entry.left,
         )
-        for entry in entries
+        for entry, when in zip(entries, view.whens(frames), strict=True)
     )
     reason = None
     if not tariff.current:
@@ -174,7 +177,7 @@ def _pay_deeds(
 ) -> tuple[list[_Entry], int]:
     """Take each deed's points off the nearest change that can bear them; count those unpaid."""
     time_s = match.timeline.time_s
-    entries = [_Entry(c, float(time_s[c.frame]), c.amount) for c in match.counters.changes["score"]]
+    entries = [_Entry(c, time_s.item(c.frame), c.amount) for c in match.counters.changes["score"]]
     unpaid = 0
     for award, now_s, player in deeds:
         near = _near(entries, player, now_s, settings)
@@ -197,9 +200,9 @@ def _misfit(
 def _near(
     entries: list[_Entry], player: int, now_s: float, settings: AwardSettings
 ) -> list[_Entry]:
-    first = bisect_left(entries, now_s - settings.pairing_s, key=lambda entry: entry.time_s)
-    last = bisect_right(entries, now_s + settings.pairing_s, key=lambda entry: entry.time_s)
-    now = bisect_left(entries, now_s, first, last, key=lambda entry: entry.time_s)
+    first = bisect_left(entries, now_s - settings.pairing_s, key=_TIME)
+    last = bisect_right(entries, now_s + settings.pairing_s, key=_TIME)
+    now = bisect_left(entries, now_s, first, last, key=_TIME)
     first, last = max(first, now - _MOST_NEAR), min(last, now + _MOST_NEAR)
     own = [entry for entry in entries[first:last] if entry.change.player == player]
     return sorted(own, key=lambda entry: abs(entry.time_s - now_s))
@@ -251,7 +254,7 @@ def _pay_small_awards(
             match.timeline.frame_at(entry.time_s - settings.pairing_s), entry.change.frame + 1
         )
         upfield = match.ball.position[recent, 1] * view.attack[entry.change.player]
-        if entry.left == _CLEAR and np.any(upfield < 0):
+        if entry.left == _CLEAR and (upfield < 0).any():
             entry.pay("clear", _CLEAR)
-        elif entry.left == _CENTRE and np.any(upfield > 0):
+        elif entry.left == _CENTRE and (upfield > 0).any():
             entry.pay("centre", _CENTRE)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, View, figure
+from backpost.analysis.view import Moment, View, figures
 from backpost.arrays import Bools, Ints, at_frames, dot, length
 from backpost.match.teams import TEAMS, Team
 from backpost.records import record
@@ -48,9 +48,9 @@ def find_double_commits(
         times = time_s[candidates]
         frames, index = [], 0
         while index < len(candidates):
-            frames.append(int(candidates[index]))
+            frames.append(candidates.item(index))
             index = max(
-                int(times.searchsorted(times[index] + settings.cooldown_s - 1e-4)), index + 1
+                int(times.searchsorted(times.item(index) + settings.cooldown_s - 1e-4)), index + 1
             )
         severe: dict[int, int] = {}
         for touch in contested[went[first] & went[second]].tolist():
@@ -60,15 +60,13 @@ def find_double_commits(
             late_s = settings.cooldown_s + settings.severe_run_up_s
             if event is not None and time_s[touch] - time_s[event] <= late_s:
                 severe.setdefault(event, touch)
+        pair, at = (match.players[first].id, match.players[second].id), np.array(frames, np.intp)
+        means_uu = figures((distance[first, at] + distance[second, at]) / 2, 0)
         found[match.players[first].team] += [
             DoubleCommit(
-                *view.when(frame),
-                players=(match.players[first].id, match.players[second].id),
-                distance_uu=figure((distance[first, frame] + distance[second, frame]) / 2, 0),
-                severe=frame in severe if contacts else None,
-                severe_frame=severe.get(frame),
+                *when, pair, mean_uu, frame in severe if contacts else None, severe.get(frame)
             )
-            for frame in frames
+            for frame, when, mean_uu in zip(frames, view.whens(at), means_uu, strict=True)
         ]
     return {team: tuple(sorted(found[team], key=lambda event: event.frame or 0)) for team in TEAMS}
 

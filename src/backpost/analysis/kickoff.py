@@ -59,7 +59,7 @@ def classic_start(match: Match, player: int, window: slice) -> tuple[bool, int |
 def _carried_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
     """The same from the throttle as it stood in the countdown: only neutral can react."""
     # The earliest builds cut the countdown out, and the frame before is the last rally's.
-    counting_down = match.timeline.phase[window.start - 1] == Phase.COUNTDOWN
+    counting_down = match.timeline.phase[window.start - 1] == Phase.COUNTDOWN.value
     before = window.start - 1 if counting_down else window.start
     held = int(match.inputs.throttle[player, before])
     moved = match.inputs.throttle[player, window] != NEUTRAL

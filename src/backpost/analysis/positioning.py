@@ -3,7 +3,7 @@
 import numpy as np
 
 from backpost.analysis.view import Figures, View
-from backpost.arrays import Floats, Ints, length
+from backpost.arrays import Floats, Ints, at_least_zero, length
 from backpost.match.timeline import Phase
 from backpost.records import record
 
@@ -76,7 +76,8 @@ def heat_map(view: View, position: Floats, seconds: Floats) -> HeatMap | None:
 
     def cells(values: Floats, half_size: float, count: int) -> Ints:
         scaled = (values + half_size) * (count / (2 * half_size))
-        return np.fmin(np.fmax(scaled, 0), count - 1).astype(np.intp)  # NaN lands in 0, unweighted
+        # NaN lands in the first cell, with no weight.
+        return at_least_zero(scaled).clip(0, count - 1).astype(np.int16)
 
     cell = cells(position[:, 1], arena.half_length_uu, HEAT_MAP_ROWS) * HEAT_MAP_COLUMNS
     cell += cells(position[:, 0], arena.half_width_uu, HEAT_MAP_COLUMNS)
@@ -98,7 +99,7 @@ def _teammate_distance(view: View, mates: Ints) -> Figures:
     position = view.match.cars.position
     total = np.zeros(mates.shape, np.float32)
     for first, second in view.pairs:
-        apart = np.fmax(length(position[first] - position[second]), 0)
+        apart = at_least_zero(length(position[first] - position[second]))
         total[first] += apart
         total[second] += apart
     # Even ballchasing leaves dead time out of this one.

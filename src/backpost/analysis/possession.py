@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from backpost.analysis.touches import Contacts, TouchSettings
-from backpost.analysis.view import Moment, Point, View, figure, ratio
+from backpost.analysis.view import Moment, Point, View, figures, ratio
 from backpost.match.teams import TEAMS, Team
 from backpost.records import record
 
@@ -74,25 +74,13 @@ def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tup
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
     outcome[[index for index in scoring_touches(view, contacts) if index is not None]] = "goal"
     places = match.ball.position[contacts.frame].round().tolist()
-    speeds = match.ball.speed[contacts.last_frame].tolist()
+    speeds = figures(match.ball.speed[contacts.last_frame], 0)
+    players = [match.players[index] for index in player.tolist()]
+    rest = zip(players, places, speeds, contacts.aerial.tolist(), outcome.tolist(), strict=True)
     return tuple(
-        Touch(
-            *view.when(frame),
-            match.players[who].id,
-            match.players[who].team,
-            tuple(place),
-            figure(speed, 0),
-            aerial,
-            result,
-        )
-        for frame, who, place, speed, aerial, result in zip(
-            contacts.frame.tolist(),
-            player.tolist(),
-            places,
-            speeds,
-            contacts.aerial.tolist(),
-            outcome.tolist(),
-            strict=True,
+        Touch(*when, who.id, who.team, tuple(place), speed, aerial, result)
+        for when, (who, place, speed, aerial, result) in zip(
+            view.whens(contacts.frame), rest, strict=True
         )
     )
 

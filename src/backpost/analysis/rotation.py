@@ -4,7 +4,7 @@ import numpy as np
 
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
-from backpost.arrays import Bools, Floats, dot, length, runs
+from backpost.arrays import Bools, Floats, at_least_zero, differs_from_previous, dot, length, runs
 from backpost.match.teams import TEAMS, Team
 from backpost.records import record
 
@@ -110,13 +110,16 @@ def _team(
     for first, second in view.pairs:
         if first in members:
             apart = length(match.cars.position[first, :, :2] - match.cars.position[second, :, :2])
-            spacing += np.fmax(apart, 0)
+            spacing += at_least_zero(apart)
             pairs += ~np.isnan(apart)
     together = weight.max(axis=0, initial=0) * (pairs > 0)
     minute = np.minimum(timeline.minute, _MOST_MINUTES)
 
+    starts = np.flatnonzero(differs_from_previous(minute))
+
     def by_minute(values: Floats | Bools) -> list[float]:
-        totals: list[float] = np.bincount(minute, values).tolist()
+        spells = np.add.reduceat(values, starts, dtype=np.float64)
+        totals: list[float] = np.bincount(minute[starts], spells).tolist()
         return totals
 
     spaced, paired = by_minute(spacing / np.maximum(pairs, 1) * together), by_minute(together)

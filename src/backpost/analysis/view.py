@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from backpost.analysis.conventions import Convention
-from backpost.arrays import Bools, Floats, length
+from backpost.arrays import Bools, Floats, Ints, at_least_zero, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
 from backpost.records import record
@@ -34,6 +34,12 @@ def figure(value: float | None, digits: int = 2) -> float | None:
         return None
     scale: int = 10**digits
     return round(float(value) * scale) / scale
+
+
+def figures(values: Floats, digits: int = 2) -> Figures:
+    """As `figure` of each."""
+    rounded = np.rint(values.astype(np.float64) * 10**digits) / 10**digits + 0.0  # never -0.0
+    return [value if math.isfinite(value) else None for value in rounded.tolist()]
 
 
 def ratio(part: float, whole: float, scale: float = 1.0) -> float | None:
@@ -92,11 +98,15 @@ class View:
 
     @cached_property
     def flat_ball_distance(self) -> Floats:
-        return length(self.to_ball[..., :2])
+        return np.sqrt(self._flat_squared)
 
     @cached_property
     def ball_distance(self) -> Floats:
-        return length(self.to_ball)
+        return np.sqrt(self._flat_squared + np.square(self.to_ball[..., 2]))
+
+    @cached_property
+    def _flat_squared(self) -> Floats:
+        return dot(self.to_ball[..., :2], self.to_ball[..., :2])
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
@@ -122,7 +132,7 @@ class View:
     def mean(self, values: Floats, weight: Floats | None = None) -> Figures:
         """Of values that are never negative, over the frames at which they are known."""
         weight = (self.seconds if weight is None else weight) * (values >= 0)
-        return self._weighted(np.fmax(values, 0), weight, 1)
+        return self._weighted(at_least_zero(values), weight, 1)
 
     def when(self, frame: int) -> tuple[int, float, int | None, bool]:
         """The fields of a Moment."""
@@ -130,6 +140,19 @@ class View:
         time_s = round(timeline.time_s.item(frame) * 100) / 100
         return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
 
+    def whens(self, frames: Ints) -> list[tuple[int, float, int | None, bool]]:
+        """As `when` of each, and much quicker for many."""
+        timeline = self.match.timeline
+        return list(
+            zip(
+                frames.tolist(),
+                (np.rint(timeline.time_s[frames] * 100) / 100).tolist(),
+                timeline.clocks_at(frames),
+                timeline.overtime[frames].tolist(),
+                strict=True,
+            )
+        )
+
     def _weighted(self, values: Floats, weight: Floats, scale: float) -> Figures:
-        parts, wholes = np.vecdot(values, weight), np.vecdot(self._ones, weight)
-        return [ratio(a, b, scale) for a, b in zip(parts.tolist(), wholes.tolist(), strict=True)]
+        parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()
+        return [ratio(part, whole, scale) for part, whole in zip(parts, wholes, strict=True)]

@@ -3,10 +3,10 @@
 import os
 import stat
 import struct
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from backpost.decode.crc import replay_crc
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import Header, read_header, read_versions
 from backpost.errors import ReplayError
@@ -22,8 +22,6 @@ MAX_LISTED_PLAYERS = 256
 BLOCK_PREFIX = struct.Struct("<iI")  # length, CRC
 _KEYFRAME = struct.Struct("<fii")  # time, frame, position
 _MAX_LIST_ITEMS = 25_000  # boxcars refuses longer lists too
-_REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
-_CRC_INITIAL = 0x10340DFE
 _GET_A_NEW_COPY = "Copy or download it again."
 
 
@@ -52,15 +50,6 @@ class Container:
     body_crc_ok: bool
     body_start: int  # of the body's length and CRC
     body_end: int
-
-
-def replay_crc(block: bytes) -> int:
-    """The game's CRC-32. It is the unreflected twin of zlib's, so bits are mirrored both ways."""
-    return _mirror(zlib.crc32(block.translate(_REVERSED_BITS), _mirror(_CRC_INITIAL ^ 0xFFFFFFFF)))
-
-
-def _mirror(word: int) -> int:
-    return int.from_bytes(word.to_bytes(4, "little").translate(_REVERSED_BITS), "big")
 
 
 def read_replay_bytes(path: str | os.PathLike[str], limit: int | None = None) -> bytes:

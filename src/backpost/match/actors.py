@@ -81,7 +81,7 @@ class _LifeIndex:
 
     def find(self, actor: Ints, frame: Ints) -> Ints:
         cell = self.row_starts.take(frame)
-        cell += np.minimum(np.maximum(actor, NOBODY), self.width - 2)
+        cell += np.minimum(np.maximum(actor, NOBODY, dtype=np.intp), self.width - 2)
         life: Ints = self.lives.take(cell).astype(np.intp)
         return life
 
@@ -100,6 +100,7 @@ class Actors:
         self.frame_count = len(self.frames)
         self._columns = columns
         self._rows: dict[Attribute, Rows] = {}
+        self._of_kind: dict[tuple[str, ...], Bools] = {}
         actor, start, end, kind = _lifetimes(columns, len(columns.frames) + 1)
         self._index = _LifeIndex(actor, start, len(columns.frames))
         self.start = np.append(np.maximum(start - first_frame, 0), 0)
@@ -150,9 +151,11 @@ class Actors:
 
     def of_kind(self, *endings: str) -> Bools:
         """For each life, whether its archetype's name has one of the endings."""
-        passes = np.zeros(len(self.objects) + 1, bool)
-        passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
-        return passes.take(self.kind)
+        if endings not in self._of_kind:
+            passes = np.zeros(len(self.objects) + 1, bool)
+            passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
+            self._of_kind[endings] = passes.take(self.kind)
+        return self._of_kind[endings]
 
     @cached_property
     def kinds(self) -> dict[int, str]:
@@ -183,10 +186,12 @@ class Actors:
     def _resolve(self, updates: Updates) -> Rows:
         if updates is _NO_UPDATES:
             return _NO_ROWS
-        frame = updates.keys[:, 0].astype(np.intp) - self.first_frame
-        rows = Rows(frame, self.life_of(updates.keys[:, 1], frame), updates.values, updates.texts)
+        frame = updates.keys[:, 0].astype(np.intp)
+        life = self._index.find(updates.keys[:, 1], frame)
+        rows = Rows(frame, life, updates.values, updates.texts)
         if not self.first_frame:
             return rows
+        frame -= self.first_frame
         # What a living actor last said before the cut becomes its state on the first frame.
         before = np.flatnonzero(frame < 0)
         latest = np.full(len(self.kind), NOBODY)
@@ -199,7 +204,7 @@ class Actors:
 
 def _lifetimes(columns: Columns, stride: int) -> tuple[Ints, Ints, Ints, Ints]:
     """Actor id, first frame, end frame and archetype of each life, ordered by id and frame."""
-    deletions = np.pad(columns.deletions, ((0, 0), (0, 2)), constant_values=NOBODY)
+    deletions = np.hstack([columns.deletions, np.full_like(columns.deletions, NOBODY)])
     # Deletions go first: an id can be freed and taken again within one frame.
     events = np.concatenate([deletions, columns.spawns]).astype(np.int64)
     order = np.argsort(events[:, 1] * stride + events[:, 0], kind="stable")

@@ -6,7 +6,7 @@ from backpost.arrays import Ints, differs_from_previous, where_true
 from backpost.match.actors import NOBODY, Actors, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers, spans
-from backpost.match.tracks import Track, build_track
+from backpost.match.tracks import Bodies, Track
 from backpost.records import array_record
 
 _NOT_THE_BALL = (
@@ -33,11 +33,11 @@ class BallState:
     gravity_scale: float
 
 
-def read_ball(drivers: Drivers, cars: Track, net_version: int) -> tuple[Track, BallState]:
+def read_ball(drivers: Drivers, bodies: Bodies, cars: Track) -> tuple[Track, BallState]:
     actors = drivers.actors
     count = actors.frame_count
-    rows = actors.rows(Attribute.RIGID_BODY)
-    updates = np.bincount(rows.life[rows.life != NOBODY], minlength=len(actors.kind))
+    rows = bodies.rows
+    updates = np.bincount(rows.life + 1, minlength=len(actors.kind) + 1)[1:]
     balls = np.flatnonzero(actors.of_kind(*filter(_is_ball, actors.kinds.values())) & (updates > 0))
     ball = np.full(count, NOBODY)
     # Where two live at once, the busier is followed.
@@ -45,22 +45,25 @@ def read_ball(drivers: Drivers, cars: Track, net_version: int) -> tuple[Track, B
         ball[actors.start[life] : actors.end[life]] = life
     new_ball = np.flatnonzero(differs_from_previous(ball))
 
-    def in_force(sent: Rows) -> Ints:
-        index = np.flatnonzero((ball[sent.frame] == sent.life) & (sent.life != NOBODY))
+    def of_the_ball(sent: Rows) -> Ints:
+        return np.flatnonzero((ball.take(sent.frame) == sent.life) & (sent.life != NOBODY))
+
+    def in_force(sent: Rows, index: Ints) -> Ints:
         return np.repeat(*spans(count, new_ball, index, sent.frame[index]))
 
-    followed = np.count_nonzero(ball[rows.frame] == rows.life)
+    followed = of_the_ball(rows)
     hits = actors.rows(Attribute.HIT_TEAM)
-    hit_team = np.append(np.where(hits.value < 2, hits.value, NOBODY), NOBODY)[in_force(hits)]
+    last_hit = in_force(hits, of_the_ball(hits))
+    hit_team = np.append(np.where(hits.value < 2, hits.value, NOBODY), NOBODY)[last_hit]
     carrier = _carrier(drivers, balls)
-    track = build_track(rows, in_force(rows), net_version)
+    track = bodies.track(in_force(rows, followed))
     _follow_carrier(track, cars, carrier)
     state = BallState(
         last_hit_team=hit_team,
         carrier=carrier,
         power_ups=_power_ups(drivers),
         kinds=frozenset(actors.kinds.get(int(kind), "") for kind in actors.kind[balls]),
-        several=bool(updates[balls].sum() - followed > _SECOND_BALL_SHARE * followed),
+        several=bool(updates[balls].sum() > (1 + _SECOND_BALL_SHARE) * len(followed)),
         scale=_mutator(actors, Attribute.BALL_SCALE),
         gravity_scale=_mutator(actors, Attribute.BALL_GRAVITY_SCALE),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous
+from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_previous
 from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
@@ -108,7 +108,7 @@ def _simulate(
     frames = drivers.shape[1]
     drain = np.zeros(drivers.shape)
     np.multiply(draining[:, :-1], timeline.delta_s[1:] * _DRAIN_PER_S, out=drain[:, 1:])
-    drained = np.cumsum(drain.ravel())
+    drained = np.cumsum(drain.ravel(), out=drain.ravel())
 
     new_cars = np.flatnonzero(differs_from_previous(drivers.car))
     # A keyframe repeats the last amount even while the tank is emptying.
@@ -130,8 +130,10 @@ def _simulate(
         timeline.time_s[cell % frames].tolist(),
     )
 
-    level = np.repeat(levels + drained[cell], np.diff(cell, append=len(drained))) - drained
-    level = (np.maximum(level, 0) * TO_PERCENT).astype(np.float32).reshape(drivers.shape)
+    exact = np.repeat(levels + drained[cell], np.diff(cell, append=len(drained)))
+    exact -= drained
+    exact *= TO_PERCENT
+    level = at_least_zero(exact.astype(np.float32).reshape(drivers.shape))
     gained = np.zeros(drivers.shape, np.float32)
     np.add.at(gained.ravel(), cell, (gains * TO_PERCENT).astype(np.float32))
     spent = gained.copy()

@@ -26,7 +26,7 @@ from backpost.match.result import header_score, read_result, started_at, stream_
 from backpost.match.roster import Member, Roster, read_roster
 from backpost.match.teams import TEAMS, team_names, team_scores
 from backpost.match.timeline import last_restart, read_timeline
-from backpost.match.tracks import read_cars
+from backpost.match.tracks import Bodies, read_cars
 
 _NO_STREAM = Columns(
     [],
@@ -53,8 +53,9 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     ):
         raise StreamError(f"{count} players over {actors.frame_count:,} frames is past the limit")
     drivers = Drivers(actors, roster)
-    cars = read_cars(drivers, header.net_version)
-    ball, ball_state = read_ball(drivers, cars, header.net_version)
+    bodies = Bodies(actors, header.net_version)
+    cars = read_cars(drivers, bodies)
+    ball, ball_state = read_ball(drivers, bodies, cars)
     timeline = read_timeline(actors, ball.velocity)
     map_code = header.get("MapName", str)
     mode = read_mode(actors, ball_state.kinds, map_code)

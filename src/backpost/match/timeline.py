@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, runs
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
@@ -85,14 +85,15 @@ class Timeline:
     @cached_property
     def rally(self) -> Ints:
         """A number shared by the frames from one kickoff to the next."""
-        starts = np.zeros(len(self), np.int32)
-        starts[[kickoff.start for kickoff in self.kickoffs]] = 1
-        rally: Ints = starts.cumsum()
-        return rally
+        edges = [0, *(kickoff.start for kickoff in self.kickoffs), len(self)]
+        return np.arange(len(edges) - 1).repeat(np.diff(edges))
 
     def clock_at(self, frame: int) -> int | None:
         clock: int = self.clock_s.item(frame)
         return None if clock == _NO_CLOCK else clock
+
+    def clocks_at(self, frames: Ints) -> list[int | None]:
+        return [None if clock == _NO_CLOCK else clock for clock in self.clock_s[frames].tolist()]
 
     def frame_at(self, time_s: float) -> int:
         """The first frame at or after `time_s`, or the last frame."""
@@ -133,7 +134,7 @@ def last_restart(actors: Actors, *, ended_goalless: bool) -> int:
     if not (wiped | rewound).any():
         return 0
     phase = _phases(actors, clock)
-    live_frames = np.flatnonzero(phase == Phase.LIVE)
+    live_frames = np.flatnonzero(phase == Phase.LIVE.value)
     last_tick = np.flatnonzero(np.abs(np.diff(clock)) == 1).max(initial=-1)
     for frame in (np.flatnonzero(wiped | rewound)[::-1] + 1).tolist():
         if ended_goalless and wiped[frame - 1]:
@@ -185,13 +186,13 @@ def _kickoffs(
     # The flag is often still set from the last rally when a countdown ends.
     newly_hit = hit.copy()
     newly_hit[1:] &= ~hit[:-1]
-    moving = np.hypot(ball_velocity[:, 0], ball_velocity[:, 1]) > _STRUCK_UUPS
+    moving = length(ball_velocity[:, :2]) > _STRUCK_UUPS
     kickoffs = []
-    starts, ends = runs(phase == Phase.LIVE)
+    starts, ends = runs(phase == Phase.LIVE.value)
     check_count(len(starts), MAX_KICKOFFS, "kickoffs")
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         # The earliest builds cut the countdown out along with the goal replay.
-        if start and phase[start - 1] in (Phase.COUNTDOWN, Phase.POST_GOAL):
+        if start and phase.item(start - 1) in (Phase.COUNTDOWN, Phase.POST_GOAL):
             flagged, moved = _first(newly_hit, start, end), _first(moving, start, end)
             touch = moved if flagged is None else flagged
             clock_start = end if touch is None else touch

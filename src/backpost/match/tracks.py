@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
-from backpost.match.actors import NOBODY, Rows
+from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.records import array_record
@@ -68,26 +68,33 @@ class Track:
         return np.concatenate([values, absent]).take(self._row, axis=0)
 
 
-def read_cars(drivers: Drivers, net_version: int) -> Track:
-    rows = drivers.actors.rows(Attribute.RIGID_BODY)
-    row = np.repeat(*drivers.spans(rows)).reshape(drivers.shape)
+class Bodies:
+    """Every state that the ball and the cars sent, from which their tracks are picked."""
+
+    def __init__(self, actors: Actors, net_version: int) -> None:
+        self.rows = rows = actors.rows(Attribute.RIGID_BODY)
+        self._net_version = net_version
+        self._states = rows.values if len(rows) else np.empty((0, _BODY_COLUMNS), np.float32)
+        # Each axis is stored contiguously, which makes the analyses several times quicker.
+        self._axes = np.empty((6, len(rows) + 1), np.float32)
+        self._axes[:, :-1] = self._states[:, :6].T
+        self._axes[:, NOBODY] = np.nan
+        if net_version < _FULL_SCALE_VERSION:
+            self._axes[:3] *= 100
+            self._axes[3:] *= 10
+
+    def track(self, row: Ints) -> Track:
+        """`row` is the state in force at each frame, or NOBODY."""
+        axes = self._axes.take(row, axis=1, mode="wrap")
+        present = row != NOBODY
+        # A keyframe repeats the last state, which is no news however old it is.
+        updated = differs_from_previous(axes).any(axis=0) & present
+        position, velocity = (np.moveaxis(part, 0, -1) for part in (axes[:3], axes[3:]))
+        return Track(position, velocity, present, updated, self._states, row, self._net_version)
+
+
+def read_cars(drivers: Drivers, bodies: Bodies) -> Track:
+    row = np.repeat(*drivers.spans(bodies.rows)).reshape(drivers.shape)
     wrecks = drivers.actors.rows(Attribute.HIDDEN)
     row[drivers.held(wrecks, 0, bool)] = NOBODY
-    return build_track(rows, row, net_version)
-
-
-def build_track(rows: Rows, row: Ints, net_version: int) -> Track:
-    bodies = rows.values if len(rows) else np.empty((0, _BODY_COLUMNS), np.float32)
-    # Each axis is stored contiguously, which makes the analyses several times quicker.
-    sent = np.empty((6, len(bodies) + 1), np.float32)
-    sent[:, :-1] = bodies[:, :6].T
-    sent[:, NOBODY] = np.nan
-    if net_version < _FULL_SCALE_VERSION:
-        sent[:3] *= 100
-        sent[3:] *= 10
-    axes = sent.take(row, axis=1, mode="wrap")
-    present = row != NOBODY
-    # A keyframe repeats the last state, which is no news however old it is.
-    updated = differs_from_previous(axes).any(axis=0) & present
-    vectors = np.moveaxis(axes, 0, -1)
-    return Track(vectors[..., :3], vectors[..., 3:], present, updated, bodies, row, net_version)
+    return bodies.track(row)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -102,6 +103,7 @@ def _floor(suspicion: float) -> float:
     return math.floor(suspicion * 100) / 100
 
 
+@lru_cache(maxsize=32)  # most matches are about as long as each other
 def _resampling_weights(count: int) -> Floats:
     """(resample, piece): how often each piece is drawn."""
     # A hash gives the same draws in every NumPy, and numpy.random takes longer to import than the
