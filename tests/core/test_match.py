@@ -308,3 +308,16 @@ def test_header_alone_does_not_guess_whose_an_own_goal_was():
     report = backpost.analyze(with_broken_stream(match.to_bytes()))
     assert report.goals == ()
     assert "goals are left out" in report.warnings[-1]
+
+
+def test_a_restart_after_everyone_has_left_still_gives_a_report():
+    match, ada, bo = duel()
+    match.kickoff()
+    match.goal(ada)
+    match.leave(ada)
+    match.leave(bo)
+    match.advance(1)
+    match.restart()
+    match.advance(1)
+    report = report_on(match)
+    assert (report.match.restarted, report.players) == (True, ())

@@ -52,6 +52,8 @@ class Rows:
         return self.where(keep)
 
     def last_by_life(self) -> dict[int, Any]:
+        if not len(self):  # a text attribute has no column of values to fall back on
+            return {}
         return dict(zip(self.life.tolist(), self.texts or self.value.tolist(), strict=True))
 
     def held(self, frame_count: int, default: int) -> Array:
