@@ -253,8 +253,8 @@ def _pay_small_awards(
         recent = slice(
             match.timeline.frame_at(entry.time_s - settings.pairing_s), entry.change.frame + 1
         )
-        upfield = match.ball.position[recent, 1] * view.attack[entry.change.player]
-        if entry.left == _CLEAR and (upfield < 0).any():
-            entry.pay("clear", _CLEAR)
-        elif entry.left == _CENTRE and (upfield > 0).any():
-            entry.pay("centre", _CENTRE)
+        # A clear comes from the player's own half, and a centre from the other.
+        award, half = ("clear", -1) if entry.left == _CLEAR else ("centre", 1)
+        sign = half * view.attack.item(entry.change.player)
+        if any(sign * y > 0 for y in match.ball.position[recent, 1].tolist()):
+            entry.pay(award, entry.left)

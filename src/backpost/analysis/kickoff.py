@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from backpost.analysis.view import NOMINAL_FPS, View, figure
-from backpost.arrays import Bools, Floats, Ints
+from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure, figures
+from backpost.arrays import Bools, Floats, Ints, at_least_zero
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
 from backpost.match.timeline import Phase
@@ -81,36 +81,38 @@ def _player(view: View, player: int, windows: list[slice], classic: bool) -> Pla
     ]
     measured = [reaction for reaction in reactions if reaction is not None]
 
-    def variability(values: Ints, sent: Bools) -> float | None:
-        sequences = [values[player, window] for window in windows[:_MOST_COMPARED]]
-        if classic:  # neutral until the first update inside the window
-            sequences = [
-                np.where(np.logical_or.accumulate(sent[player, window]), sequence, NEUTRAL)
-                for sequence, window in zip(sequences, windows, strict=False)
-            ]
-        return _variability(sequences)
+    def controls(window: slice) -> Ints:
+        values = np.array([inputs.steer[player, window], inputs.throttle[player, window]])
+        if not classic:
+            return values
+        # Neutral until the first update inside the window.
+        sent = [inputs.steer_sent[player, window], inputs.throttle_sent[player, window]]
+        return np.where(np.logical_or.accumulate(sent, axis=1), values, NEUTRAL)
 
-    steers = "steer" not in inputs.unrecorded
+    steer, throttle = _variability([controls(window) for window in windows[:_MOST_COMPARED]])
     return PlayerKickoffs(
         count=len(windows),
         pre_held=sum(pre_held for pre_held, _ in starts),
         reaction_mean_s=figure(sum(measured) / len(measured), 3) if measured else None,
         reaction_sd_s=figure(float(np.std(measured)), 3) if len(measured) > 1 else None,
-        steer_variability=variability(inputs.steer, inputs.steer_sent) if steers else None,
-        throttle_variability=variability(inputs.throttle, inputs.throttle_sent),
+        steer_variability=None if "steer" in inputs.unrecorded else steer,
+        throttle_variability=throttle,
         reactions_s=tuple(figure(reaction, 3) for reaction in reactions),
     )
 
 
-def _variability(sequences: list[Ints]) -> float | None:
-    """The mean absolute difference of each pair over their common length: 0 alike, 1 opposite."""
-    if len(sequences) < 2:
-        return None
-    lengths = np.array([len(sequence) for sequence in sequences])
-    padded = np.full((len(sequences), lengths.max()), np.nan, np.float32)
-    for row, sequence in zip(padded, sequences, strict=True):
-        row[: len(sequence)] = sequence
-    gaps = np.fmax(np.abs(padded[:, None] - padded), 0).sum(axis=2)
+def _variability(sequences: list[Ints]) -> Figures:
+    """For both rows of (control, frame): each pair's mean absolute difference over their common
+    length. 0 is alike and 1 opposite.
+    """
+    count = len(sequences)
+    if count < 2:
+        return [None, None]
+    lengths = np.array([sequence.shape[1] for sequence in sequences])
+    padded = np.full((2, count, lengths.max()), np.nan, np.float32)
+    for index, sequence in enumerate(sequences):
+        padded[:, index, : sequence.shape[1]] = sequence
+    gaps = at_least_zero(np.abs(padded[:, :, None] - padded[:, None])).sum(axis=3)
     # Every pair appears twice, and each kickoff against itself adds nothing.
-    total = (gaps / np.minimum.outer(lengths, lengths)).sum()
-    return figure(total / (len(sequences) * (len(sequences) - 1)) / FULL, 4)
+    totals = (gaps / np.minimum.outer(lengths, lengths)).sum(axis=(1, 2))
+    return figures(totals / (count * (count - 1)) / FULL, 4)

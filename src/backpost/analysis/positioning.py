@@ -61,17 +61,18 @@ def analyse_positioning(view: View, *, has_ball: bool, has_ends: bool) -> list[P
         )
         playing = match.timeline.phase != Phase.COUNTDOWN.value
         columns["ball_distance_uu"] = view.mean(view.ball_distance, view.seconds * playing)
+    maps = heat_maps(view, match.cars.position, view.seconds)
     return [
         PlayerPositioning(
             **{name: values[player] for name, values in columns.items()},
-            heat_map=heat_map(view, match.cars.position[player], view.seconds[player]),
+            heat_map=maps[player],
         )
         for player in range(len(match.players))
     ]
 
 
-def heat_map(view: View, position: Floats, seconds: Floats) -> HeatMap | None:
-    """Time in a goal counts for the square in front of it."""
+def heat_maps(view: View, position: Floats, seconds: Floats) -> list[HeatMap | None]:
+    """One for each body on the first axis. Time in a goal counts for the square in front of it."""
     arena = view.match.arena
 
     def cells(values: Floats, half_size: float, count: int) -> Ints:
@@ -79,11 +80,15 @@ def heat_map(view: View, position: Floats, seconds: Floats) -> HeatMap | None:
         # NaN lands in the first cell, with no weight.
         return at_least_zero(scaled).clip(0, count - 1).astype(np.int16)
 
-    cell = cells(position[:, 1], arena.half_length_uu, HEAT_MAP_ROWS) * HEAT_MAP_COLUMNS
-    cell += cells(position[:, 0], arena.half_width_uu, HEAT_MAP_COLUMNS)
-    grid = np.bincount(cell, seconds, HEAT_MAP_ROWS * HEAT_MAP_COLUMNS)
-    rows = grid.round(2).reshape(HEAT_MAP_ROWS, HEAT_MAP_COLUMNS).tolist()
-    return tuple(map(tuple, rows)) if grid.any() else None
+    cell = cells(position[..., 1], arena.half_length_uu, HEAT_MAP_ROWS) * HEAT_MAP_COLUMNS
+    cell += cells(position[..., 0], arena.half_width_uu, HEAT_MAP_COLUMNS)
+    size = HEAT_MAP_ROWS * HEAT_MAP_COLUMNS
+    grids = np.array([np.bincount(*body, size) for body in zip(cell, seconds, strict=True)])
+    rounded = grids.round(2).reshape(-1, HEAT_MAP_ROWS, HEAT_MAP_COLUMNS).tolist()
+    return [
+        tuple(map(tuple, rows)) if grid.any() else None
+        for grid, rows in zip(grids, rounded, strict=True)
+    ]
 
 
 def _rank(view: View, values: Floats) -> Ints:

@@ -1,6 +1,7 @@
 """What the touches add up to: passes, turnovers, shots, saves, possession and pressure."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
@@ -86,17 +87,22 @@ def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tup
 
 
 def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]:
-    counts: dict[str, Counter[str]] = {player.id: Counter() for player in view.match.players}
-    for index, touch in enumerate(touches):
-        own = counts[touch.player]
-        own[touch.outcome] += 1
-        own["all"] += 1
-        own["aerial"] += touch.aerial
-        own["received"] += index > 0 and touches[index - 1].outcome == "pass"
-    names = ("all", "pass", "received", "turnover", "challenge", "aerial")
+    outcomes = Counter((touch.player, touch.outcome) for touch in touches)
+    made = Counter(touch.player for touch in touches)
+    received = Counter(then.player for touch, then in pairwise(touches) if touch.outcome == "pass")
+    aerials = Counter(touch.player for touch in touches if touch.aerial)
     return [
-        PlayerTouches(*(own[name] for name in names)) if seconds else PlayerTouches()
-        for own, seconds in zip(counts.values(), view.seconds_played, strict=True)
+        PlayerTouches(
+            count=made[player.id],
+            passes=outcomes[player.id, "pass"],
+            passes_received=received[player.id],
+            turnovers=outcomes[player.id, "turnover"],
+            challenges=outcomes[player.id, "challenge"],
+            aerials=aerials[player.id],
+        )
+        if seconds
+        else PlayerTouches()
+        for player, seconds in zip(view.match.players, view.seconds_played, strict=True)
     ]
 
 

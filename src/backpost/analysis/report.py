@@ -19,7 +19,7 @@ from backpost.analysis.kickoff import analyse_kickoffs
 from backpost.analysis.kickoff_outcomes import analyse_kickoff_outcomes
 from backpost.analysis.movement import analyse_movement
 from backpost.analysis.ping import analyse_ping
-from backpost.analysis.positioning import analyse_positioning, heat_map
+from backpost.analysis.positioning import analyse_positioning, heat_maps
 from backpost.analysis.results import SCHEMA, PlayerReport, Report, TeamReport
 from backpost.analysis.rotation import TeamRotation, analyse_rotation, approaching_ball
 from backpost.analysis.settings import Settings
@@ -140,9 +140,8 @@ def _analyse_ball(parts: _Parts, settings: Settings) -> None:
     if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):
         parts.whole["kickoffs"] = analyse_kickoff_outcomes(view, contacts, settings.kickoff_outcome)
     if gaps.allows("ball"):
-        parts.whole["ball_heat_map"] = heat_map(
-            view, match.ball.position, view.frame_s * match.ball.present
-        )
+        seconds = view.frame_s * match.ball.present
+        (parts.whole["ball_heat_map"],) = heat_maps(view, match.ball.position[None], seconds[None])
     if gaps.allows("rotation"):
         approaching = approaching_ball(view)
         known = contacts if gaps.allows("touches") else None

@@ -44,8 +44,10 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     check_columns(columns)
     actors = Actors(columns)
     stated = _header_claims(header)
-    if first_frame := last_restart(actors, ended_goalless=not any(stated.score.values())):
+    scores = team_scores(actors)
+    if first_frame := last_restart(actors, scores, ended_goalless=not any(stated.score.values())):
         actors = Actors(columns, first_frame)
+        scores = team_scores(actors)
     roster = read_roster(actors, list(stated.players))
     count = len(roster.members)
     if actors.frame_count and (
@@ -60,7 +62,6 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     map_code = header.get("MapName", str)
     mode = read_mode(actors, ball_state.kinds, map_code)
     counters = read_counters(actors, roster)
-    scores = team_scores(actors)
     listed = [goal._replace(frame=goal.frame - first_frame) for goal in stated.goals]
     goals = read_goals(listed, scores, stated.score, roster.members, counters.changes, timeline)
     arena = read_arena(map_code, mode, ball, [g.frame for g in goals if g.frame is not None])

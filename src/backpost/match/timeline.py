@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs
+from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_previous, length, runs
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
-from backpost.match.teams import team_scores
 from backpost.records import array_record, record
 
 STANDARD_LENGTH_S = 300
@@ -102,7 +101,7 @@ class Timeline:
 
 def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     count = actors.frame_count
-    delta = np.clip(np.nan_to_num(actors.frames[:, 1]), 0, _LONGEST_FRAME_S)
+    delta = at_least_zero(actors.frames[:, 1]).clip(0, _LONGEST_FRAME_S)
     time_s = np.cumsum(delta, dtype=np.float64)
     check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
@@ -122,11 +121,11 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     )
 
 
-def last_restart(actors: Actors, *, ended_goalless: bool) -> int:
+def last_restart(actors: Actors, scores: Ints, *, ended_goalless: bool) -> int:
     """The frame at which the file's last game begins: 0 unless the match was restarted."""
     count = actors.frame_count
     clock = actors.game_rows(Attribute.CLOCK).held(count, _NO_CLOCK)
-    goals = team_scores(actors).sum(axis=0)
+    goals = scores[0] + scores[1]
     wiped = (goals[1:] == 0) & (goals[:-1] > 0)
     # At 0-0 only the clock tells: it jumps back to where it began, a whole number of minutes.
     rewound = (goals[1:] == 0) & (clock[:-1] > 0) & (clock[1:] > clock[:-1] + 5)

@@ -54,7 +54,7 @@ class Samples:
 
 def shifted(values: Array, steps: int) -> Array:
     """Each sample's value `steps` later, or earlier if negative; zero beyond the ends."""
-    moved = np.zeros_like(values)
+    moved = np.zeros(values.shape, values.dtype)
     by = abs(steps) * GRIDS
     if steps > 0:
         moved[..., :-by] = values[..., by:]
@@ -119,8 +119,8 @@ def count_blocks(match: Match, samples: Samples) -> Counts:
 
 
 def _by_block(mask: Bools) -> Floats:
-    blocks = mask.view(np.uint8).reshape(len(mask), -1, _BLOCK_SAMPLES)
-    totals: Floats = blocks.sum(axis=2, dtype=np.uint8).astype(np.float64)
+    blocks = mask.astype(np.float32).reshape(len(mask), -1, _BLOCK_SAMPLES)
+    totals: Floats = (blocks @ np.ones(_BLOCK_SAMPLES, np.float32)).astype(np.float64)
     return totals
 
 
