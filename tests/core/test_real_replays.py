@@ -202,3 +202,21 @@ def test_edits_of_recent_replays_raise_alarms(reports, name, kind):
             replay = backpost.load(block(changed) + block(body), cache=False)
             assert backpost.audit(replay).alarms, report.file
     assert edited > 15
+
+
+@pytest.mark.parametrize("forfeit", [False, True])
+def test_a_real_match_played_to_its_end_cannot_be_given_to_the_loser(reports, forfeit):
+    edited = 0
+    for report in since(reports, "2021"):
+        replay = backpost.load(report.file)
+        match, timeline = report.match, replay.match.timeline
+        if not match.winner or not (match.overtime or timeline.clock_at(-1) == 0):
+            continue
+        loser = int(match.winner == "blue")
+        added = text("WinningTeam") + text("IntProperty") + struct.pack("<iii", 4, 0, loser)
+        added += text("bForfeit") + text("BoolProperty") + struct.pack("<ii?", 0, 0, forfeit)
+        (header, body), at = split(replay.data), replay.container.header.properties_start - 8
+        changed = backpost.load(block(header[:at] + added + header[at:]) + block(body), cache=False)
+        assert "the win" in " ".join(backpost.audit(changed).alarms), report.file
+        edited += 1
+    assert edited > 20
