@@ -10,11 +10,12 @@ from backpost.decode.container import Container, parse_container, read_replay_by
 from backpost.decode.stream import decode_stream, undecodable_advice
 from backpost.decode.tables import check_decodable
 from backpost.errors import StreamError
+from backpost.files import PathLike
 from backpost.match.attributes import WANTED
 from backpost.match.build import build_match
 from backpost.match.model import Match
 
-Source = str | os.PathLike[str] | bytes | bytearray | memoryview
+Source = PathLike | bytes | bytearray | memoryview
 
 
 class Replay:

@@ -45,12 +45,9 @@ def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
 
     files = replays_named(paths)
     with extend_chain(file, key=unlock_key()) as writer:
-        outcomes = [
-            (file.name, outcome)
-            for file, outcome in each_replay(
-                lambda file: writer.add_bytes(file.read(), file.name), files, "Adding"
-            )
-        ]
+        adding = each_replay(lambda one: writer.add_bytes(one.read(), one.name), files, "Adding")
+        # Names only, or a zip's replays would all stay in memory.
+        outcomes = [(replay.name, outcome) for replay, outcome in adding]
     for path, outcome in outcomes:
         if outcome is not None:
             index, added = outcome

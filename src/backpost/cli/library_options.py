@@ -9,12 +9,15 @@ def example(library: "Library", where: "MatchFilter") -> None: ...
 import functools
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from backpost.cli.options import Command, Day, Decorator, together
 from backpost.files import SHEET_SUFFIXES
+
+if TYPE_CHECKING:
+    from backpost.library import League
 
 _FILE_SUFFIXES = (".toml", *SHEET_SUFFIXES)
 
@@ -34,13 +37,18 @@ def is_league_file(typed: str) -> bool:
 
 def league_tag(typed: str | None) -> str | None:
     """The league that a name or a league file stands for."""
+    return league_named(typed)[0]
+
+
+def league_named(typed: str | None) -> "tuple[str | None, League | None]":
+    """Its tag, and its rules if a file was named."""
     if typed is None or not is_league_file(typed):
-        return typed
+        return typed, None
     from backpost.library import load_league
 
     league = load_league(typed)
     if tag := league.tag or league.name:
-        return tag
+        return tag, league
     raise click.UsageError(f"{typed} gives its league no name. Add one, or use --league NAME.")
 
 

@@ -1,7 +1,7 @@
 """What the library's commands print in common."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from backpost.cli.terminal import (
@@ -76,11 +76,11 @@ def reporting(
 
         def advance(step: "Progress") -> None:
             bar.update(None, step.done, step.total)
-            with bar.aside() if as_json else nullcontext():
-                if as_json:
+            if as_json:
+                with bar.aside():
                     print_json(step.outcome.to_dict())
-                else:
-                    print_problem(step.outcome, strict=strict)
+            else:
+                print_problem(step.outcome, strict=strict)
 
         yield advance
 

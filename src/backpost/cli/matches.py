@@ -162,7 +162,6 @@ def _chosen(
 
 
 def _matches(count: int) -> str:
-
     return counted(count, "match", "matches")
 
 

@@ -63,7 +63,6 @@ def show_player(
 
 
 def _print_page(page: "PlayerPage", as_json: bool) -> None:
-
     if as_json:
         print_json({"schema": 1, **page.to_dict()})
         return

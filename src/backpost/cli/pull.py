@@ -138,7 +138,6 @@ def _tell_of_limit(pause_s: float) -> None:
 
 
 def _summarise(listed: int, fetched: int, missing: int, folder: Path, as_json: bool) -> None:
-
     counts = {"downloaded": fetched, "already here": listed - fetched - missing, "failed": missing}
     parts = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
     click.echo(f"{counted(listed, 'replay')} in the group{': ' * bool(parts)}{parts}.", err=as_json)

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from backpost.cli.library_options import is_league_file, league_tag
+from backpost.cli.library_options import league_named
 from backpost.errors import BackpostError
+from backpost.files import REPLAY_SUFFIX, ZIP_SUFFIX
 
 if TYPE_CHECKING:
     from backpost.ratings import History
     from backpost.spelling import DateOrder
 
-_REPLAY_SUFFIXES = (".replay", ".zip")
 _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
@@ -19,14 +19,14 @@ def load_history(file: Path, date_order: "DateOrder | None") -> "History":
 
     if file.suffix.lower() in _LIBRARY_SUFFIXES:
         return load_library_history(file)
-    if file.is_dir() or file.suffix.lower() in _REPLAY_SUFFIXES:
+    if file.is_dir() or file.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
         return _from_replays(file)
     return read_history(file, date_order)
 
 
 def load_library_history(path: Path | None, league: str | None = None) -> "History":
     """`league` is a league's name or its file."""
-    from backpost.library import Library, MatchFilter, library_history, load_league
+    from backpost.library import Library, MatchFilter, library_history
     from backpost.library.listing import unused_label
 
     with Library(path, create=path is None) as library:
@@ -35,11 +35,11 @@ def load_library_history(path: Path | None, league: str | None = None) -> "Histo
                 "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
                 "a CSV or JSON file of series, or a folder of replays."
             )
-        where = MatchFilter(league=league_tag(league))
+        tag, rules = league_named(league)
+        where = MatchFilter(league=tag)
         with library.database.reading() as db:
             if unused := unused_label(db, where):
                 raise BackpostError(unused)
-        rules = load_league(league) if league and is_league_file(league) else None
         return library_history(library, where, league=rules)
 
 

@@ -10,6 +10,7 @@ from backpost.decode.crc import replay_crc
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import Header, read_header, read_versions
 from backpost.errors import ReplayError
+from backpost.files import PathLike
 from backpost.records import record
 
 # Real replays are under 10 MB and 40,000 frames, with headers of a few kilobytes.
@@ -52,7 +53,7 @@ class Container:
     body_end: int
 
 
-def read_replay_bytes(path: str | os.PathLike[str], limit: int | None = None) -> bytes:
+def read_replay_bytes(path: PathLike, limit: int | None = None) -> bytes:
     """A replay's bytes (or its first `limit`), refusing an oversized file before reading it."""
     name = os.fspath(path)
     try:

@@ -55,11 +55,7 @@ def library_history(
     games, skipped, overridden = [], [], _overridden(library, league)
     with library.database.reading() as db:
         for game in load_games(db, where, STATS):
-            if (
-                reason := "overridden by its league"
-                if game.id in overridden
-                else _why_unrated(game)
-            ):
+            if reason := _why_unrated(game, overridden):
                 skipped.append(Skipped(game.id, reason))
                 continue
             blue, orange = (_team(side, game.team_size) for side in game.sides.values())
@@ -82,7 +78,9 @@ def history_stamp(library: Library) -> str:
     return f"{library.revision} {short_id('', *sorted(_overridden(library)))}"
 
 
-def _why_unrated(game: StoredGame) -> str | None:
+def _why_unrated(game: StoredGame, overridden: set[str]) -> str | None:
+    if game.id in overridden:
+        return "overridden by its league"
     if game.held:
         return "held for review"
     if game.alarmed:  # its alarm may have been dismissed because a league file corrects the score
@@ -115,19 +113,26 @@ def _team(side: LineUp, size: int | None) -> "Team":
 
 def player_ratings(library: Library, player: str) -> tuple[tuple[LadderRating, ...], bool]:
     """The stored ratings, and whether they are current. A small library's always are."""
-    try:
-        stamp = _stamp(library)
-    except BackpostError:  # a league file's fault is for the commands that need it to report
-        stamp = None
-    with library.database.reading() as db:
-        current = stamp is not None and setting(db, "rated") == stamp
-    if stamp and not current and library.count() <= RATED_AT_ONCE:
-        update_ratings(library)
-        current = True
+    current = _refresh_if_quick(library)
     with library.database.reading() as db:
         rows = db.execute("SELECT rating FROM ratings WHERE player = ?", (player,))
         ratings = [LadderRating(**json.loads(row[0])) for row in rows]
     return tuple(sorted(ratings, key=lambda one: (-one.series, one.ladder))), current
+
+
+def _refresh_if_quick(library: Library) -> bool:
+    """Whether the stored ratings are current afterwards."""
+    try:
+        stamp = _stamp(library)
+    except BackpostError:  # a league file's fault is for the commands that need it to report
+        return False
+    with library.database.reading() as db:
+        if setting(db, "rated") == stamp:
+            return True
+    if library.count() > RATED_AT_ONCE:
+        return False
+    update_ratings(library)
+    return True
 
 
 def update_ratings(library: Library) -> None:

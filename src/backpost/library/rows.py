@@ -15,7 +15,6 @@ from backpost.plain import Plain, to_plain
 if TYPE_CHECKING:
     from backpost.analysis.results import Report
 
-
 _FROM_SUMMARY = (
     *("guid", "title", "started_at", "mode", "map", "playlist", "match_type", "team_size"),
     *("duration_s", "winner", "overtime", "forfeit", "ended_early", "restarted", "uneven_s"),

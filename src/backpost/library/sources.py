@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from backpost.files import REPLAY_SUFFIX, ZIP_SUFFIX, find_files, is_zip, sidecar_names
+from backpost.files import REPLAY_SUFFIX, ZIP_SUFFIX, PathLike, find_files, is_zip, sidecar_names
 from backpost.library.intake import Incoming
 from backpost.zips import (
     MAX_SIDECAR_BYTES,
@@ -31,7 +31,7 @@ class Upload:
 
 
 Arrival = Incoming | Refused | Opened
-Given = str | os.PathLike[str] | Upload
+Given = PathLike | Upload
 
 
 class Sources:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from backpost.batch import job_count
+from backpost.files import PathLike
 from backpost.home import data_folder
 from backpost.library import listing
 from backpost.library.database import Database, note_change, setting, update
@@ -49,7 +50,7 @@ class Library:
     What goes wrong raises LibraryError, or its kinds NotFoundError and AmbiguousError.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
+    def __init__(self, path: PathLike | None = None, *, create: bool = True) -> None:
         self.path = (default_path() if path is None else Path(path).expanduser()).absolute()
         try:
             if self.path.is_dir():

@@ -190,15 +190,14 @@ class Actors:
             return _NO_ROWS
         frame = updates.keys[:, 0].astype(np.intp)
         life = self._index.find(updates.keys[:, 1], frame)
-        rows = Rows(frame, life, updates.values, updates.texts)
         if not self.first_frame:
-            return rows
-        frame -= self.first_frame
+            return Rows(frame, life, updates.values, updates.texts)
+        rows = Rows(frame - self.first_frame, life, updates.values, updates.texts)
         # What a living actor last said before the cut becomes its state on the first frame.
-        before = np.flatnonzero(frame < 0)
+        before = np.flatnonzero(rows.frame < 0)
         latest = np.full(len(self.kind), NOBODY)
         latest[rows.life[before]] = before
-        keep = frame >= 0
+        keep = rows.frame >= 0
         keep[latest[(latest != NOBODY) & (self.end > 0)]] = True
         kept = rows.where(keep)
         return replace(kept, frame=np.maximum(kept.frame, 0))

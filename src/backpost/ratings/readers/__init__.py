@@ -1,9 +1,9 @@
 """Files of series. The content decides the format, not the name."""
 
-import os
 import re
 from pathlib import Path
 
+from backpost.files import PathLike
 from backpost.ratings.history import History
 from backpost.ratings.readers.ballchasing import read_games
 from backpost.ratings.readers.columns import ALIASES
@@ -16,7 +16,7 @@ from backpost.spreadsheet import parse_table, read_text
 _JSON = re.compile(r'(?:(?:```|//).*\n)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 
 
-def read_history(path: str | os.PathLike[str], date_order: DateOrder | None = None) -> History:
+def read_history(path: PathLike, date_order: DateOrder | None = None) -> History:
     """Read a tidy CSV, ballchasing's per-game CSV, or octane.gg or Shift JSON; gzipped or not."""
     text, warnings = read_text(Path(path))
     if _JSON.match(text):
