@@ -5,13 +5,16 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NATIVE := native/Cargo.toml $(wildcard native/src/*.rs)
 
-.PHONY: demo test lint bench fuzz packages constraints setup clean
+.PHONY: demo test snapshots lint bench fuzz packages constraints setup clean
 
 demo: $(VENV)/installed
 	@$(BIN)/backpost demo
 
 test: setup
 	$(BIN)/python -m pytest --numprocesses auto $(ARGS)
+
+snapshots: setup
+	$(BIN)/python -m tests.snapshots.figures
 
 lint: setup
 	$(BIN)/ruff check .
