@@ -7,8 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backpost import spreadsheet
-from backpost.spreadsheet import SpreadsheetError, csv_bytes, csv_text, parse_table, read_table
+from backpost.tables import spreadsheet
+from backpost.tables.spreadsheet import (
+    SpreadsheetError,
+    csv_bytes,
+    csv_text,
+    parse_table,
+    read_table,
+)
 
 CLEAN = "player_id,name,score\n1,Zoë,12\n2,Max,7\n"
 ROWS = [
@@ -176,5 +182,5 @@ def test_names_survive_writing_and_reading(name):
 
 
 def test_numpy_is_not_imported():
-    code = "import sys, backpost.spreadsheet; sys.exit('numpy' in sys.modules)"
+    code = "import sys, backpost.tables.spreadsheet; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

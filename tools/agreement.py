@@ -14,7 +14,7 @@ from typing import Any
 
 import backpost
 from backpost.analysis.conventions import ConventionName
-from backpost.analysis.results import PlayerReport
+from backpost.report.results import PlayerReport
 
 # The site's figures for older replays come from an earlier version of its own analysis.
 _COMPARABLE_FROM = "2025"

@@ -12,16 +12,16 @@ from statistics import median
 import numpy as np
 
 from backpost import load
-from backpost.analysis.bots.assessment import BotSettings, PlayerBot, assess_players
-from backpost.analysis.bots.classic import ClassicScore
-from backpost.analysis.bots.counting import count_blocks, sample_controls
-from backpost.analysis.bots.labels import Kind, LabelError, ReplayIndex, find_player, read_labels
-from backpost.analysis.bots.signals import SIGNALS, tally
-from backpost.analysis.bots.stretches import scan_windows
 from backpost.arrays import Floats, Ints, differs_from_previous
-from backpost.files import find_files
+from backpost.fairplay.bots.assessment import BotSettings, PlayerBot, assess_players
+from backpost.fairplay.bots.classic import ClassicScore
+from backpost.fairplay.bots.counting import count_blocks, sample_controls
+from backpost.fairplay.bots.signals import SIGNALS, tally
+from backpost.fairplay.bots.stretches import scan_windows
 from backpost.match.inputs import Dodges
 from backpost.match.model import Match
+from backpost.sources.finding import find_files
+from backpost.training.bot_labels import Kind, LabelError, ReplayIndex, find_player, read_labels
 
 _CONTROLS = ("steer", "throttle", "handbrake", "boosting", "jumping")
 _STRETCHES_S = (30, 45, 60, 90, 120)

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import backpost
 from backpost.demo import SAMPLE_REPLAY
-from backpost.web.match_page import report_page
+from backpost.web.pages.match_page import report_page
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
 _WIDTH = 1200

@@ -9,8 +9,8 @@ from backpost.decode.cache import content_key
 from backpost.decode.container import Container, parse_container, read_replay_bytes
 from backpost.decode.stream import decode_stream, undecodable_advice
 from backpost.decode.tables import check_decodable
+from backpost.disk import PathLike
 from backpost.errors import StreamError
-from backpost.files import PathLike
 from backpost.match.attributes import WANTED
 from backpost.match.build import build_match
 from backpost.match.model import Match

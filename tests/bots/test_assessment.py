@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backpost import load
-from backpost.analysis.bots.assessment import BotSettings, assess_players
-from backpost.analysis.bots.classic import ClassicScore
-from backpost.analysis.bots.signals import SIGNALS, lines_of, suspicion_of
+from backpost.fairplay.bots.assessment import BotSettings, assess_players
+from backpost.fairplay.bots.classic import ClassicScore
+from backpost.fairplay.bots.signals import SIGNALS, lines_of, suspicion_of
 from tests.bots.scripts import (
     bots_of,
     machine,

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from backpost.analysis.bots.evaluation import rate
+from backpost.training.bot_evaluation import rate
 from tests.bots.scripts import machine, person, play, switching
 
 LABELS = """file,player,label

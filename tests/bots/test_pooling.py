@@ -3,7 +3,7 @@ import json
 import pytest
 
 from backpost import analyze
-from backpost.analysis.bots.pooling import pool_evidence
+from backpost.fairplay.bots.pooling import pool_evidence
 from tests.bots.scripts import machine, person, play
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from backpost import load
-from backpost.analysis.bots.training import training_rows
+from backpost.training.bot_rows import training_rows
 from tools import bot_cases
 
 

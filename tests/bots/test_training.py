@@ -4,9 +4,9 @@ import math
 import pytest
 
 from backpost import load
-from backpost.analysis.bots.features import FEATURES
-from backpost.analysis.bots.training import COLUMNS, training_rows
 from backpost.demo import SAMPLE_REPLAY
+from backpost.training.bot_features import FEATURES
+from backpost.training.bot_rows import COLUMNS, training_rows
 from tests.bots.scripts import machine, person, play
 
 

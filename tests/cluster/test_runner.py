@@ -5,10 +5,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from backpost import cluster as runner
-from backpost.cluster import ClusterError, full_address
 from backpost.errors import ReplayError
-from backpost.work import ReplayFile, run_files
+from backpost.sources.replay_file import ReplayFile
+from backpost.workers import cluster as runner
+from backpost.workers.cluster import ClusterError, full_address
+from backpost.workers.files import run_files
 from tests.cluster.jobs import shout, slowly
 from tests.cluster.machines import wait_until
 

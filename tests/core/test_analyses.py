@@ -151,7 +151,7 @@ def test_thresholds_are_settings():
 
 @pytest.mark.parametrize("value", [0, 1e9])
 def test_extreme_settings_still_give_a_report(value):
-    from backpost.analysis.settings import Settings
+    from backpost.report.settings import Settings
 
     settings = dict.fromkeys(Settings().by_name(), value)
     assert json.dumps(backpost.analyze(SAMPLE_REPLAY, settings=settings).to_dict(), allow_nan=False)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from backpost.batch import MAX_WORKER_BYTES, run_batch
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
+from backpost.workers.pool import MAX_WORKER_BYTES, run_batch
 from tests.core.making import with_broken_stream
 from tools.writer import quick_game
 

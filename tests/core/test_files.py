@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from backpost import game_folders
+from backpost.disk import replacing, write_atomically
 from backpost.errors import BackpostError
-from backpost.files import replacing, write_atomically
+from backpost.sources import game_folders
 
 
 def test_failed_write_leaves_the_old_file_and_no_scratch(tmp_path):

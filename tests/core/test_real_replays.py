@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import backpost
-from backpost.browse import list_replay
 from backpost.decode import portable
 from backpost.match.attributes import WANTED
+from backpost.sources.headers import list_replay
 from tests.core.making import block, split, text
 from tests.core.test_decoders import assert_same_columns
 from tools import agreement

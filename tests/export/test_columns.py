@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from backpost.cli.export import export
+from backpost.cli.commands.export import export
 from backpost.library import Library
 from backpost.library.export import TABLES, columns, iter_rows, report_rows, tables
 from tests.export.dictionary import PAGE, page_as_it_should_be

@@ -6,9 +6,9 @@ import pytest
 
 import backpost
 from backpost import signing
-from backpost.library.sources import Sources, Upload
+from backpost.library.importing.sources import Sources, Upload
 from backpost.signing import chain_entry, documents
-from backpost.zips import Refused
+from backpost.sources.zips import Refused
 from tests.core.making import doubles, loaded
 from tests.hard_input import absurd
 from tools.fuzz.texts import zipped

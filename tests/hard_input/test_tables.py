@@ -2,10 +2,11 @@
 
 import pytest
 
-from backpost import BackpostError, spreadsheet
-from backpost.library.league_file import load_league
+from backpost import BackpostError
+from backpost.library.league.league_file import load_league
 from backpost.ratings import RatingsError, read_history
 from backpost.ratings.readers.octane import MAX_CONTAINERS, read_octane
+from backpost.tables import spreadsheet
 from tools.fuzz.texts import series_seeds
 
 

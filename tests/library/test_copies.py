@@ -4,9 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from backpost.analysis import results
 from backpost.errors import StreamError
 from backpost.library import Library, dismiss, review_queue
+from backpost.report import results
 from tests.library.making import (
     FOXES,
     OWLS,

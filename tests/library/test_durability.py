@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from backpost.errors import BackpostError
-from backpost.library import Library, LibraryError, player_page, review_queue, schema
+from backpost.library import Library, LibraryError, player_page, review_queue
+from backpost.library.db import schema
 from tests.library.making import add, dump, game, statuses, write_games
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.sqlite"

@@ -5,7 +5,6 @@ from datetime import date
 import pytest
 
 import backpost
-from backpost import zips
 from backpost.library import (
     AmbiguousError,
     Library,
@@ -13,6 +12,7 @@ from backpost.library import (
     NotFoundError,
     Upload,
 )
+from backpost.sources import zips
 from tests.library.making import (
     BEARS,
     OWLS,

@@ -12,7 +12,7 @@ from backpost.library import (
     load_league,
     review_queue,
 )
-from backpost.library.players import find_player, merge_players
+from backpost.library.players.accounts import find_player, merge_players
 from tests.library.making import (
     BEARS,
     FOXES,

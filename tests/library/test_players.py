@@ -1,15 +1,9 @@
 import pytest
 
-from backpost.library import (
-    AmbiguousError,
-    LibraryError,
-    MatchFilter,
-    library_history,
-    player_page,
-    players,
-    rating,
-)
-from backpost.library.figures import FIGURES
+from backpost.library import AmbiguousError, LibraryError, MatchFilter, library_history, player_page
+from backpost.library.players import accounts as players
+from backpost.library.players import rating
+from backpost.library.players.figures import FIGURES
 from tests.library.making import (
     BEARS,
     FOXES,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from backpost import signing
-from backpost.analysis.bots.assessment import assess_players
+from backpost.fairplay.bots.assessment import assess_players
 from backpost.library import LibraryError, dismiss, player_page, review_queue
 from backpost.signing.trust import trust_key
 from tests.library.making import add, game, script, with_header, write_games, zipped
@@ -83,7 +83,7 @@ def test_flags_gather_by_account_and_spare_the_games_ai(library, monkeypatch):
         found = zip(match.players, assess_players(match, *arguments), strict=True)
         return [replace(bot, assessment="review") if p.team == "blue" else bot for p, bot in found]
 
-    monkeypatch.setattr("backpost.analysis.report.assess_players", flag_blue)
+    monkeypatch.setattr("backpost.report.analyze.assess_players", flag_blue)
     blue = "Ada", Account("Merlin", "ai")
     add(library, game(blue), game(blue, minute=10))
     (item,) = review_queue(library)

@@ -68,7 +68,7 @@ def fields(kind=backpost.Report, path=""):
 
 
 def settings():
-    from backpost.analysis.settings import Settings
+    from backpost.report.settings import Settings
 
     return Settings().by_name()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from backpost.library import ballchasing
+from backpost.sources import ballchasing
 from tests.pull.stand_in import TOKEN, Group, StandIn
 from tools.writer import quick_game
 

@@ -3,9 +3,9 @@ from email.utils import formatdate
 
 import pytest
 
-from backpost.library import ballchasing
-from backpost.library.ballchasing import Ballchasing, BallchasingError, UnavailableError, group_id
-from backpost.library.ballchasing_groups import download, folder_name, list_group
+from backpost.sources import ballchasing
+from backpost.sources.ballchasing import Ballchasing, BallchasingError, UnavailableError, group_id
+from backpost.sources.ballchasing_groups import download, folder_name, list_group
 from tests.pull.stand_in import TOKEN, Answer, as_json
 
 FILE = "/replays/r1/file"

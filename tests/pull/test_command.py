@@ -4,7 +4,7 @@ import click
 import pytest
 
 from backpost.library import Library, MatchFilter
-from backpost.library.ballchasing_groups import RemoteReplay
+from backpost.sources.ballchasing_groups import RemoteReplay
 from tests.pull.stand_in import TOKEN, Answer
 
 

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from backpost import signing
-from backpost.cli import keys, signatures
+from backpost.cli.commands import keys, signatures
 from backpost.signing.keys import has_key
 from tests.signing.making import make_replay
 

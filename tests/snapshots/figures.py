@@ -12,8 +12,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import backpost
-from backpost.analysis.results import ANALYSIS_VERSION
 from backpost.demo import SAMPLE_REPLAY
+from backpost.report.results import ANALYSIS_VERSION
 from tests.conftest import SHARED
 
 SAMPLE = Path(__file__).with_name("sample.json")

@@ -6,8 +6,8 @@ import threading
 import pytest
 import watchfiles
 
-from backpost.library import watch
-from backpost.library.watch import GIVE_UP_S, SETTLE_S, Arrivals, watch_folders
+from backpost.sources import watch
+from backpost.sources.watch import GIVE_UP_S, SETTLE_S, Arrivals, watch_folders
 from tools.writer import quick_game
 
 

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from backpost.cli import watch as command
-from backpost.library import Library, MatchFilter, watch
+from backpost.cli.commands import watch as command
+from backpost.library import Library, MatchFilter
+from backpost.sources import watch
 from tools.writer import quick_game
 
 

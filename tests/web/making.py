@@ -3,7 +3,7 @@
 import re
 
 import backpost
-from backpost.web.match_page import report_page
+from backpost.web.pages.match_page import report_page
 from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import backpost
-from backpost.analysis.bots.classic import ERROR_RATE
 from backpost.demo import SAMPLE_REPLAY
+from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.match.arena import STANDARD
-from backpost.web import playback
-from backpost.web.match_page import report_page
-from backpost.web.pitch import heat_layers, place
+from backpost.web.pages.match_page import report_page
+from backpost.web.pages.pitch import heat_layers, place
+from backpost.web.viewer import playback
 from tests.web.making import HOSTILE, header_only, page_of, two_goals, words_of
 from tools.writer import BLUE, ScriptedMatch, quick_game
 

@@ -7,8 +7,8 @@ import socket
 import pytest
 from fastapi.testclient import TestClient
 
+from backpost.disk import config_folder
 from backpost.errors import BackpostError
-from backpost.home import config_folder
 from backpost.signing import generate_key
 from backpost.web.server import guard, imports
 from backpost.web.server.access import Access

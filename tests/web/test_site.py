@@ -4,7 +4,7 @@ import pytest
 
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
-from backpost.web.site import write_site
+from backpost.web.pages.site import write_site
 from tests.web.making import SEASON, words_of
 from tools.writer import quick_game
 

@@ -14,15 +14,15 @@ import subtr_actor
 import backpost
 from backpost import _native
 from backpost.analysis.boost import analyse_boost
-from backpost.analysis.bots.classic import classic_scores
 from backpost.analysis.conventions import CONVENTIONS
 from backpost.analysis.double_commits import find_double_commits
 from backpost.analysis.kickoff import analyse_kickoffs
 from backpost.analysis.rotation import analyse_rotation, approaching_ball
-from backpost.analysis.settings import Settings
 from backpost.analysis.summary import summarise
 from backpost.analysis.touches import find_contacts
 from backpost.analysis.view import View
+from backpost.fairplay.bots.classic import classic_scores
+from backpost.report.settings import Settings
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
 _SHORT_S, _LONG_S = 180, 1800

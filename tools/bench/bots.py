@@ -1,9 +1,9 @@
 """What the assessment adds to a report, and what the export-only features would."""
 
 from backpost import analyze, load
-from backpost.analysis.bots.assessment import BotSettings, assess_players
-from backpost.analysis.bots.classic import ClassicScore
-from backpost.analysis.bots.training import training_rows
+from backpost.fairplay.bots.assessment import BotSettings, assess_players
+from backpost.fairplay.bots.classic import ClassicScore
+from backpost.training.bot_rows import training_rows
 from tools.bench.measure import Row, bench_replay, best_ms
 
 _MOST_MS = 10

@@ -14,11 +14,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import backpost
-from backpost.batch import usable_cores
 from backpost.decode.container import BLOCK_PREFIX
 from backpost.decode.crc import replay_crc
 from backpost.library import Library, MatchFilter, Progress, Upload, player_page, review_queue
-from backpost.library.players import list_players
+from backpost.library.players.accounts import list_players
+from backpost.workers.pool import usable_cores
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
 _SCALE = 10 if os.environ.get("BACKPOST_BENCH_QUICK") else 1

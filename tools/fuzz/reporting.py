@@ -9,8 +9,8 @@ from typing import get_args
 
 import backpost
 from backpost.analysis.conventions import ConventionName
-from backpost.cli.analyze import print_warnings, show_report
-from backpost.cli.bots import show_bots
+from backpost.cli.commands.analyze import print_warnings, show_report
+from backpost.cli.commands.bots import show_bots
 from tools.fuzz.choices import Choices
 
 CONVENTIONS = get_args(ConventionName)

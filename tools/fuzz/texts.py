@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from backpost import BackpostError, spreadsheet
-from backpost.library.league_file import load_league
-from backpost.library.sources import Sources, Upload
+from backpost import BackpostError
+from backpost.library.importing.sources import Sources, Upload
+from backpost.library.league.league_file import load_league
 from backpost.ratings import Ratings, backtest, read_history
 from backpost.ratings.formula import NAMED, Formula
+from backpost.tables import spreadsheet
 
 _TOKEN = re.compile(rb'"[^"\n]*"|\[[^][\n]*\]|[\w.:+-]+')
 _ODD_TOKENS = (

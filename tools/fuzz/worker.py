@@ -16,7 +16,7 @@ def main(name: str, finds: str, *flags: str) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE_BYTES, _ADDRESS_SPACE_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
     with atheris.instrument_imports(include=["backpost", "zipfile"], enable_loader_override=False):
-        import backpost.analysis.report
+        import backpost.report.analyze
         from tools.fuzz.targets import TARGETS
         from tools.fuzz.texts import swap_token
     target = TARGETS[name]

@@ -11,7 +11,6 @@ import numpy as np
 from backpost.analysis.view import Moment, View
 from backpost.match.counters import Change
 from backpost.match.model import Match
-from backpost.records import record
 
 _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
 _FIRST_PAID_TOUCH = "2018-11"
@@ -31,13 +30,13 @@ _MODES_WITH_CLEARS = (
 )
 
 
-@record
+@dataclass(frozen=True)
 class AwardSettings:
     pairing_s: float = 1.5  # between a counter and its points, either way
     epic_save_lead_s: float = 1.3  # between the game's announcement and the counter
 
 
-@record
+@dataclass(frozen=True)
 class Tariff:
     current: bool
     points: dict[str, int]
@@ -48,7 +47,7 @@ _EARLY = Tariff(False, {"goal": 100, "assist": 50, "epic_save": 60, "save": 50, 
 _EARLY_PRIVATE = Tariff(False, {name: points // 2 for name, points in _EARLY.points.items()})
 
 
-@record
+@dataclass(frozen=True)
 class ScoreChange(Moment):
     player: str
     points: int
@@ -56,7 +55,7 @@ class ScoreChange(Moment):
     unexplained: int  # the points that those leave over
 
 
-@record
+@dataclass(frozen=True)
 class PlayerAwards:
     touches: int | None = None  # paid ones: the game pays at most one a second, across all players
     clears: int | None = None

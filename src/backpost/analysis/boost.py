@@ -1,6 +1,6 @@
 """Boost: how full each tank was, and what was collected and used. Amounts run from 0 to 100."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,14 +9,13 @@ from backpost.arrays import Array, Bools, Ints, differs_from_previous
 from backpost.match.boost import TO_PERCENT
 from backpost.match.model import Match
 from backpost.match.pads import FULL_TANK, SMALL_PAD
-from backpost.records import record
 
 _EMPTY_PCT, _FULL_PCT = 0.2, 99.8  # half a step of the stored byte
 _MIDFIELD_UU = 300.0  # pads on the halfway line belong to nobody
 _BALLCHASING_COUNTDOWN_S = 3.0
 
 
-@record
+@dataclass(frozen=True)
 class BoostSettings:
     # Rises in the stored byte, for the conventions that do not use pad events.
     classic_small_rise: float = 10
@@ -26,7 +25,7 @@ class BoostSettings:
     unexplained_share: float = 0.25
 
 
-@record
+@dataclass(frozen=True)
 class PlayerBoost:
     average_pct: float | None = None
     zero_pct: float | None = None
@@ -46,7 +45,7 @@ class PlayerBoost:
     pickups_by_pad: tuple[int, ...] | None = None  # in the order of the report's `pads`
 
 
-@record
+@dataclass(frozen=True)
 class Pad:
     x_uu: float
     y_uu: float

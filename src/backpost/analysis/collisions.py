@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,14 +10,13 @@ from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
 from backpost.arrays import Floats, Ints, at_frames, dot, length, where_true
 from backpost.match.model import Match
-from backpost.records import record
 
 _STALE_UU = 900.0  # how far two cars can part between updates
 _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
 _JOLTS_AT_ONCE = 4096  # each is set against every car, so this bounds memory
 
 
-@record
+@dataclass(frozen=True)
 class BumpSettings:
     reach_uu: float = 170.0  # between centres: two half-lengths and a margin
     shove_uups: float = 350.0  # the victim's change of velocity, away from the attacker
@@ -24,14 +24,14 @@ class BumpSettings:
     merge_s: float = 0.5
 
 
-@record
+@dataclass(frozen=True)
 class Collision(Moment):
     attacker: str
     victim: str
     position_uu: Point | None  # the victim's
 
 
-@record
+@dataclass(frozen=True)
 class Tally:
     inflicted: int | None = None
     taken: int | None = None

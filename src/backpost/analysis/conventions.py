@@ -1,14 +1,14 @@
 """The three ways of counting. Everything that differs between them is chosen here."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from backpost.errors import SettingsError
-from backpost.records import record
 
 ConventionName = Literal["live", "ballchasing", "classic"]
 
 
-@record
+@dataclass(frozen=True)
 class Convention:
     name: ConventionName
     counts_dead_time: bool  # countdowns and the pause after a goal

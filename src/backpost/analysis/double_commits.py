@@ -1,6 +1,7 @@
 """Double commits: the published rule, and a grade for those where both really went for the ball."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,10 +9,9 @@ from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, figures
 from backpost.arrays import Bools, Ints, at_frames, dot, length
 from backpost.match.teams import TEAMS, Team
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class DoubleCommitSettings:
     # rlr-tools' rule, in uu and in seconds at 30 frames a second.
     radius_uu: float = 1500.0
@@ -24,7 +24,7 @@ class DoubleCommitSettings:
     severe_late_s: float = 0.4  # how long after the touch the second may get there
 
 
-@record
+@dataclass(frozen=True)
 class DoubleCommit(Moment):
     players: tuple[str, str]
     distance_uu: float | None  # their mean, to the ball

@@ -1,6 +1,7 @@
 """Each goal: the move that made it, the shot, and where the defence was."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,14 +11,13 @@ from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, Point, View, attack_sign, figure, point
 from backpost.match.goals import Goal
 from backpost.match.teams import TEAMS, Team, opponent
-from backpost.records import record
 
 _NEAR_GOAL_UU = 4000.0
 _STOPPED_EARLY_S = 0.5
 _RESPAWN_S = 3.5  # a demolished car is gone for three seconds
 
 
-@record
+@dataclass(frozen=True)
 class Defender:
     """At the moment of the shot. A demolished car has no place and no boost."""
 
@@ -30,7 +30,7 @@ class Defender:
     demolished: bool
 
 
-@record
+@dataclass(frozen=True)
 class GoalSequence:
     touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had the ball
     passes: int
@@ -42,7 +42,7 @@ class GoalSequence:
     defenders: tuple[Defender, ...]
 
 
-@record
+@dataclass(frozen=True)
 class GoalReport(Moment):
     team: Team
     scorer: str | None  # None for an own goal that the scoring team never touched

@@ -1,5 +1,7 @@
 """Each player's inputs at kickoff: reaction, pre-hold and how alike their kickoffs are."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure, figures
@@ -7,17 +9,16 @@ from backpost.arrays import Bools, Floats, Ints, at_least_zero
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
 from backpost.match.timeline import Phase
-from backpost.records import record
 
 _MOST_COMPARED = 60  # kickoffs; comparing is quadratic, and only training packs have more
 
 
-@record
+@dataclass(frozen=True)
 class KickoffSettings:
     window_s: float = 200 / NOMINAL_FPS  # rlr-tools' 200 frames
 
 
-@record
+@dataclass(frozen=True)
 class PlayerKickoffs:
     count: int | None = None
     pre_held: int | None = None

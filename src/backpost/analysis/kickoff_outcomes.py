@@ -1,5 +1,7 @@
 """How each kickoff went: who went for it, how quickly, and which side came out ahead."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.touches import Contacts
@@ -8,14 +10,13 @@ from backpost.arrays import length
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Kickoff
-from backpost.records import record
 
 # The standard spawns lie at |x| = 0, 256 and 2,048.
 _OFF_CENTRE_UU = 128
 _CORNER_UU = 1100
 
 
-@record
+@dataclass(frozen=True)
 class KickoffOutcomeSettings:
     went_uu: float = 1000.0  # a team's nearest car at the first touch went, if it is this close
     reached_uu: float = 250.0  # from the centre spot: a car's length short of the ball
@@ -24,7 +25,7 @@ class KickoffOutcomeSettings:
     quick_goal_s: float = 10.0
 
 
-@record
+@dataclass(frozen=True)
 class KickoffRole:
     player: str
     spawn: str | None
@@ -33,7 +34,7 @@ class KickoffRole:
     boost_left_pct: float | None  # at the first touch
 
 
-@record
+@dataclass(frozen=True)
 class KickoffOutcome(Moment):
     first_touch_s: float | None  # None if nobody touched the ball
     first_toucher: str | None

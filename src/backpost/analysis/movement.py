@@ -1,12 +1,13 @@
 """Speed, height and powerslides."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.view import View, figure
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class MovementSettings:
     boost_speed_uups: float = 1410.0  # the most that throttle alone reaches
     supersonic_uups: float = 2200.0
@@ -14,7 +15,7 @@ class MovementSettings:
     high_air_uu: float = 840.0  # ballchasing's line, a little above the crossbar
 
 
-@record
+@dataclass(frozen=True)
 class PlayerMovement:
     average_speed_uups: float | None = None
     distance_uu: float | None = None

@@ -1,12 +1,13 @@
 """Each player's connection. It is sent every few seconds, so the average is weighted by time."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.view import View, figure
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class PlayerPing:
     average_ms: float | None = None
     highest_ms: float | None = None

@@ -1,18 +1,19 @@
 """Where each player was: on the pitch, against the ball, and among their teammates."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.view import Figures, View
 from backpost.arrays import Floats, Ints, at_least_zero, length
 from backpost.match.timeline import Phase
-from backpost.records import record
 
 HEAT_MAP_COLUMNS, HEAT_MAP_ROWS = 16, 20  # 512 uu squares on a standard pitch
 
 HeatMap = tuple[tuple[float, ...], ...]  # seconds; rows run from -y to +y, columns from -x to +x
 
 
-@record
+@dataclass(frozen=True)
 class PlayerPositioning:
     defensive_third_pct: float | None = None
     middle_third_pct: float | None = None

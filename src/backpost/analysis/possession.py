@@ -1,6 +1,7 @@
 """What the touches add up to: passes, turnovers, shots, saves, possession and pressure."""
 
 from collections import Counter
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -8,13 +9,12 @@ import numpy as np
 from backpost.analysis.touches import Contacts, TouchSettings
 from backpost.analysis.view import Moment, Point, View, figures, ratio
 from backpost.match.teams import TEAMS, Team
-from backpost.records import record
 
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
 _SAVE_LAG_S = 3.0
 
 
-@record
+@dataclass(frozen=True)
 class Touch(Moment):
     player: str
     team: Team
@@ -24,7 +24,7 @@ class Touch(Moment):
     outcome: str  # goal, pass, kept, challenge, turnover or none
 
 
-@record
+@dataclass(frozen=True)
 class Attempt(Moment):
     """A shot or a save that the game awarded, at the touch that earned it if that was found."""
 
@@ -35,7 +35,7 @@ class Attempt(Moment):
     scored: bool
 
 
-@record
+@dataclass(frozen=True)
 class PlayerTouches:
     count: int | None = None
     passes: int | None = None
@@ -45,7 +45,7 @@ class PlayerTouches:
     aerials: int | None = None
 
 
-@record
+@dataclass(frozen=True)
 class TeamPossession:
     possession_pct: float | None = None  # the last to have touched the ball
     pressure_pct: float | None = None  # the ball is in the opponents' half

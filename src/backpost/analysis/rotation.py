@@ -1,18 +1,19 @@
 """Rotation as rlr-tools defines it, in two dimensions, for 2v2 and 3v3."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
 from backpost.arrays import Bools, Floats, at_least_zero, differs_from_previous, dot, length, runs
 from backpost.match.teams import TEAMS, Team
-from backpost.records import record
 
 ROTATING_TEAM_SIZES = (2, 3)
 _MOST_MINUTES = 24 * 60
 
 
-@record
+@dataclass(frozen=True)
 class RotationSettings:
     # rlr-tools' constants, in uu and in seconds at 30 frames a second.
     chase_uu: float = 2000.0
@@ -21,7 +22,7 @@ class RotationSettings:
     back_post_uu: float = 500.0  # from the middle
 
 
-@record
+@dataclass(frozen=True)
 class PlayerRotation:
     chase_pct: float | None = None
     offensive_pct: float | None = None
@@ -30,7 +31,7 @@ class PlayerRotation:
     back_post_pct: float | None = None
 
 
-@record
+@dataclass(frozen=True)
 class RotationMinute:
     minute: int  # from 1, by the game clock
     overtime: bool
@@ -39,7 +40,7 @@ class RotationMinute:
     chase_pct: float | None
 
 
-@record
+@dataclass(frozen=True)
 class TeamRotation:
     teammate_distance_uu: float | None = None
     double_commits: tuple[DoubleCommit, ...] | None = None

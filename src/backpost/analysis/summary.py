@@ -1,5 +1,7 @@
 """What was played, by whom, and how it ended."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.analysis.view import figure
@@ -7,22 +9,21 @@ from backpost.arrays import runs
 from backpost.match.model import Match
 from backpost.match.names import map_name, playlist_name
 from backpost.match.teams import TEAMS, Team
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class SummarySettings:
     uneven_s: float = 10.0  # longer than a few demolitions in a row keep a car off the field
     team_size_share: float = 0.1  # of live play, for a number of cars to count as the team size
 
 
-@record
+@dataclass(frozen=True)
 class Score:
     blue: int | None
     orange: int | None
 
 
-@record
+@dataclass(frozen=True)
 class Summary:
     guid: str | None
     recording_id: str | None

@@ -1,6 +1,7 @@
 """Finding touches. The replay names only the team that last hit the ball."""
 
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ import numpy as np
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
 from backpost.match.arena import BALL_RADIUS_UU
 from backpost.match.model import Match
-from backpost.records import array_record, record
 
 _GRAVITY_UUPS2 = 650.0
 _ALIGNED_COSINE = 0.6  # a bounce off the floor beside a car stays well under this
@@ -19,7 +19,7 @@ _CEILING_UU = 2044.0
 _CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
 
 
-@record
+@dataclass(frozen=True)
 class TouchSettings:
     deflection_uups: float = 50.0  # away from free flight
     reach_uu: float = 220.0  # between centres: the ball's radius and a car's nose
@@ -30,7 +30,7 @@ class TouchSettings:
     challenge_s: float = 0.5  # opponents' touches this close are a fifty-fifty, not a turnover
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Contacts:
     """Touches as arrays, in order."""
 

@@ -1,6 +1,7 @@
 """A Match as one convention counts it, with the arrays that several analyses need."""
 
 import math
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,6 @@ from backpost.analysis.conventions import Convention
 from backpost.arrays import Bools, Floats, Ints, at_least_zero, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
-from backpost.records import record
 
 NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
 KPH_PER_UUPS = 0.036  # one uu is a centimetre
@@ -18,7 +18,7 @@ Figures = list[float | None]  # one for each player
 Point = tuple[float, float, float]
 
 
-@record
+@dataclass(frozen=True)
 class Moment:
     """When something happened. `time_s` counts from the match's first frame."""
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from backpost.cli.terminal import print_error
+from backpost.cli.views.terminal import print_error
 from backpost.errors import BackpostError
 
 # Heading -> command -> the module in this package that defines it, imported only when used.
@@ -61,7 +61,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        members = vars(importlib.import_module(f"backpost.cli.{_MODULES[cmd_name]}")).values()
+        members = vars(
+            importlib.import_module(f"backpost.cli.commands.{_MODULES[cmd_name]}")
+        ).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def resolve_command(
@@ -141,7 +143,7 @@ def cli(ctx: click.Context) -> None:
     player is. With no command, opens a menu of your replays.
     """
     if ctx.invoked_subcommand is None:
-        from backpost.cli.menu import menu
+        from backpost.cli.commands.menu import menu
 
         ctx.invoke(menu)
 

@@ -16,9 +16,8 @@ import numpy as np
 
 from backpost.arrays import Array
 from backpost.decode.columns import Columns, Updates
+from backpost.disk import cache_folder, write_atomically
 from backpost.errors import BackpostError
-from backpost.files import write_atomically
-from backpost.home import cache_folder
 
 MAX_CACHE_BYTES = 512 * 1024 * 1024  # about 150 full matches
 _LAYOUT = 1  # raise when an entry or a row of columns changes shape

@@ -15,11 +15,12 @@ An update's row depends on the type of its attribute:
 | String | nothing; the string is the row's text |
 """
 
+from dataclasses import dataclass
+
 from backpost.arrays import Array, Floats, Ints
-from backpost.records import array_record
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Updates:
     """Every update of one attribute, in stream order."""
 
@@ -28,7 +29,7 @@ class Updates:
     texts: list[str]
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Columns:
     objects: list[str]
     names: list[str]

@@ -3,15 +3,15 @@
 import os
 import stat
 import struct
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from backpost.decode.crc import replay_crc
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import Header, read_header, read_versions
+from backpost.disk import PathLike
 from backpost.errors import ReplayError
-from backpost.files import PathLike
-from backpost.records import record
 
 # Real replays are under 10 MB and 40,000 frames, with headers of a few kilobytes.
 MAX_REPLAY_BYTES = 64 * 1024 * 1024
@@ -33,7 +33,7 @@ class TickMark(NamedTuple):
     frame: int
 
 
-@record
+@dataclass(frozen=True)
 class Body:
     """The parts of the body that need no stream decoder. Offsets count from the file's start."""
 
@@ -44,7 +44,7 @@ class Body:
     tables_start: int  # of the packages, objects, names and classes
 
 
-@record
+@dataclass(frozen=True)
 class Container:
     header: Header
     header_crc_ok: bool

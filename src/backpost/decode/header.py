@@ -1,9 +1,9 @@
 """The header: versions and a tree of named properties, readable without any stream decoder."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from backpost.decode.cursor import Cursor, MalformedError
-from backpost.records import record
 
 MAX_NESTING = 16
 _LEAST_ROW_BYTES = 9  # a row holds at least its closing "None"
@@ -20,7 +20,7 @@ class Span(NamedTuple):
     end: int
 
 
-@record
+@dataclass(frozen=True)
 class Header:
     """Arrays are lists of dicts, structs are dicts, and an enumeration is its value's name."""
 

@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from backpost.batch import job_count
-from backpost.files import PathLike
-from backpost.home import data_folder
-from backpost.library import listing
-from backpost.library.database import Database, note_change, setting, update
+from backpost.disk import PathLike, data_folder
+from backpost.library.db import listing
+from backpost.library.db.database import Database, note_change, setting, update
+from backpost.library.db.kept_replays import Shelf
+from backpost.library.db.rows import unpack
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.identities import IN_LIST, as_list
-from backpost.library.records import (
+from backpost.library.importing.game_facts import Story
+from backpost.library.labels import label, week_label
+from backpost.library.players.identities import IN_LIST, as_list
+from backpost.library.results import (
     EVERY_MATCH,
     Copy,
     Facets,
@@ -25,13 +27,10 @@ from backpost.library.records import (
     MatchPage,
     Progress,
 )
-from backpost.library.rows import unpack
-from backpost.library.shelf import Shelf
-from backpost.library.story import Story
-from backpost.library.text import label, week_label
+from backpost.workers.pool import job_count
 
 if TYPE_CHECKING:
-    from backpost.library.sources import Arrival, Given
+    from backpost.library.importing.sources import Arrival, Given
 
 OnProgress = Callable[[Progress], None]
 
@@ -106,9 +105,9 @@ class Library:
         zips and uploads always are. `restore` lets removed matches in again. `jobs=None` uses as
         many cores as are worth starting. `progress` is called in this thread after each file.
         """
-        from backpost.library.filing import Labels
-        from backpost.library.importing import Importer
-        from backpost.library.sources import Sources, Upload
+        from backpost.library.importing.filing import Labels
+        from backpost.library.importing.run import Importer
+        from backpost.library.importing.sources import Sources, Upload
 
         sources = Sources([files] if isinstance(files, str | os.PathLike | Upload) else files)
         labels = Labels(label(league), week_label(week), _labels(tags))
@@ -122,7 +121,7 @@ class Library:
         self, data: bytes, name: str, *, sidecar: bytes | None = None, **options: Any
     ) -> ImportSummary:
         """Import a replay or a zip from memory. `options` are those of `import_files`."""
-        from backpost.library.sources import Upload
+        from backpost.library.importing.sources import Upload
 
         return self.import_files(Upload(name, data, sidecar), **options)
 
@@ -135,8 +134,8 @@ class Library:
         progress: OnProgress | None = None,
     ) -> ImportSummary:
         """Analyse again the files that are header-only, or were read by an older backpost."""
-        from backpost.analysis.results import ANALYSIS_VERSION
-        from backpost.library.importing import Importer
+        from backpost.library.importing.run import Importer
+        from backpost.report.results import ANALYSIS_VERSION
 
         with self.database.reading() as db:
             condition, values = listing.conditions(db, where)
@@ -150,8 +149,8 @@ class Library:
         return importer.run(map(self._again, copies), job_count(jobs, len(copies)), scheduler)
 
     def _again(self, copy: sqlite3.Row) -> "Arrival":
-        from backpost.library.intake import Incoming
-        from backpost.zips import Refused
+        from backpost.library.importing.intake import Incoming
+        from backpost.sources.zips import Refused
 
         try:
             path = copy["path"] and os.fsdecode(copy["path"])
@@ -295,14 +294,14 @@ class Library:
 
     def choose(self, file: str) -> MatchEntry:
         """Make this file, by name or hash, the copy that counts, whatever contradicts it."""
-        from backpost.library.filing import choose_copy
+        from backpost.library.importing.filing import choose_copy
 
         with self.database.writing() as db:
             return listing.entries(db, [choose_copy(db, listing.resolve_copy(db, file))])[0]
 
     def split(self, file: str) -> MatchEntry:
         """Make this file, by name or hash, a match of its own: it was another game after all."""
-        from backpost.library.filing import split_off
+        from backpost.library.importing.filing import split_off
 
         with self.database.writing() as db:
             return listing.entries(db, [split_off(db, listing.resolve_copy(db, file))])[0]

@@ -1,8 +1,9 @@
 """Account ids, spelled one way whether they come from the stream or the header."""
 
+from dataclasses import dataclass
+
 from backpost.decode.header import Header, Properties, lookup
 from backpost.match.teams import Team, team_numbered
-from backpost.records import record
 
 _STREAM_PLATFORMS = {
     1: "Steam",
@@ -27,7 +28,7 @@ _HEADER_PLATFORMS = {
 _NO_ACCOUNT = ("", "0", "1")
 
 
-@record
+@dataclass(frozen=True)
 class Account:
     platform: str | None = None
     number: str | None = None
@@ -41,7 +42,7 @@ class Account:
         return f"{system}:{self.number}" + (f"#{self.seat}" if self.seat else "")
 
 
-@record
+@dataclass(frozen=True)
 class Scoreboard:
     score: int | None = None
     goals: int | None = None
@@ -50,7 +51,7 @@ class Scoreboard:
     shots: int | None = None
 
 
-@record
+@dataclass(frozen=True)
 class HeaderPlayer:
     """A row of `PlayerStats`. It omits leavers, and whole files lack it."""
 

@@ -1,7 +1,7 @@
 """Actor lifetimes. The stream reuses ids and repeats everything at keyframes, so an id means
 nothing without a frame; everything above this module speaks of a `life` instead."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,6 @@ from backpost.arrays import Array, Bools, Ints, differs_from_previous
 from backpost.decode.columns import Columns, Updates
 from backpost.errors import StreamError
 from backpost.match.attributes import Attribute
-from backpost.records import array_record
 
 NOBODY = -1
 OPENING_FRAMES = 5  # the state that a recording starts in takes this long to arrive
@@ -19,7 +18,7 @@ _MAX_INDEX_CELLS = 20_000_000  # real matches need under one million
 _NO_UPDATES = Updates(np.empty((0, 2), np.int32), np.empty((0, 14), np.int64), [])
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Rows:
     """Updates of one attribute in stream order, each tied to the life that it was sent for."""
 

@@ -1,14 +1,13 @@
 """The shape of the pitch."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from backpost.match.tracks import Track
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class Arena:
     """Distances from the centre spot. Blue defends -y."""
 

@@ -1,5 +1,7 @@
 """The ball: which actor it is, who last hit it, and who carries it in modes that allow that."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.arrays import Ints, differs_from_previous, where_true
@@ -7,7 +9,6 @@ from backpost.match.actors import NOBODY, Actors, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers, spans
 from backpost.match.tracks import Bodies, Track
-from backpost.records import array_record
 
 _NOT_THE_BALL = (
     "BallComponent_KeepUp",
@@ -20,7 +21,7 @@ _BALL_POWER_UPS = ("BallSpring", "BallLasso", "BallFreeze", "Batarang")
 _CARRIED_ABOVE_UU = 110.0
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class BallState:
     """What is known of the ball beyond its track."""
 

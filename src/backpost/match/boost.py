@@ -1,5 +1,7 @@
 """Each car's tank. The amount is sent about once in 1.5 s, so the rest is simulated."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_previous
@@ -8,7 +10,6 @@ from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.pads import FULL_TANK, SMALL_PAD, Pads
 from backpost.match.timeline import Timeline
-from backpost.records import array_record
 
 TO_PERCENT = 100 / FULL_TANK
 _DRAIN_PER_S = 85.0
@@ -18,7 +19,7 @@ _SAME_PICKUP_S = 0.6  # how far apart a pad event and its amount can arrive
 _NEW_CAR, _PAD, _AMOUNT = range(3)  # their order within a frame
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class BoostSamples:
     """The amounts as sent, 0 to 255, ordered by player and frame, keyframe repeats included."""
 
@@ -30,7 +31,7 @@ class BoostSamples:
     held: Floats  # (player, frame): the last one sent, or NaN
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Boost:
     """Amounts run from 0 to 100."""
 

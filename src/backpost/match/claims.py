@@ -1,12 +1,13 @@
 """What the header and the stream each say about the same things, kept apart for the audit."""
 
+from dataclasses import dataclass
+
 from backpost.match.accounts import Account, HeaderPlayer, Scoreboard
 from backpost.match.goals import HeaderGoal
 from backpost.match.teams import Team
-from backpost.records import record
 
 
-@record
+@dataclass(frozen=True)
 class StreamPlayer:
     names: frozenset[str]
     account: Account
@@ -18,7 +19,7 @@ class StreamPlayer:
     changed_team: bool
 
 
-@record
+@dataclass(frozen=True)
 class HeaderClaims:
     frame_count: int | None
     guid: str | None
@@ -29,7 +30,7 @@ class HeaderClaims:
     goals: tuple[HeaderGoal, ...]  # frames count from the file's start, as all do here
 
 
-@record
+@dataclass(frozen=True)
 class StreamClaims:
     frame_count: int
     guid: str | None
@@ -41,7 +42,7 @@ class StreamClaims:
     players: tuple[StreamPlayer, ...]
 
 
-@record
+@dataclass(frozen=True)
 class Claims:
     header: HeaderClaims
     stream: StreamClaims | None

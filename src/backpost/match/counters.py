@@ -1,5 +1,6 @@
 """The scoreboard as it changed, and each player's ping."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.limits import MAX_EVENTS, MAX_SCORE_CHANGES, check_count
 from backpost.match.roster import Roster
-from backpost.records import record
 
 _RESTORED_WITHIN_FRAMES = 90  # of a rejoin, for figures handed back rather than newly earned
 _MOST_AT_ONCE = 175  # points; a lower total could be earned afresh in one go
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     amount: int
 
 
-@record
+@dataclass(frozen=True)
 class Counters:
     changes: dict[str, list[Change]]  # by Scoreboard field, in frame order
     opening: list[Scoreboard]  # what each player already had on the first frame

@@ -1,6 +1,7 @@
 """Goals. The stream says when and for which team; the header's list fills its gaps."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from backpost.match.limits import check_count
 from backpost.match.roster import Member
 from backpost.match.teams import TEAMS, Team, opponent, team_numbered
 from backpost.match.timeline import Phase, Timeline
-from backpost.records import record
 
 _SAME_GOAL_FRAMES = 60  # the header's frame, the score and the counters arrive this close
 _LAGGING_FRAMES = 150  # or this close, on a bad connection
@@ -26,7 +26,7 @@ class HeaderGoal(NamedTuple):
     team: Team | None  # the toucher's, so the wrong one for an own goal
 
 
-@record
+@dataclass(frozen=True)
 class Goal:
     frame: int | None  # None without a stream
     team: Team

@@ -1,18 +1,19 @@
 """What each player pressed, as (player, frame) arrays with values carried forward."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints
 from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.records import array_record
 
 NEUTRAL = 128
 FULL = 255
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Dodges:
     """Each dodge's torque, in the car's frame: x rolls it sideways, y flips it forwards."""
 
@@ -21,7 +22,7 @@ class Dodges:
     torque: Floats
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Inputs:
     throttle: Ints  # 0 is reverse, 128 neutral, 255 full
     steer: Ints  # 0 is left, 128 straight, 255 right

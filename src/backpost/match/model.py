@@ -1,5 +1,6 @@
 """The Match: one game, as NumPy arrays in uu and seconds."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,13 +20,12 @@ from backpost.match.result import Result
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
-from backpost.records import array_record, record
 
 _LONGEST_SILENCE_S = 0.3
 _MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 
-@record
+@dataclass(frozen=True)
 class Player:
     id: str
     name: str
@@ -36,7 +36,7 @@ class Player:
     scoreboard: Scoreboard
 
 
-@record
+@dataclass(frozen=True)
 class MatchInfo:
     guid: str | None
     recording_id: str | None
@@ -54,7 +54,7 @@ class MatchInfo:
     spectators: tuple[str, ...]
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Match:
     """A replay's last game. Without a readable stream it has no frames, and arrays are empty.
 

@@ -1,5 +1,7 @@
 """Boost pads and who took them. The stream gives neither a pad's place nor its size."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints
@@ -9,7 +11,6 @@ from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
-from backpost.records import array_record
 
 FULL_TANK = 255
 SMALL_PAD = 31
@@ -20,7 +21,7 @@ _AMOUNT_LAG_FRAMES = 2
 _NEARLY_FULL = 240  # a big pad leaves at least this, even while boosting
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Pads:
     """The pads that were taken at least once, and every pickup in frame order."""
 

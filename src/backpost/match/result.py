@@ -1,6 +1,7 @@
 """When the match was played and how it ended."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from backpost.decode.header import Header
@@ -8,7 +9,6 @@ from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.teams import TEAMS, Team, team_numbered, team_of_life
 from backpost.match.timeline import Timeline
-from backpost.records import record
 
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ :](\d\d)-(\d\d)(?:-(\d\d))?")
 _UNDECIDED = -1
@@ -16,7 +16,7 @@ _ALWAYS_NAMES_WINNER_FROM = "2501"  # BuildVersion begins with its year and mont
 _LAST_SECONDS = 5  # a recording may stop this short of the whistle
 
 
-@record
+@dataclass(frozen=True)
 class Result:
     score: dict[Team, int] | None  # None in a mode without teams, or a header saved with no game
     winner: Team | None

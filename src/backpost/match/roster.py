@@ -12,7 +12,6 @@ from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.limits import MAX_EVENTS, MAX_PLAYER_ACTORS, check_count
 from backpost.match.teams import TEAMS, Team, team_of_life
-from backpost.records import array_record
 
 _PASSING_FRAMES = 150  # a car kept for less than this on the other team is no change of sides
 
@@ -34,7 +33,7 @@ class Member:
     changed_team: bool = False
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Roster:
     members: list[Member]  # those who played, blue first
     spectators: list[Member]

@@ -1,5 +1,6 @@
 """Time: phases, the game clock, kickoffs and restarts."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -9,7 +10,6 @@ from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_pre
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
-from backpost.records import array_record, record
 
 STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
@@ -30,7 +30,7 @@ class Phase(IntEnum):
 _PHASES = {"Countdown": Phase.COUNTDOWN, "Active": Phase.LIVE, "PostGoalScored": Phase.POST_GOAL}
 
 
-@record
+@dataclass(frozen=True)
 class Kickoff:
     """The stretch of live play that follows a countdown."""
 
@@ -40,7 +40,7 @@ class Kickoff:
     clock_start: int  # the first touch, or five seconds in if there has been none
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Timeline:
     """One value a frame. `time_s` runs from the first frame, with goal replays cut out."""
 

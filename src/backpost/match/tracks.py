@@ -1,6 +1,6 @@
 """Where the ball and the cars were, in the same units for every version of the game."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,6 @@ from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.records import array_record
 
 _FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
 _QUATERNION_VERSION = 7
@@ -17,7 +16,7 @@ _BODY_COLUMNS = 14
 _SPIN, _ROTATION, _SLEEPING = slice(6, 9), slice(9, 13), 13
 
 
-@array_record
+@dataclass(frozen=True, eq=False)
 class Track:
     """A body at each frame: the ball's arrays are (frame,), the cars' (player, frame).
 

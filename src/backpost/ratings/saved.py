@@ -5,12 +5,11 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from backpost.disk import config_folder, write_atomically
 from backpost.errors import SettingsError
-from backpost.files import write_atomically
-from backpost.home import config_folder
 from backpost.ratings.ladder import Ladder
 from backpost.ratings.settings import MODELS, Settings
-from backpost.spreadsheet import read_text
+from backpost.tables.spreadsheet import read_text
 
 _S = TypeVar("_S", bound=Settings)
 VERSION = 1

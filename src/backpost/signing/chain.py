@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from backpost.decode.container import read_replay_bytes
-from backpost.files import PathLike, base_name, write_atomically
+from backpost.disk import PathLike, base_name, write_atomically
 from backpost.signing.chain_entry import (
     MAX_CHAIN_BYTES,
     Entry,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from hashlib import sha3_256
 
-from backpost.files import PathLike
+from backpost.disk import PathLike
 from backpost.signing import documents
 from backpost.signing.digest import Digest, read_digest
 from backpost.signing.documents import Document, FormatError, NewerFormatError

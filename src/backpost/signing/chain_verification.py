@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
 
+from backpost.disk import PathLike, base_name
 from backpost.errors import ReplayError
-from backpost.files import PathLike, base_name, find_files
-from backpost.named import NamedReplays
-from backpost.plain import to_plain
+from backpost.jsonable import to_plain
 from backpost.signing.chain_entry import Entry, read_entries, read_lines
 from backpost.signing.chain_order import ChainProblem, check_order
 from backpost.signing.changes import find_changes
 from backpost.signing.digest import file_hash
 from backpost.signing.errors import SigningError
 from backpost.signing.trust import TrustList, load_trust_list, typed_hash
-from backpost.work import ReplayFile
+from backpost.sources.finding import find_files
+from backpost.sources.named import NamedReplays
+from backpost.sources.replay_file import ReplayFile
 
 ChainStatus = Literal["trusted", "open", "unknown_signer", "broken"]
 

@@ -11,7 +11,7 @@ import stat
 from pathlib import Path
 from typing import Any, TypeVar
 
-from backpost.files import PathLike
+from backpost.disk import PathLike
 from backpost.signing.errors import SigningError
 
 T = TypeVar("T")

@@ -14,9 +14,8 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA65PrivateKey, MLDSA65PublicKey
 
+from backpost.disk import PathLike, config_folder, write_atomically
 from backpost.errors import BackpostError
-from backpost.files import PathLike, write_atomically
-from backpost.home import config_folder
 from backpost.signing import documents
 from backpost.signing.documents import Document, FormatError, NewerFormatError
 from backpost.signing.errors import NoKeyError, PassphraseError, SigningError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from backpost.home import config_folder
+from backpost.disk import config_folder
 from backpost.signing.errors import SigningError
 
 _PATIENCE_S = 60

@@ -12,7 +12,7 @@ from backpost.decode.container import (
 )
 from backpost.decode.cursor import Cursor, MalformedError
 from backpost.decode.header import read_versions
-from backpost.files import SIDECAR_SUFFIX, PathLike, write_atomically
+from backpost.disk import SIDECAR_SUFFIX, PathLike, write_atomically
 from backpost.signing import documents
 from backpost.signing.digest import Digest, digest_replay, read_digest
 from backpost.signing.documents import Document, FormatError

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from backpost.files import write_atomically
+from backpost.disk import write_atomically
 from backpost.signing.errors import SigningError
 from backpost.signing.keys import (
     PublicKey,

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from backpost.decode.container import check_size, read_replay_bytes
-from backpost.files import PathLike, base_name, sidecar_names
-from backpost.named import Zipped
-from backpost.plain import to_plain
+from backpost.disk import PathLike, base_name, sidecar_names
+from backpost.jsonable import to_plain
 from backpost.signing import documents
 from backpost.signing.changes import Changes, find_changes
 from backpost.signing.digest import file_hash, hash_sections
@@ -17,6 +16,7 @@ from backpost.signing.envelope import spoken_time
 from backpost.signing.errors import SigningError
 from backpost.signing.sidecar import open_sidecar
 from backpost.signing.trust import TrustList, load_trust_list
+from backpost.sources.named import Zipped
 
 Status = Literal["trusted", "unknown_signer", "modified", "invalid", "unsigned", "inconclusive"]
 

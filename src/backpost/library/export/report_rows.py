@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from backpost.jsonable import Plain
+from backpost.library.db.rows import drivers
 from backpost.library.export.column import NUMBER, Chunk, Column
-from backpost.library.records import SIDES, MatchEntry
-from backpost.library.rows import drivers
-from backpost.plain import Plain
+from backpost.library.results import SIDES, MatchEntry
 
 
 def labelled(report: Plain, entry: MatchEntry, merges: Mapping[str, str]) -> Plain:

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from backpost.batch import job_count
-from backpost.files import PathLike
+from backpost.disk import PathLike
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.tables import columns, pieces
-from backpost.library.records import EVERY_MATCH, MatchFilter, Progress
+from backpost.library.results import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
-from backpost.words import counted
+from backpost.text import counted
+from backpost.workers.pool import job_count
 
 Source = Library | PathLike | Iterable[PathLike]
 OnProgress = Callable[[str, int, int | None], None]  # what is being done, how many, and out of

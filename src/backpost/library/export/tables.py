@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from backpost.errors import BackpostError, StreamError
-from backpost.library import identities
+from backpost.jsonable import Plain
 from backpost.library.errors import NotFoundError
 from backpost.library.export import report_columns, report_rows
 from backpost.library.export.column import Chunk, Column
 from backpost.library.export.formats import Encode, ExportError
-from backpost.library.records import MatchFilter
+from backpost.library.players import identities
+from backpost.library.results import MatchFilter
 from backpost.library.store import Library
-from backpost.plain import Plain
-from backpost.work import ReplayFile, run_files
+from backpost.sources.replay_file import ReplayFile
+from backpost.workers.files import run_files
 
 if TYPE_CHECKING:
     from backpost.replay import Replay

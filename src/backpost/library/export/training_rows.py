@@ -1,9 +1,9 @@
 """The training table: a row for each player in a match, with every signal of bot detection."""
 
-from backpost.analysis.bots import training
 from backpost.library.export.column import FLAG, INTEGER, MATCH_ID, NUMBER, TEXT, Chunk, Column
 from backpost.library.export.report_rows import to_chunk
 from backpost.replay import Replay
+from backpost.training import bot_rows as training
 
 _KINDS = {str: TEXT, int: INTEGER, float: NUMBER, bool: FLAG}
 

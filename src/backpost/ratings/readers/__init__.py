@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from backpost.files import PathLike
+from backpost.disk import PathLike
 from backpost.ratings.history import History
 from backpost.ratings.readers.ballchasing import read_games
 from backpost.ratings.readers.columns import ALIASES
 from backpost.ratings.readers.octane import read_octane
 from backpost.ratings.readers.tidy import read_tidy
-from backpost.spelling import DateOrder
-from backpost.spreadsheet import parse_table, read_text
+from backpost.tables.spelling import DateOrder
+from backpost.tables.spreadsheet import parse_table, read_text
 
 # With a code fence or a comment above it, it is still meant as JSON and should be told so.
 _JSON = re.compile(r'(?:(?:```|//).*\n)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from backpost.ratings.formula import STAT_ALIASES
 from backpost.ratings.series import Appearance
-from backpost.spelling import ROUNDED_ID, DateOrder, keyword, parse_flag
-from backpost.spreadsheet import SpreadsheetError, Table
+from backpost.tables.spelling import ROUNDED_ID, DateOrder, keyword, parse_flag
+from backpost.tables.spreadsheet import SpreadsheetError, Table
 
 ALIASES = {
     **STAT_ALIASES,

@@ -8,14 +8,14 @@ from fastapi import APIRouter, Depends, File, Form, Query, UploadFile
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 
-from backpost.analysis.audit import Audit
 from backpost.analysis.conventions import ConventionName
-from backpost.analysis.results import Report
+from backpost.fairplay.audit import Audit
 from backpost.library import Outcome
+from backpost.report.results import Report
 from backpost.signing import Verification
+from backpost.sources.replay_file import ReplayFile, SignedFile
 from backpost.web.server import jobs
 from backpost.web.server.state import Shared, name_of
-from backpost.work import ReplayFile, SignedFile
 
 routes = APIRouter(tags=["replays"])
 # Only describes the token. The guard is what checks it.

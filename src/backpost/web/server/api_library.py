@@ -6,15 +6,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
-from backpost.analysis.bots.pooling import PooledBot
-from backpost.analysis.results import SCHEMA, Report
+from backpost.fairplay.bots.pooling import PooledBot
+from backpost.jsonable import to_plain
 from backpost.library import MatchFilter, MatchPage, league_standings, player_page
-from backpost.library.career import PlayerPage
-from backpost.library.players import PlayerList, list_players
-from backpost.library.standings import Standings
-from backpost.plain import to_plain
+from backpost.library.league.standings import Standings
+from backpost.library.players.accounts import PlayerList, list_players
+from backpost.library.players.career import PlayerPage
 from backpost.ratings.names import split_line_up
 from backpost.ratings.results import PlayerRank, Prediction
+from backpost.report.results import SCHEMA, Report
 from backpost.web.server.paging import Window
 from backpost.web.server.ratings import Model
 from backpost.web.server.state import Shared, Where

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from backpost.errors import BackpostError
 from backpost.library import Library
 from backpost.version import VERSION
-from backpost.web.rendering import STATIC_FOLDER
+from backpost.web.pages.rendering import STATIC_FOLDER
 from backpost.web.server import api_files, api_library, pages_league, pages_matches, pages_players
 from backpost.web.server.access import Access
 from backpost.web.server.guard import Guard

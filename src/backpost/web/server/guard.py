@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from backpost.decode.container import MAX_REPLAY_BYTES
-from backpost.web.rendering import BASE_POLICY
+from backpost.web.pages.rendering import BASE_POLICY
 from backpost.web.server.access import Access, is_loopback
 from backpost.web.server.problems import problem_response
 

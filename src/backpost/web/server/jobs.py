@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
-from backpost.files import REPLAY_SUFFIX, sidecar_names
+from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
-from backpost.plain import Plain
-from backpost.work import ReplayFile, SignedFile
+from backpost.sources.replay_file import ReplayFile, SignedFile
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ def verify_file(file: SignedFile) -> Plain:
 
 
 def match_page(stored: Stored) -> bytes:
-    from backpost.web.match_page import VIEWER_SCRIPTS, match_context
-    from backpost.web.rendering import player_url, render
-    from backpost.web.stored import report_and_match
+    from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context
+    from backpost.web.pages.rendering import player_url, render
+    from backpost.web.pages.stored import report_and_match
 
     with Library(stored.library) as library:
         entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
@@ -82,8 +82,8 @@ def match_page(stored: Stored) -> bytes:
 def loose_page(file: ReplayFile) -> bytes:
     """The page of a replay that is not in the library."""
     from backpost import analyze, load
-    from backpost.web.match_page import VIEWER_SCRIPTS, match_context
-    from backpost.web.rendering import render
+    from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context
+    from backpost.web.pages.rendering import render
 
     replay = load(file.read(), cache=False, name=file.name)
     context = match_context(analyze(replay).to_dict(), replay.match)
@@ -91,8 +91,8 @@ def loose_page(file: ReplayFile) -> bytes:
 
 
 def match_file(stored: Stored) -> bytes:
-    from backpost.web.match_page import report_page
-    from backpost.web.stored import report_and_match
+    from backpost.web.pages.match_page import report_page
+    from backpost.web.pages.stored import report_and_match
 
     with Library(stored.library) as library:
         return report_page(*report_and_match(library, stored.match_id))

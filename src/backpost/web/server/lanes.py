@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
 
-from backpost.batch import attempt, start_workers
 from backpost.errors import BackpostError
+from backpost.workers.pool import attempt, start_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from backpost.library import MatchFilter, dismiss, league_standings, review_queue
-from backpost.library.league_file import remembered_file
-from backpost.library.review import reopen
-from backpost.web.rendering import player_url
+from backpost.library.league.league_file import remembered_file
+from backpost.library.league.review import reopen
+from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
 from backpost.web.server.paging import Pager
 from backpost.web.server.state import Shared

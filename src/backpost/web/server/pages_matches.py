@@ -9,14 +9,14 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
-from backpost.library.players import find_player
-from backpost.web.rendering import render
+from backpost.library.players.accounts import find_player
+from backpost.sources.replay_file import ReplayFile, SignedFile
+from backpost.web.pages.rendering import render
 from backpost.web.server import jobs
 from backpost.web.server.api_files import read_sidecar
 from backpost.web.server.guard import COOKIE
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
 from backpost.web.server.state import Shared, State, Where, name_of
-from backpost.work import ReplayFile, SignedFile
 
 routes = APIRouter()
 

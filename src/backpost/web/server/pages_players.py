@@ -9,12 +9,12 @@ from markupsafe import Markup
 
 from backpost.errors import BackpostError
 from backpost.library import player_page
-from backpost.library.career import PlayerPage
-from backpost.library.players import list_players
+from backpost.library.players.accounts import list_players
+from backpost.library.players.career import PlayerPage
 from backpost.ratings import EloSettings, Ratings, share_factors
 from backpost.ratings.results import PlayerRank
-from backpost.web import player_charts
-from backpost.web.rendering import player_url
+from backpost.web.pages import player_charts
+from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
 from backpost.web.server.ratings import Model, RatingsDesk

@@ -7,9 +7,9 @@ from http import HTTPStatus
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from backpost.errors import BackpostError
+from backpost.jsonable import to_plain
 from backpost.library import AmbiguousError, LeagueError, LibraryError, NotFoundError
-from backpost.plain import to_plain
-from backpost.web.rendering import readable, render
+from backpost.web.pages.rendering import readable, render
 
 _CODES = {
     400: "bad_request",

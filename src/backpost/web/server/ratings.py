@@ -4,7 +4,7 @@ import threading
 from typing import Any, Literal
 
 from backpost.library import Library, MatchFilter, NotFoundError, library_history
-from backpost.library.rating import RATED_AT_ONCE, history_stamp
+from backpost.library.players.rating import RATED_AT_ONCE, history_stamp
 from backpost.ratings import History, Ratings, load_settings
 from backpost.ratings.ladder import Ladder
 

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request, UploadFile
 
-from backpost.batch import usable_cores
-from backpost.files import base_name
+from backpost.disk import base_name
 from backpost.library import Library, MatchFilter
 from backpost.web.server.access import Access
 from backpost.web.server.imports import Imports
 from backpost.web.server.lanes import Lane
 from backpost.web.server.ratings import RatingsDesk
+from backpost.workers.pool import usable_cores
 
 # The portable decoder takes about 350 MB a replay.
 _MOST_READERS = 4

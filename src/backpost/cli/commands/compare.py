@@ -1,0 +1,119 @@
+"""`compare`: two players or two matches, side by side."""
+
+import os
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from backpost.cli.options.common import json_option
+from backpost.cli.options.library import with_filter, with_library
+from backpost.cli.views.library import warn_of_unused_label
+from backpost.cli.views.terminal import number, print_json, say, say_indented, show, styled, table
+
+if TYPE_CHECKING:
+    from backpost.library import Library, MatchFilter
+    from backpost.library.players.comparing import Comparison
+
+Found = tuple[str, dict[str, Any]]
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second")
+@with_filter
+@json_option
+@with_library
+def compare(
+    library: "Library", first: str, second: str, where: "MatchFilter", as_json: bool
+) -> None:
+    """Two players, or two matches, side by side.
+
+    Matches are ids, or replay files, which need not be imported. With --player, that player's
+    part in each match is compared. The other filters choose the games that players are compared on.
+    """
+    from backpost.library.players import comparing
+
+    if matches := _as_matches(library, first, second):
+        (one_id, one), (other_id, other) = matches
+        accounts = _accounts(library, where.player, [one, other]) if where.player else ()
+        result = comparing.compare_matches(one, other, (one_id, other_id), accounts)
+    else:
+        warn_of_unused_label(library, where)
+        result = comparing.compare_players(library, first, second, where)
+    if as_json:
+        print_json({"schema": 1, **result.to_dict()})
+    else:
+        _show(result)
+
+
+def _is_file(typed: str) -> bool:
+    return typed.lower().endswith(".replay")
+
+
+def _as_matches(library: "Library", *typed: str) -> list[Found] | None:
+    """None if players are meant. A player's name comes before a file that is named after them."""
+    from backpost.library import AmbiguousError, NotFoundError
+    from backpost.library.players.accounts import find_player
+
+    def is_player(text: str) -> bool:
+        try:
+            return not _is_file(text) and bool(find_player(library, text))
+        except AmbiguousError:
+            return True
+        except NotFoundError:
+            return False
+
+    def is_match(text: str) -> bool:
+        try:
+            return _is_file(text) or bool(library.match(text))
+        except NotFoundError:
+            return False
+
+    if all(map(is_player, typed)) or not any(map(is_match, typed)):
+        return None
+    return [_report(library, text) for text in typed]
+
+
+def _report(library: "Library", typed: str) -> Found:
+    if _is_file(typed) and (os.path.lexists(typed) or not library.count()):
+        from backpost.report.analyze import analyze
+
+        return typed, analyze(typed).to_dict()
+    return library.match(typed).id, library.report(typed)
+
+
+def _accounts(library: "Library", who: str, reports: list[dict[str, Any]]) -> tuple[str, ...]:
+    from backpost.library import NotFoundError
+    from backpost.library.players.accounts import find_player
+    from backpost.text import fold
+
+    players = [player for report in reports for player in report["players"]]
+    named = {p["id"] for p in players if fold(who) in (fold(p["name"]), p["id"])}
+    accounts = tuple(named) if len(named) == 1 else find_player(library, who).accounts
+    for report in reports:
+        if not any(player["id"] in accounts for player in report["players"]):
+            raise NotFoundError(f"{who} did not play in {report['file']}.")
+    return accounts
+
+
+def _show(result: "Comparison") -> None:
+    if result.kind == "matches":
+        for place, title in enumerate(result.titles, start=1):
+            say(f"{place}  {title}")
+        say("")
+    known = [row for row in result.rows if any(value is not None for value in row.values)]
+    rows: list[list[object]] = []
+    for section, group in groupby(known, lambda row: row.section):
+        if rows:
+            rows.append([""])
+        rows.append([styled(section, "bold")])
+        rows += [
+            [row.label, *(v if isinstance(v, str) else number(v, row.digits) for v in row.values)]
+            for row in group
+        ]
+    show(table(None, ["", *result.columns], rows))
+    caution = (
+        "Many people share a fingerprint, so a likeness does not show that two are one person."
+    )
+    say_indented(caution, indent=0, style="dim")

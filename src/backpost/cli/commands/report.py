@@ -1,0 +1,59 @@
+"""`report`: a match as one page to share."""
+
+from pathlib import Path
+
+import click
+
+from backpost.cli.options import common as options
+from backpost.cli.views.terminal import print_warning, printable
+from backpost.disk import write_atomically
+from backpost.errors import BackpostError
+
+_PAGE_SUFFIXES = (".html", ".htm")
+
+
+@click.command("report")
+@click.argument("path")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html",
+    help="Where to write it.  [default: the replay's name, in this folder]",
+)
+@click.option("--open", "open_it", is_flag=True, help="Open it in the browser.")
+@options.set_option
+@options.no_cache_option
+def report(
+    path: str, output: Path | None, open_it: bool, settings: dict[str, float], no_cache: bool
+) -> None:
+    """Write a match's report and 2D viewer as one HTML file.
+
+    The file works offline, and can be sent to anyone who has a browser.
+    """
+    from backpost.replay import load
+    from backpost.report.analyze import analyze
+    from backpost.web.pages.match_page import report_page
+
+    source, *others = options.replays_in([path])
+    if others:
+        raise BackpostError(
+            f"{path}: holds {len(others) + 1} replays, and a report is about one. "
+            "Name it, or browse them all with `backpost import` and `backpost serve`."
+        )
+    if output is None or output.is_dir():
+        output = (output or Path()) / f"{source.stem}.html"
+    # This is also what keeps a slip of the hand from writing over a replay.
+    if output.suffix.lower() not in _PAGE_SUFFIXES:
+        raise click.BadParameter(f"{printable(output)} should end in .html.", param_hint="-o")
+    replay = load(source, cache=not no_cache)
+    result = analyze(replay, settings=settings)
+    for warning in result.warnings:
+        print_warning(f"{source}: {warning}")
+    page = report_page(result.to_dict(), replay.match)
+    write_atomically(output, page, durable=False)
+    click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
+    if open_it:
+        import webbrowser
+
+        webbrowser.open(output.resolve().as_uri())

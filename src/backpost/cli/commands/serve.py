@@ -1,0 +1,104 @@
+"""`serve`: the web app and its API."""
+
+import socket
+from pathlib import Path
+
+import click
+
+from backpost.cli.options.library import library_option
+from backpost.cli.views.terminal import print_warning, printable
+from backpost.errors import BackpostError
+from backpost.web.server.access import DEFAULT_UPLOAD_MB, Access, is_loopback
+
+_USUAL_PORT = 8765
+_PORTS_TRIED = 20
+_EVERY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_GRACE_S = 3
+
+
+@click.command("serve")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Any address that other machines can reach needs a token.  [default: 127.0.0.1]",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help=f"0 for any.  [default: the first free one from {_USUAL_PORT}]",
+)
+@click.option(
+    "--token",
+    envvar="BACKPOST_TOKEN",
+    metavar="SECRET",
+    help="Serve only those who know it. Better given as BACKPOST_TOKEN.",
+)
+@click.option(
+    "--max-upload-mb",
+    type=click.IntRange(min=1),
+    default=DEFAULT_UPLOAD_MB,
+    metavar="N",
+    help=f"The most that one request may send.  [default: {DEFAULT_UPLOAD_MB}]",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the browser.")
+@library_option
+def serve(
+    host: str,
+    port: int | None,
+    token: str | None,
+    max_upload_mb: int,
+    no_browser: bool,
+    library_path: Path | None,
+) -> None:
+    """Browse your library in a web app, with a JSON API."""
+    try:
+        access = Access(host, token, max_upload_mb)
+    except BackpostError as error:
+        raise click.UsageError(printable(error)) from None
+
+    import uvicorn
+
+    from backpost.library import Library
+    from backpost.web.server.app import create_app
+
+    with Library(library_path) as library, _listen(host, port) as listener:
+        config = uvicorn.Config(
+            create_app(library, access),
+            log_level="warning",
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_GRACE_S,
+        )
+        name = _EVERY_ADDRESS.get(host, host)
+        url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+        click.echo(f"backpost is at {url}  (Ctrl-C stops it)")
+        if not is_loopback(host):
+            print_warning(
+                "The token travels unencrypted. Beyond a home network, put HTTPS in front."
+            )
+        if not no_browser:
+            _open_browser(url)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """Listening first means that the address we print works from that moment."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in range(_USUAL_PORT, _USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
+        try:
+            return socket.create_server((host, candidate), family=family)
+        except OSError as error:
+            cause = (error.strerror or str(error)).partition(" (while")[0]
+    raise BackpostError(
+        f"Cannot listen on {host}, port {candidate} ({cause}). Choose another --port or --host."
+    )
+
+
+def _open_browser(url: str) -> None:
+    import threading
+    import webbrowser
+
+    # With some browsers the call returns only when the window is closed.
+    threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

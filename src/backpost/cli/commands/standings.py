@@ -1,0 +1,186 @@
+"""`standings`: a league's table, series and stat leaders."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from backpost.cli.options.common import json_option
+from backpost.cli.options.league import with_league
+from backpost.cli.options.table_files import refuse_other_formats
+from backpost.cli.views import library as views
+from backpost.cli.views.terminal import (
+    number,
+    print_json,
+    print_warning,
+    say,
+    say_indented,
+    show,
+    table,
+    with_progress,
+)
+from backpost.disk import write_atomically
+from backpost.errors import BackpostError
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from backpost.library import Library, MatchFilter
+    from backpost.library.league.rules import League
+    from backpost.library.league.series import Series
+    from backpost.library.league.standings import Standings
+
+_MOST_LEFT_OUT = 10
+
+
+@click.command()
+@with_league
+@click.option("--series", "with_series", is_flag=True, help="List every series too.")
+@click.option(
+    "--leaders",
+    type=click.IntRange(min=0),
+    default=3,
+    metavar="N",
+    show_default=True,
+    help="How many leaders to show for each stat.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    metavar="PATH",
+    help="Write the league's pages to a folder, or the table to a .csv or .json file.",
+)
+@json_option
+def standings(
+    library: "Library",
+    where: "MatchFilter",
+    league: "League | None",
+    with_series: bool,
+    leaders: int,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """A league's table and stat leaders, from your library.
+
+    Without a league file or rosters, teams are worked out from the replays.
+    """
+    from backpost.library import league_standings
+
+    refuse_other_formats(output, "a folder for the pages, or a .csv or .json file")
+    result = league_standings(library, league, where, leaders=leaders)
+    for warning in result.warnings:
+        print_warning(warning)
+    if output:
+        if not result.table:
+            found = "`backpost review` has why no game counts." if result.left_out else None
+            reason = found or views.nothing_found(library)
+            raise BackpostError(f"{output}: not written, as there is no table. {reason}")
+        _write(library, league, where, result, output)
+        say(f"Wrote {output}.", err=as_json)
+    if as_json:
+        print_json({"schema": 1, **result.to_dict()})
+    elif not result.table and not result.left_out:
+        say(views.nothing_found(library))
+    else:
+        if not output:
+            series = _series_table(result) if with_series else None
+            show(_team_table(result), series, _leaders(result))
+        _notes(result)
+
+
+def _write(
+    library: "Library", league: "League | None", where: "MatchFilter", result: "Standings", to: Path
+) -> None:
+    if to.suffix.lower() == ".json":
+        write_atomically(to, json.dumps({"schema": 1, **result.to_dict()}).encode() + b"\n")
+        return
+    if to.suffix.lower() != ".csv":
+        from backpost.web.pages.site import write_site
+
+        write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
+        return
+    from backpost.library.league.standings import TeamRow
+    from backpost.tables.spreadsheet import write_csv
+
+    if league and to.exists() and any(map(to.samefile, league.files)):
+        raise click.UsageError(f"{to} is the league's own file. Write to another name.")
+    write_csv(to, TeamRow.__match_args__, [list(vars(row).values()) for row in result.table])
+
+
+def _team_table(result: "Standings") -> "Table":
+    draws = any(row.series_drawn for row in result.table)
+    ties = any(row.tiebreak for row in result.table)
+    columns = ["#", "Team", "Points", "W-D-L" if draws else "Series", "Games", "Goals", "+/-"]
+    rows = (
+        [
+            row.rank,
+            row.team,
+            f"{row.points:g}",
+            "-".join(map(str, [row.series_won, *[row.series_drawn] * draws, row.series_lost])),
+            f"{row.games_won}-{row.games_lost}",
+            f"{row.goals_for}-{row.goals_against}",
+            f"{row.goals_for - row.goals_against:+}",
+            *[(row.tiebreak or "").replace("_", " ")] * ties,
+        ]
+        for row in result.table
+    )
+    return table(result.name or "Standings", [*columns, *["Tie-break"] * ties], rows, left=2)
+
+
+def _series_table(result: "Standings") -> "Table":
+    def row(series: "Series") -> list[Any]:
+        scores = ("{}-{}".format(*game.goals) if game.goals else "?" for game in series.games)
+        note = " ".join([*scores, series.status.replace("played", "")]).strip()
+        wins = "{}-{}".format(*series.wins)
+        return [
+            series.week,
+            views.day(series.started_at),
+            series.teams[0],
+            wins,
+            series.teams[1],
+            note,
+        ]
+
+    return table("Series", ["Week", "Date", "", "", "", "Games"], map(row, result.series), left=6)
+
+
+def _leaders(result: "Standings") -> "Table | None":
+    rows = [
+        [
+            board.label if place == 0 else "",
+            leader.name,
+            leader.team,
+            number(leader.total),
+            number(leader.per_game, 0 if board.stat == "score" else 2),
+        ]
+        for board in result.leaders
+        for place, leader in enumerate(board.leaders)
+    ]
+    columns = ["", "Player", "Team", "Total", "A game"]
+    return table("Leaders", columns, rows, left=3) if rows else None
+
+
+def _notes(result: "Standings") -> None:
+    waiting = [
+        f"{one.teams[0]} {one.wins[0]}-{one.wins[1]} {one.teams[1]}: {one.reason}"
+        for one in result.series
+        if not one.is_final
+    ]
+    left_out = [
+        f"{one.match_id}, {one.file}. {one.reason}" for one in result.left_out[:_MOST_LEFT_OUT]
+    ]
+    if more := len(result.left_out) - len(left_out):
+        left_out.append(f"And {more:,} more, which --json lists.")
+    for heading, lines in (
+        ("Rulings", result.rulings),
+        ("Series that have earned no points yet", waiting),
+        ("Games that do not count", left_out),
+    ):
+        if lines:
+            click.secho(heading, bold=True)
+            say_indented(*lines)
+    if waiting or left_out:
+        say("`backpost review` has what needs a decision.")

@@ -1,0 +1,56 @@
+"""What the FILE argument of `backpost ratings` stands for: a table, replays or the library."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from backpost.cli.options.library import league_named
+from backpost.disk import REPLAY_SUFFIX, ZIP_SUFFIX
+from backpost.errors import BackpostError
+
+if TYPE_CHECKING:
+    from backpost.ratings import History
+    from backpost.tables.spelling import DateOrder
+
+_LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
+
+
+def load_history(file: Path, date_order: "DateOrder | None") -> "History":
+    from backpost.ratings import read_history
+
+    if file.suffix.lower() in _LIBRARY_SUFFIXES:
+        return load_library_history(file)
+    if file.is_dir() or file.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
+        return _from_replays(file)
+    return read_history(file, date_order)
+
+
+def load_library_history(path: Path | None, league: str | None = None) -> "History":
+    """`league` is a league's name or its file."""
+    from backpost.library import Library, MatchFilter, library_history
+    from backpost.library.db.listing import unused_label
+
+    with Library(path, create=path is None) as library:
+        if not library.count():
+            raise BackpostError(
+                "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
+                "a CSV or JSON file of series, or a folder of replays."
+            )
+        tag, rules = league_named(league)
+        where = MatchFilter(league=tag)
+        with library.database.reading() as db:
+            if unused := unused_label(db, where):
+                raise BackpostError(unused)
+        return library_history(library, where, league=rules)
+
+
+def _from_replays(path: Path) -> "History":
+    """Through a library that is then thrown away, so that copies count once here too."""
+    import tempfile
+
+    from backpost.cli.views.library import reporting
+    from backpost.library import Library, library_history
+
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
+        with reporting("Reading", strict=False) as progress:
+            library.import_files(path, jobs=None, progress=progress)
+        return library_history(library, source=str(path))

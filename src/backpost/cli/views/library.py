@@ -1,0 +1,92 @@
+"""What the library's commands print in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from backpost.cli.views.terminal import (
+    TEAM_STYLES,
+    UNKNOWN,
+    Bar,
+    print_error,
+    print_json,
+    print_warning,
+    styled,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rich.text import Text
+
+    from backpost.library import Library, MatchEntry, MatchFilter, Outcome, Progress
+    from backpost.library.results import Side
+
+
+def nothing_found(library: "Library") -> str:
+    if library.count():
+        return "No match fits. `backpost matches` lists them all."
+    return "The library is empty. Add replays with `backpost import PATH`."
+
+
+def warn_of_unused_label(library: "Library", where: "MatchFilter") -> None:
+    """A mistyped league, week or tag must not pass for one in which nothing happened."""
+    from backpost.library.db.listing import unused_label
+
+    with library.database.reading() as db:
+        if unused := unused_label(db, where):
+            print_warning(unused)
+
+
+def day(started_at: str | None) -> str:
+    return (started_at or UNKNOWN)[:10]
+
+
+def side_name(match: "MatchEntry", side: "Side", width: int) -> "Text":
+    team = getattr(match, side)
+    text = styled(
+        team.name or ", ".join(p.name for p in team.players) or UNKNOWN, TEAM_STYLES[side]
+    )
+    text.truncate(width, overflow="ellipsis")
+    return text
+
+
+def score_text(match: "MatchEntry", first: "Side" = "blue") -> str:
+    scores = [match.blue.score, match.orange.score][:: 1 if first == "blue" else -1]
+    if None in scores:
+        return UNKNOWN
+    ending = " FF" if match.forfeit else " OT" if match.overtime else ""
+    return f"{scores[0]}-{scores[1]}{ending}"
+
+
+def kind_text(match: "MatchEntry") -> str:
+    size = f"{match.team_size}v{match.team_size}" if match.team_size else ""
+    return " ".join(filter(None, [size, match.mode if match.mode != "Soccar" else ""])) or UNKNOWN
+
+
+@contextmanager
+def reporting(
+    label: str, *, as_json: bool = False, strict: bool = True
+) -> "Iterator[Callable[[Progress], None]]":
+    """A callback that tells of each file, under a progress bar if stderr is a terminal.
+
+    Unless `strict`, a file that fails is a warning.
+    """
+    with Bar(label) as bar:
+
+        def advance(step: "Progress") -> None:
+            bar.update(None, step.done, step.total)
+            if as_json:
+                with bar.aside():
+                    print_json(step.outcome.to_dict())
+            else:
+                print_problem(step.outcome, strict=strict)
+
+        yield advance
+
+
+def print_problem(outcome: "Outcome", *, strict: bool = True) -> None:
+    if outcome.status == "failed":
+        (print_error if strict else print_warning)(outcome.message or outcome.file)
+    elif outcome.message:
+        print_warning(f"{outcome.file}: {outcome.message}")

@@ -1,0 +1,95 @@
+"""Where backpost keeps its files, what they are called, and how they are written safely."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from backpost.errors import BackpostError
+
+PathLike = str | os.PathLike[str]
+
+REPLAY_SUFFIX = ".replay"
+ZIP_SUFFIX = ".zip"
+SIDECAR_SUFFIX = ".sig"
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
+# On Windows a virus scanner or a reader can hold the target open for a moment.
+_REPLACE_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
+
+
+def base_name(name: str) -> str:
+    """Without its folders, whichever system wrote the name."""
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+def is_zip(path: Path) -> bool:
+    return path.name.lower().endswith(ZIP_SUFFIX) and os.path.isfile(path)  # noqa: PTH113
+
+
+def sidecar_names(name: str) -> tuple[str, str]:
+    """What a replay's sidecar is called: by backpost, and by rlr-tools."""
+    return name + SIDECAR_SUFFIX, (name.rpartition(".")[0] or name) + SIDECAR_SUFFIX
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path beside `path` that takes its place if the block succeeds."""
+    scratch = path.parent / f".{os.urandom(6).hex()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        _replace(scratch, path)
+    except OSError as error:
+        raise BackpostError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Check that the folder is writable, the disk has room and no program has the file open."
+        ) from error
+    finally:
+        if os.path.lexists(scratch):
+            scratch.unlink()
+
+
+def write_atomically(path: Path, data: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
+    """Write `data` to `path` whole or not at all. `durable` waits for the disk."""
+    with (
+        replacing(path) as scratch,
+        open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file,
+    ):
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause_s in _REPLACE_PAUSES_S:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause_s)
+    source.replace(target)
+
+
+def cache_folder() -> Path:
+    """What can be deleted at any time."""
+    return _folder("cache", "user_cache_path")
+
+
+def data_folder() -> Path:
+    """The library and the replays that it keeps."""
+    return _folder("data", "user_data_path")
+
+
+def config_folder() -> Path:
+    """Settings, keys and the trust list."""
+    return _folder("config", "user_config_path")
+
+
+def _folder(name: str, platform_lookup: str) -> Path:
+    if home := os.environ.get("BACKPOST_HOME"):
+        return Path(home).expanduser() / name
+    import platformdirs
+
+    return Path(getattr(platformdirs, platform_lookup)("backpost", appauthor=False))

@@ -1,0 +1,1 @@
+"""Whether a match was fair: the audit of its file, and the bot detector."""

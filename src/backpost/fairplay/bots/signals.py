@@ -1,0 +1,154 @@
+"""The signals that can count toward a flag, and the rule that joins them.
+
+Each is a ratio of two counts, so stretches and matches add up exactly. docs/fair-play.md gives the
+data behind every figure here.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.arrays import Floats
+from backpost.fairplay.bots.counting import Counts
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class BotSettings:
+    least_play_s: float = 90  # no bot was measured on less
+    # The required lines lie at 83 to 90% of the lowest bot seen.
+    multi_change_pct: float = 30
+    triple_change_pct: float = 7.5
+    handbrake_taps_per_min: float = 17
+    steer_changes_per_s: float = 2.8
+    # Some people cross each supporting line, and some bots miss one.
+    handbrake_dodge_pct: float = 45
+    unsteered_dodge_pct: float = 45
+    boost_tap_pct: float = 38
+    reversals_per_min: float = 28
+    ball_cam_toggles_per_min: float = 0.5
+    least_supporting: float = 3
+    stretch_s: float = 60
+    stretch_suspicion: float = 1.2  # a match holds about 50 windows, each a chance to be wrong
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str  # also that of its line in BotSettings
+    label: str
+    unit: str
+    meaning: str
+    count: str
+    out_of: str
+    least: float  # of `out_of`, below which the ratio is noise
+    typical: float  # the median person
+    keyboard: Range
+    controller: Range
+    required: bool = False
+
+    @property
+    def scale(self) -> float:
+        return 100 if self.unit == "%" else 1
+
+    @property
+    def span(self) -> float:
+        """From the median person to the default line; negative where bots are lower."""
+        default_line: float = getattr(BotSettings, self.name)
+        return default_line - self.typical
+
+
+# fmt: off
+SIGNALS = (
+    Definition(
+        "multi_change_pct", "2+ controls at once", "%",
+        "Of the 0.1 s steps in which steer, throttle, handbrake, boost or jump changes, those in "
+        "which two or more do.",
+        "double_changes", "changes", 20, 17, (7, 33), (3, 32), required=True,
+    ),
+    Definition(
+        "triple_change_pct", "3+ controls at once", "%",
+        "Of the same steps, those in which three or more change.",
+        "triple_changes", "changes", 20, 1.5, (0, 7), (0, 8), required=True,
+    ),
+    Definition(
+        "handbrake_taps_per_min", "Handbrake taps", "/min",
+        "Handbrake presses that last a single 0.1 s step.",
+        "handbrake_taps", "minutes", 0.1, 4, (0, 24), (0, 59), required=True,
+    ),
+    Definition(
+        "steer_changes_per_s", "Steer changes", "/s",
+        "Changes between left, centre and right.",
+        "steer_changes", "seconds", 6, 2.3, (0.7, 3.3), (0.6, 3.5), required=True,
+    ),
+    Definition(
+        "handbrake_dodge_pct", "Handbrake dodges", "%",
+        "Of dodges, those begun with the handbrake held.",
+        "handbrake_dodges", "dodges", 5, 0, (0, 88), (0, 100),
+    ),
+    Definition(
+        "unsteered_dodge_pct", "Unsteered side dodges", "%",
+        "Of dodges 30 degrees or more off straight, those begun with the steering centred.",
+        "unsteered_dodges", "side_dodges", 5, 5, (0, 84), (0, 76),
+    ),
+    Definition(
+        "boost_tap_pct", "Short boost presses", "%",
+        "Of boost presses, those that last one or two 0.1 s steps.",
+        "boost_taps", "boost_presses", 10, 25, (0, 63), (0, 57),
+    ),
+    Definition(
+        "reversals_per_min", "Steer reversals", "/min",
+        "Steering changes from one side straight to the other.",
+        "reversals", "minutes", 0.1, 5, (1, 26), (0, 26),
+    ),
+    Definition(
+        "ball_cam_toggles_per_min", "Ball-cam toggles", "/min",
+        "Switches of the ball camera.",
+        "ball_cam_toggles", "camera_minutes", 0.1, 8, (0, 44), (0, 63),
+    ),
+)
+# fmt: on
+
+_LEAST = np.array([signal.least for signal in SIGNALS])
+_SCALE = np.array([signal.scale for signal in SIGNALS])
+_SPAN = np.array([signal.span for signal in SIGNALS])
+REQUIRED = sum(signal.required for signal in SIGNALS)  # they come first
+CAMERA = len(SIGNALS) - 1
+
+
+def tally(counts: Counts) -> Floats:
+    """(..., 2, signal): each signal's count, and what it is out of. Tallies can be summed."""
+    names = [signal.count for signal in SIGNALS] + [signal.out_of for signal in SIGNALS]
+    stacked = np.stack([counts[name] for name in names], axis=-1)
+    return stacked.reshape(*stacked.shape[:-1], 2, len(SIGNALS))
+
+
+def values_of(tallies: Floats) -> Floats:
+    """(..., signal), NaN where there was too little to count."""
+    out_of = tallies[..., 1, :]
+    values: Floats = _SCALE * tallies[..., 0, :] / np.where(out_of >= _LEAST, out_of, np.nan)
+    return values
+
+
+def lines_of(settings: BotSettings) -> Floats:
+    return np.array([getattr(settings, signal.name) for signal in SIGNALS], np.float64)
+
+
+def progress(values: Floats, settings: BotSettings) -> Floats:
+    """How far each value has gone from the median person (0) to its line (1). Unknown is 0."""
+    gone: Floats = np.fmax(1 + (values - lines_of(settings)) / _SPAN, 0)
+    return gone
+
+
+def suspicion_of(values: Floats, settings: BotSettings) -> Floats:
+    """The progress of the weakest signal that a flag needs, so 1 or more meets the rule."""
+    gone = progress(values, settings)
+    weakest: Floats = gone[..., 0]
+    for index in range(1, REQUIRED):
+        weakest = np.minimum(weakest, gone[..., index])
+    needed = int(np.ceil(settings.least_supporting))
+    if needed > len(SIGNALS) - REQUIRED:
+        return weakest * 0
+    if needed:
+        weakest = np.minimum(weakest, np.sort(gone[..., REQUIRED:], axis=-1)[..., -needed])
+    return weakest

@@ -1,0 +1,1 @@
+"""The library's SQLite file, and the replays that are kept beside it."""

@@ -1,0 +1,1 @@
+"""Bringing replays into a library, and choosing which copy of a match counts."""

@@ -1,0 +1,302 @@
+"""Putting a file under its match, and deciding which of a match's copies counts.
+
+Every distinct file is stored. Nothing that a copy says is lost when another one counts instead.
+"""
+
+import itertools
+import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from backpost.disk import base_name
+from backpost.jsonable import Plain
+from backpost.library.db.database import insert, note_change, now, update
+from backpost.library.db.rows import Rows, rows_of, unpack
+from backpost.library.errors import LibraryError
+from backpost.library.importing.game_facts import Story, disagreement, same_game
+from backpost.library.importing.intake import Incoming, Intake
+from backpost.library.labels import short_id
+from backpost.library.results import Outcome, Status
+from backpost.text import fold, storable
+
+# More files of one game than a full lobby could save add nothing to telling which game it is.
+_MOST_COMPARED = 64
+
+
+@dataclass(frozen=True)
+class Labels:
+    league: str | None = None
+    week: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Copy:
+    number: int
+    story: Story
+    doubtful: bool
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "_Copy":
+        story = Story.from_json(row["story"])
+        return cls(row["number"], story, story.suspect or bool(row["broke_signature"]))
+
+    def outranks(self, holder: "_Copy") -> bool:
+        """Whether this later copy should count. Being longer never settles a contradiction."""
+        mine, theirs = self.story, holder.story
+        if disagreement(mine, theirs):
+            return self._credit() > holder._credit()
+        if self.doubtful != holder.doubtful:
+            return holder.doubtful
+        return mine.is_fuller_than(theirs)
+
+    def _credit(self) -> tuple[bool, bool, bool]:
+        return not self.doubtful, self.story.complete, self.story.ended_early is not True
+
+
+def file_copy(
+    db: sqlite3.Connection, file: Incoming, intake: Intake, *, broke_signature: bool
+) -> Outcome:
+    """Store a file, or its new analysis if it is already there."""
+    stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (intake.sha256,)).fetchone()
+    if stored:
+        status = _renew(db, stored, intake, broke_signature)
+        number = stored["number"]
+    else:
+        match = _match_of(db, intake.story)
+        is_new = match is None
+        match = match or new_match(db, intake.story)
+        name = storable(file.name)
+        row = {
+            "match": match,
+            "sha256": intake.sha256,
+            "size": intake.size,
+            "name": name,
+            "base_name": fold(base_name(name)),
+            "received_at": now(),
+            "broke_signature": broke_signature,
+        }
+        number = insert(db, "copies", row | _analysed(intake))
+        insert(db, "reports", {"copy": number, "packed": intake.packed})
+        if is_new:
+            _count(db, match, number, intake.rows)
+        status = "added" if is_new else _admit(db, match, _load(db, number), intake.rows)
+    if intake.signature:
+        insert(db, "signatures", {"copy": number, **vars(intake.signature)}, clash="OR REPLACE")
+    return _outcome(db, file, number, status)
+
+
+def _analysed(intake: Intake) -> Plain:
+    story = intake.story
+    return {
+        "analysis_version": intake.analysis_version,
+        "alarms": json.dumps(intake.alarms) if intake.alarms else None,
+        "story": story.to_json(),
+        **{
+            key: getattr(story, key)
+            for key in ("complete", "guid", "recording", "body", "likeness")
+        },
+    }
+
+
+def _match_of(db: sqlite3.Connection, story: Story, other_than: int = 0) -> int | None:
+    # From the surest sign to the weakest.
+    for column in ("body", "guid", "recording", "likeness"):
+        unless_told_apart = (
+            "AND guid IS NULL" if story.guid and column in ("recording", "likeness") else ""
+        )
+        candidates = db.execute(
+            f"SELECT match, story FROM copies WHERE {column} = ? AND match != ? "
+            f"{unless_told_apart} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
+            (getattr(story, column), other_than),
+        ).fetchall()
+        fitting = [
+            (row[0], s) for row in candidates if same_game(story, s := Story.from_json(row[1]))
+        ]
+        if fitting:
+            best = min(fitting, key=lambda pair: (bool(disagreement(story, pair[1])), pair[0]))
+            return int(best[0])
+    return None
+
+
+def natural_id(story: Story, attempt: int = 0) -> str:
+    """The same in every library, so that a league file outlives the one it was written for."""
+    key = story.guid or story.recording or story.body
+    return short_id("m", key, story.epoch, *([attempt] if attempt else []))
+
+
+def new_match(db: sqlite3.Connection, story: Story) -> int:
+    taken = "SELECT 1 FROM matches WHERE id = ?1 UNION ALL SELECT 1 FROM former_ids WHERE id = ?1"
+    ids = (natural_id(story, attempt) for attempt in itertools.count())
+    free = next(one for one in ids if not db.execute(taken, (one,)).fetchone())
+    return insert(db, "matches", {"id": free})
+
+
+def _admit(db: sqlite3.Connection, match: int, newcomer: _Copy, rows: Rows) -> Status:
+    holder_number, chosen = db.execute(
+        "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
+    ).fetchone()
+    holder = _load(db, holder_number)
+    differs = disagreement(newcomer.story, holder.story)
+    if newcomer.outranks(holder) and not (chosen and differs):
+        _count(db, match, newcomer.number, rows)
+        _note_disagreements(db, match, newcomer, _copies(db, match))
+        return "conflict" if differs else "fuller"
+    _note_disagreements(db, match, holder, [newcomer])
+    return "conflict" if differs else "duplicate"
+
+
+def _renew(db: sqlite3.Connection, stored: sqlite3.Row, intake: Intake, broke: bool) -> Status:
+    number, match = stored["number"], stored["match"]
+    before = stored["complete"], stored["analysis_version"]
+    # A missing decoder or an older backpost must not undo a good analysis.
+    better = (intake.story.complete, intake.analysis_version) > before
+    if broke:
+        update(db, "copies", number, {"broke_signature": True})
+    if better:
+        update(db, "copies", number, _analysed(intake))
+        db.execute("UPDATE reports SET packed = ? WHERE copy = ?", (intake.packed, number))
+        # Before October 2024 the GUID is only in the frames, which have now been read.
+        if not stored["complete"] and (twin := _match_of(db, intake.story, other_than=match)):
+            match = _unite(db, *sorted((match, twin)))
+    if better or broke:
+        settle(db, match)
+    return "refreshed" if better else "known"
+
+
+def _unite(db: sqlite3.Connection, kept: int, gone: int) -> int:
+    old = db.execute("SELECT * FROM matches WHERE number = ?", (gone,)).fetchone()
+    kept_id = db.execute("SELECT id FROM matches WHERE number = ?", (kept,)).fetchone()[0]
+    for table in ("copies", "tags", "former_ids"):
+        db.execute(f"UPDATE OR IGNORE {table} SET match = ? WHERE match = ?", (kept, gone))
+    db.execute(
+        "UPDATE OR IGNORE dismissals SET match_id = ? WHERE match_id = ?", (kept_id, old["id"])
+    )
+    apply_labels(db, kept, Labels(old["league"], old["week"]))
+    db.execute("DELETE FROM matches WHERE number = ?", (gone,))
+    insert(db, "former_ids", {"id": old["id"], "match": kept})
+    return kept
+
+
+def settle(db: sqlite3.Connection, match: int) -> None:
+    """Decide afresh which copy counts, unless the user has."""
+    number, chosen = db.execute(
+        "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
+    ).fetchone()
+    copies = _copies(db, match)
+    holder = next((copy for copy in copies if chosen and copy.number == number), None)
+    if holder is None:
+        holder = copies[0]
+        for copy in copies[1:]:
+            holder = copy if copy.outranks(holder) else holder
+    packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (holder.number,)).fetchone()
+    _count(db, match, holder.number, rows_of(unpack(packed[0])))
+    _note_disagreements(db, match, holder, copies)
+
+
+def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
+    """Gives the match. The choice answers the contradictions known now, and no later ones."""
+    match = int(copy["match"])
+    update(db, "matches", match, {"copy": copy["number"], "chosen": True})
+    settle(db, match)
+    match_id = db.execute("SELECT id FROM matches WHERE number = ?", (match,)).fetchone()[0]
+    rivals = "SELECT sha256 FROM copies WHERE match = ? AND disagreement IS NOT NULL"
+    for (sha256,) in db.execute(rivals, (match,)).fetchall():
+        row = match_id, f"conflict {sha256}", f"Chose {base_name(copy['name'])}.", now()
+        db.execute("INSERT OR REPLACE INTO dismissals VALUES (?, ?, ?, ?)", row)
+    return match
+
+
+def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
+    """Gives the new match, which has the old one's league and week."""
+    old = db.execute("SELECT * FROM matches WHERE number = ?", (copy["match"],)).fetchone()
+    if len(_copies(db, old["number"])) == 1:
+        raise LibraryError(f"{copy['name']}: is already a match of its own, {old['id']}.")
+    match = new_match(db, Story.from_json(copy["story"]))
+    update(db, "copies", copy["number"], {"match": match})
+    if old["copy"] == copy["number"]:
+        update(db, "matches", old["number"], {"chosen": False})
+    apply_labels(db, match, Labels(old["league"], old["week"]))
+    settle(db, old["number"])
+    settle(db, match)
+    return match
+
+
+def _load(db: sqlite3.Connection, number: int) -> _Copy:
+    return _Copy.of(db.execute("SELECT * FROM copies WHERE number = ?", (number,)).fetchone())
+
+
+def _copies(db: sqlite3.Connection, match: int) -> list[_Copy]:
+    rows = db.execute("SELECT * FROM copies WHERE match = ? ORDER BY number", (match,))
+    return list(map(_Copy.of, rows))
+
+
+def _count(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
+    update(db, "matches", match, rows.match | {"copy": copy})
+    for table in ("appearances", "evidence"):
+        db.execute(f"DELETE FROM {table} WHERE match = ?", (match,))
+    for appearance in rows.appearances:
+        insert(db, "appearances", appearance | {"match": match}, clash="OR IGNORE")
+    db.executemany(
+        "INSERT INTO evidence VALUES (?, ?, ?)", [(match, *pair) for pair in rows.evidence.items()]
+    )
+    note_change(db)
+
+
+def _note_disagreements(
+    db: sqlite3.Connection, match: int, holder: _Copy, copies: Iterable[_Copy]
+) -> None:
+    for copy in copies:
+        update(db, "copies", copy.number, {"disagreement": disagreement(copy.story, holder.story)})
+    db.execute(
+        "UPDATE matches SET disputed = EXISTS "
+        "(SELECT 1 FROM copies WHERE match = ?1 AND disagreement IS NOT NULL) WHERE number = ?1",
+        (match,),
+    )
+    note_change(db)
+
+
+def _outcome(db: sqlite3.Connection, file: Incoming, number: int, status: Status) -> Outcome:
+    row = db.execute(
+        "SELECT id, file, copy, sha256, disagreement, alarms, copies.complete FROM copies "
+        "JOIN matches ON matches.number = match WHERE copies.number = ?",
+        (number,),
+    ).fetchone()
+    message = None
+    if status == "conflict" and row["copy"] == number:
+        message = "It contradicts an earlier, more doubtful copy, and counts in its place."
+    elif status == "conflict":
+        message = f"It contradicts {base_name(row['file'])}: {row['disagreement']}."
+    elif row["alarms"]:
+        message = f"The audit raises an alarm. {json.loads(row['alarms'])[0]}"
+    elif not row["complete"]:
+        message = "Only its header could be read."
+    return Outcome(file.name, status, row["id"], row["sha256"], message)
+
+
+def apply_labels(db: sqlite3.Connection, match: int, labels: Labels) -> str | None:
+    """Label a match, keeping a league or week that it has. Says so if that was another.
+
+    Last week's win, sent in again, must not move to this week.
+    """
+    if labels == Labels():
+        return None
+    league, week = db.execute(
+        "SELECT league, week FROM matches WHERE number = ?", (match,)
+    ).fetchone()
+    changes = db.total_changes
+    db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(match, t) for t in labels.tags])
+    clashes = [
+        f"{kind} {held}"
+        for kind, held, given in (("league", league, labels.league), ("week", week, labels.week))
+        if held and given and held != given
+    ]
+    filled = {"league": league or labels.league, "week": week or labels.week}
+    if not clashes and filled != {"league": league, "week": week}:
+        update(db, "matches", match, filled)
+    if db.total_changes != changes:
+        note_change(db)
+    if not clashes:
+        return None
+    return f"This match is already in {', '.join(clashes)}, and stays there."

@@ -1,0 +1,130 @@
+"""A worker's share of an import: all that can be done with one file and no database."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from backpost.jsonable import Plain
+from backpost.library.db.rows import Rows, drivers, outline, pack, rows_of, unix_time
+from backpost.library.importing.game_facts import Goal, Line, Story
+from backpost.library.labels import short_id
+from backpost.sources.replay_file import SignedFile
+from backpost.text import storable
+
+if TYPE_CHECKING:
+    from backpost.replay import Replay
+
+_SCOREBOARD = ("score", "assists", "saves", "shots")
+
+
+@dataclass(frozen=True)
+class Incoming(SignedFile):
+    """A file on its way in."""
+
+    path: str | None = None  # absolute, if the user keeps it as a file of its own
+    source: str = ""  # what a failure is remembered under
+
+
+@dataclass(frozen=True)
+class SignatureCheck:
+    """A sidecar's verdict with no key trusted, since trust changes and workers know none."""
+
+    sidecar_sha256: str
+    status: str
+    signer: str | None
+    message: str
+    only_renamed: bool
+
+
+@dataclass(frozen=True)
+class Intake:
+    sha256: str
+    size: int
+    analysis_version: int
+    story: Story
+    alarms: tuple[str, ...]
+    rows: Rows
+    packed: bytes = field(repr=False)
+    signature: SignatureCheck | None
+
+
+def take_in(file: Incoming) -> Intake:
+    from backpost.replay import load
+    from backpost.report.analyze import analyze
+    from backpost.report.results import ANALYSIS_VERSION
+
+    data = file.read()
+    replay = load(data, cache=False, name=storable(file.name))
+    whole = analyze(replay)
+    report = outline(whole)
+    return Intake(
+        sha256=replay.sha256,
+        size=len(data),
+        analysis_version=ANALYSIS_VERSION,
+        story=_story(replay, report),
+        alarms=tuple(report["alarms"]),
+        rows=rows_of(report),
+        packed=pack(vars(whole)),
+        signature=None if file.sidecar is None else _check(data, file.sidecar, file.name),
+    )
+
+
+def _story(replay: "Replay", report: Plain) -> Story:
+    summary, container, claims = report["match"], replay.container, replay.match.claims
+    # The stream's word is taken over the header's, which is far easier to edit.
+    stream = claims.stream
+    guid = (stream and stream.guid) or summary["guid"]
+    score = [summary["score"]["blue"], summary["score"]["orange"]]
+    goals = [Goal(goal["team"], goal["clock_s"], goal["overtime"]) for goal in report["goals"]]
+    lines = [
+        Line(
+            storable(player["id"]),
+            storable(player["name"]),
+            player["team"],
+            player["scoreboard"]["goals"],
+            [player["scoreboard"][key] for key in _SCOREBOARD],
+        )
+        for player in drivers(report)
+    ]
+    # Goal order alone would make one match of every 1-0 between the same players.
+    timed = bool(goals) and all(goal.clock_s is not None for goal in goals)
+    accounts = sorted(line.id for line in lines)
+    likeness = short_id("", (summary["map_code"] or "").lower(), accounts, goals)
+    sound = container.header_crc_ok and container.body_crc_ok
+    return Story(
+        guid=storable(guid).upper() if guid else None,
+        recording=storable(summary["recording_id"] or "") or None,
+        body=replay.data[container.body_start : container.body_start + 8].hex(),
+        likeness=likeness if timed else None,
+        epoch=(stream and stream.start_epoch) or claims.header.start_epoch,
+        at=unix_time(summary["started_at"]),
+        recorded_by=summary["recorded_by"],
+        complete=report["complete"],
+        suspect=bool(report["alarms"]) or not sound,
+        recorded_s=round(max((p["played_s"] or 0 for p in report["players"]), default=0)),
+        frames=stream.frame_count if stream else claims.header.frame_count or 0,
+        restarted=bool(summary["restarted"]),
+        ended_early=summary["ended_early"],
+        score=None if None in score else score,
+        winner=summary["winner"],
+        goals=goals,
+        lines=lines,
+    )
+
+
+def _check(data: bytes, sidecar: bytes, name: str) -> SignatureCheck:
+    from backpost.signing import TrustList, verify_bytes
+    from backpost.signing.changes import Changes
+
+    result = verify_bytes(data, sidecar, trust=TrustList(), name=name)
+    message = result.message
+    if result.status == "modified":
+        changes = Changes(result.changed_sections, result.only_renamed)
+        message = f"It has changed since it was signed. {changes.describe()}"
+    return SignatureCheck(
+        hashlib.sha256(sidecar).hexdigest(),
+        result.status,
+        result.signer,
+        storable(message),
+        result.only_renamed,
+    )

@@ -1,0 +1,1 @@
+"""A league's rules applied to the stored games: series, standings and review."""

@@ -1,0 +1,212 @@
+"""What an admin should look at, as far as the stored files tell it without a league's rules."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from backpost.disk import base_name
+from backpost.library.db import listing
+from backpost.library.db.rows import unpack
+from backpost.library.labels import label, short_id, week_label
+from backpost.library.players import identities
+from backpost.library.results import MatchFilter
+
+Kind = Literal[
+    "conflict",
+    "alarm",
+    "signature",
+    "bot",
+    "unregistered",
+    "unknown_team",
+    "shared_guid",
+    "series",
+    "unfinished",
+    "lower_score",
+    "restart",
+    "uneven_teams",
+    "header_only",
+    "unreadable",
+]
+_ORGANISED = "(league IS NOT NULL OR lower(match_type) IN ('private', 'tournament', 'lan'))"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing about one match. Findings of the same kind and subject make one review item."""
+
+    kind: Kind
+    subject: str
+    title: str
+    reason: str
+    match_id: str  # empty for a file that is no match
+    keys: tuple[str, ...]  # what a dismissal is stored under; any one of them covers it
+    file: str | None = None
+    player_id: str | None = None
+    holds: bool = False  # the game's result is in doubt, so it does not count while this is open
+
+
+class Dismissals:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._rows = {(row[0], row[1]): row for row in db.execute("SELECT * FROM dismissals")}
+
+    def of(self, finding: Finding) -> sqlite3.Row | None:
+        rows = (self._rows.get((finding.match_id, key)) for key in finding.keys)
+        return next(filter(None, rows), None)
+
+
+class Findings:
+    def __init__(self, db: sqlite3.Connection, where: MatchFilter) -> None:
+        self.db, self.where = db, where
+        self.condition, self.values = listing.conditions(db, where)
+
+    def all(self) -> Iterator[Finding]:
+        yield from self._edits()
+        yield from self._signatures()
+        yield from self._bots()
+        yield from self._shared_guids()
+        yield from self._oddities()
+        yield from self._unreadable()
+
+    def held(self) -> dict[str, str]:
+        """Match id to why its result is in doubt."""
+        dismissals = Dismissals(self.db)
+        doubts = (one for one in (*self._edits(), *self._signatures()) if one.holds)
+        return {one.match_id: one.title for one in doubts if not dismissals.of(one)}
+
+    def _select(self, query: str, order: str = "") -> Iterable[sqlite3.Row]:
+        sql = f"{query} AND {self.condition} ORDER BY matches.at, id {order}"
+        return self.db.execute(sql, self.values).fetchall()
+
+    def _edits(self) -> Iterator[Finding]:
+        for row in self._select(
+            "SELECT id, file, copy, matches.complete AS whole, copies.* "
+            "FROM copies INDEXED BY copies_to_review CROSS JOIN matches ON matches.number = match "
+            "WHERE (alarms IS NOT NULL OR disagreement IS NOT NULL)",
+            ", copies.number",
+        ):
+            match, name, alarms = row["id"], row["name"], json.loads(row["alarms"] or "[]")
+            counts = row["number"] == row["copy"]
+            if row["disagreement"]:
+                reason = f"{name} contradicts {row['file']}: {row['disagreement']}."
+                reason += f" It also fails the audit: {alarms[0]}" if alarms else ""
+                as_good = not (alarms or row["broke_signature"]) and row["complete"] >= row["whole"]
+                title, keys = "Two copies of a match disagree", (f"conflict {row['sha256']}",)
+                yield Finding("conflict", match, title, reason, match, keys, name, holds=as_good)
+            else:
+                title = "The replay may have been edited"
+                reason = " ".join(alarms) + ("" if counts else " A sound copy counts instead.")
+                # By file, to outlast a rewording; by words, to outlast a fuller copy.
+                marks = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
+                yield Finding("alarm", match, title, reason, match, marks, name, holds=counts)
+
+    def _signatures(self) -> Iterator[Finding]:
+        rows = self._select(
+            "SELECT id, matches.copy AS counted, name, sha256, signatures.* FROM signatures "
+            "CROSS JOIN copies ON copies.number = signatures.copy "
+            "CROSS JOIN matches ON matches.number = match WHERE 1",
+            ", copies.number, sidecar_sha256",
+        )
+        if not rows:
+            return
+        from backpost.signing import load_trust_list
+
+        trust = load_trust_list()
+        proven = {r["sha256"] for r in rows if _is_intact(r) and trust.get(r["signer"] or "")}
+        for row in rows:
+            if row["sha256"] in proven:
+                continue
+            signer, match, reason = row["signer"], row["id"], row["message"]
+            subject, title, holds = match, "A signature cannot be checked", False
+            if _is_intact(row):
+                subject = signer or "rlr-tools"
+                whose = trust.describe(signer) if signer else "an rlr-tools key"
+                title = f"Signed by {whose}, which you do not trust"
+                reason = "Unchanged since it was signed." if signer else reason
+            elif row["status"] == "modified":
+                renamed = bool(row["only_renamed"])
+                title = f"The replay was {'renamed' if renamed else 'changed'} after it was signed"
+                trusted = trust.get(signer or "") is not None
+                holds = trusted and not renamed and row["copy"] == row["counted"]
+                reason += "" if trusted else " The signer is not one you trust."
+            keys = (f"signature {row['sha256']} {row['status']} {signer}",)
+            subject = f"{subject} {title}"
+            yield Finding(
+                "signature", subject, title, reason, match, keys, row["name"], None, holds
+            )
+
+    def _bots(self) -> Iterator[Finding]:
+        for row in self._select(
+            "SELECT id, file, account, packed FROM appearances INDEXED BY appearances_flagged "
+            "CROSS JOIN evidence USING (match, account) CROSS JOIN matches ON number = match "
+            "WHERE assessment = 'review' AND NOT is_ai"
+        ):
+            player = identities.describe(self.db, identities.main_account(self.db, row["account"]))
+            title = f"{player.name}'s inputs look like a bot's"
+            reason, keys = unpack(row["packed"]).get("reason", ""), (f"bot {row['account']}",)
+            yield Finding("bot", player.id, title, reason, row["id"], keys, row["file"], player.id)
+
+    def _shared_guids(self) -> Iterator[Finding]:
+        guid = "(SELECT guid FROM copies WHERE copies.number = copy)"
+        repeated = "SELECT guid FROM copies GROUP BY guid HAVING min(match) < max(match)"
+        for row in self._select(
+            f"SELECT id, file, started_at, blue_score, orange_score, {guid} AS shared FROM matches "
+            f"WHERE number IN (SELECT match FROM copies WHERE guid IN ({repeated}))"
+        ):
+            title = "Different games share one match GUID"
+            reason = f"{_score(row)} at {row['started_at']}. Each is counted as a game of its own."
+            subject = row["shared"] or row["id"]
+            yield Finding("shared_guid", subject, title, reason, row["id"], ("guid",), row["file"])
+
+    def _oddities(self) -> Iterator[Finding]:
+        unfinished = f"(ended_early OR winner IS NULL) AND blue_score NOTNULL AND {_ORGANISED}"
+        leader = "CASE WHEN blue_score > orange_score THEN 'blue' ELSE 'orange' END"
+        behind = f"blue_score != orange_score AND winner != {leader} AND NOT alarmed"
+        for row in self._select(
+            f"SELECT *, {unfinished} AS unfinished, {behind} AS behind, {_ORGANISED} AS organised "
+            "FROM matches WHERE (restarted OR uneven_s OR NOT complete OR unfinished OR behind)"
+        ):
+            found: list[tuple[Kind, str, str]] = []
+            if row["unfinished"]:
+                reason = f"The recording stops at {_score(row)}, so it counts for neither team."
+                found.append(("unfinished", "The game was not finished", reason))
+            if row["behind"]:
+                how = " by forfeit" if row["forfeit"] else ""
+                reason = f"It ends {_score(row)}, and counts as a win for {row['winner']}{how}."
+                found.append(("lower_score", "The winner scored fewer goals", reason))
+            if row["restarted"]:
+                reason = f"The file holds more than one game. The last, {_score(row)}, counts."
+                found.append(("restart", "The game was restarted", reason))
+            if row["uneven_s"]:
+                reason = f"One team had fewer cars for {row['uneven_s']:.0f} s of play."
+                found.append(("uneven_teams", "The teams were uneven", reason))
+            if not row["complete"]:
+                reason = "Its result is taken from the header, unchecked against the play."
+                found.append(("header_only", "Only the header could be read", reason))
+            for kind, title, reason in found:
+                # On patch day every file is header-only, and public matches often lose a player.
+                subject = row["id"] if row["organised"] and kind != "header_only" else ""
+                yield Finding(kind, subject, title, reason, row["id"], (kind,), row["file"])
+
+    def _unreadable(self) -> Iterator[Finding]:
+        # A file that failed without a league or week might belong to any.
+        for row in self.db.execute(
+            "SELECT * FROM failures WHERE coalesce(league = ?, 1) AND coalesce(week = ?, 1) "
+            "ORDER BY name",
+            (label(self.where.league), week_label(self.where.week)),
+        ).fetchall():
+            name = row["name"]
+            content = row["sha256"] or short_id("", row["source"])
+            title, reason = f"{base_name(name)} cannot be read", row["reason"]
+            reason = reason.removeprefix(f"{name}: ")
+            reason = reason[:1].upper() + reason[1:]
+            yield Finding("unreadable", content, title, reason, "", (f"file {content}",), name)
+
+
+def _is_intact(signature: sqlite3.Row) -> bool:
+    return bool(signature["status"] == "unknown_signer")
+
+
+def _score(match: sqlite3.Row) -> str:
+    return f"{match['blue_score']}-{match['orange_score']}"

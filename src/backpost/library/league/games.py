@@ -1,0 +1,85 @@
+"""Stored matches with their line-ups, as standings and ratings read them."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from backpost.library.db import listing
+from backpost.library.league.findings import Findings
+from backpost.library.players import identities
+from backpost.library.results import SIDES, MatchFilter, Side
+
+
+class Driver(NamedTuple):
+    player: str  # the main account of whoever owns `account`
+    account: str
+    name: str
+    is_ai: bool
+    played_s: float | None
+    figures: tuple[float | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    name: str | None
+    score: int | None
+    drivers: tuple[Driver, ...]  # the longest on the field first
+
+    @property
+    def people(self) -> tuple[Driver, ...]:
+        return tuple(driver for driver in self.drivers if not driver.is_ai)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredGame:
+    id: str
+    file: str
+    at: int
+    started_at: str | None
+    league: str | None
+    week: str | None
+    mode: str | None
+    match_type: str | None
+    team_size: int | None
+    sides: dict[Side, LineUp]
+    winner: Side | None  # None unless it was played to a result
+    overtime: bool
+    forfeit: bool
+    alarmed: bool
+    held: str | None  # why its result is in doubt
+
+
+_AS_STORED = ("id", "file", "at", "started_at", "league", "week", "mode", "match_type", "team_size")
+
+
+def load_games(
+    db: sqlite3.Connection, where: MatchFilter, figures: Sequence[str]
+) -> Iterator[StoredGame]:
+    """In playing order, each driver with these figures."""
+    condition, values = listing.conditions(db, where)
+    merged, held = identities.merges(db), Findings(db, where).held()
+    line_ups = (
+        f"SELECT team, account, name, is_ai, played_s, {', '.join(figures)} FROM appearances "
+        "WHERE match = ? AND played ORDER BY team, played_s DESC, seat"
+    )
+    for row in db.execute(f"SELECT * FROM matches WHERE {condition} ORDER BY at, id", values):
+        drivers = {
+            team: tuple(
+                Driver(merged.get(r[1], r[1]), r[1], r[2], bool(r[3]), r[4], r[5:]) for r in rows
+            )
+            for team, rows in groupby(db.execute(line_ups, (row["number"],)), lambda r: r[0])
+        }
+        yield StoredGame(
+            **{key: row[key] for key in _AS_STORED},
+            sides={
+                side: LineUp(row[f"{side}_name"], row[f"{side}_score"], drivers.get(side, ()))
+                for side in SIDES
+            },
+            winner=None if row["ended_early"] else row["winner"],
+            overtime=bool(row["overtime"]),
+            forfeit=bool(row["forfeit"]),
+            alarmed=bool(row["alarmed"]),
+            held=held.get(row["id"]),
+        )

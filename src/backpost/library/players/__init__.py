@@ -1,0 +1,1 @@
+"""Who is who, and each player's figures over many matches."""

@@ -1,0 +1,134 @@
+"""Listing players, and telling the library who is who."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from backpost.library.db.database import change_setting, note_change, setting
+from backpost.library.db.listing import LARGEST_INTEGER
+from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.players import identities
+from backpost.library.players.identities import ME, Player
+from backpost.library.results import Record
+from backpost.library.store import Library
+from backpost.text import fold, storable
+
+
+@dataclass(frozen=True)
+class PlayerList(Record):
+    players: tuple[Player, ...]
+    total: int
+    offset: int
+    limit: int
+
+
+def list_players(
+    library: Library, search: str | None = None, *, limit: int = 50, offset: int = 0
+) -> PlayerList:
+    """People, those with most games first. `search` is part of any name or alias."""
+    limit, offset = (max(0, min(n, LARGEST_INTEGER)) for n in (limit, offset))
+    wanted = fold(search or "")
+    player = "coalesce((SELECT player FROM merges WHERE merges.account = named.account), account)"
+    with library.database.reading() as db:
+        # Grouping by account follows the table's order; only the few merged ones need sorting.
+        everyone = """
+            SELECT account AS id, sum(games) AS games FROM names
+            WHERE account NOT IN (SELECT account FROM merges UNION SELECT player FROM merges)
+            GROUP BY account
+            UNION ALL
+            SELECT player, sum(games) FROM (
+                SELECT account, player FROM merges UNION SELECT player, player FROM merges
+            ) CROSS JOIN names USING (account) GROUP BY player
+        """
+        fitting = f"""?1 = '' OR id IN (
+            SELECT {player} FROM names AS named WHERE instr(folded, ?1) OR account = ?1
+            UNION SELECT {player} FROM aliases AS named WHERE instr(folded, ?1)
+        )"""
+        source = f"FROM ({everyone}) WHERE {fitting}"
+        total = db.execute(f"SELECT count(*) {source}", (wanted,)).fetchone()[0]
+        rows = db.execute(
+            f"SELECT id {source} ORDER BY games DESC, id LIMIT ?2 OFFSET ?3",
+            (wanted, limit, offset),
+        ).fetchall()
+        return PlayerList(
+            tuple(identities.describe(db, row[0]) for row in rows), total, offset, limit
+        )
+
+
+def find_player(library: Library, who: str) -> Player:
+    """`who` is "me", an account id, an alias, a name or part of one."""
+    with library.database.reading() as db:
+        return identities.describe(db, identities.resolve(db, who))
+
+
+def me(library: Library) -> Player | None:
+    with library.database.reading() as db:
+        return identities.describe(db, identities.resolve(db, ME)) if setting(db, ME) else None
+
+
+def set_me(library: Library, who: str) -> Player:
+    with library.database.writing() as db:
+        change_setting(db, ME, identities.resolve_account(db, who))
+        note_change(db)
+        return identities.describe(db, identities.resolve(db, ME))
+
+
+def add_alias(library: Library, who: str, alias: str) -> Player:
+    """Another name to find a player by, in commands and in rosters."""
+    folded = fold(alias)
+    if folded in ("", ME):
+        raise LibraryError(f'"{alias}" cannot be an alias. Choose another.')
+    with library.database.writing() as db:
+        account = identities.resolve_account(db, who)
+        player = identities.main_account(db, account)
+        holder = db.execute("SELECT account FROM aliases WHERE folded = ?", (folded,)).fetchone()
+        if holder and (other := identities.main_account(db, holder[0])) != player:
+            name = identities.describe(db, other).name
+            raise LibraryError(f"{alias}: is already an alias of {name}. Remove that one first.")
+        row = folded, storable(alias).strip(), account
+        db.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", row)
+        note_change(db)
+        return identities.describe(db, player)
+
+
+def remove_alias(library: Library, alias: str) -> None:
+    with library.database.writing() as db:
+        if not db.execute("DELETE FROM aliases WHERE folded = ?", (fold(alias),)).rowcount:
+            raise NotFoundError(f"{alias}: is nobody's alias.")
+        note_change(db)
+
+
+def merge_players(library: Library, main: str, other: str) -> Player:
+    """Treat two players as one person, known by the first's id. `unmerge_account` undoes it."""
+    with library.database.writing() as db:
+        player, absorbed = identities.resolve(db, main), identities.resolve(db, other)
+        if player != absorbed:
+            _refuse_if_they_met(db, player, absorbed)
+            db.execute("UPDATE merges SET player = ? WHERE player = ?", (player, absorbed))
+            db.execute("INSERT INTO merges VALUES (?, ?)", (absorbed, player))
+            note_change(db)
+        return identities.describe(db, player)
+
+
+def _refuse_if_they_met(db: sqlite3.Connection, one: str, other: str) -> None:
+    played = f"SELECT match FROM appearances WHERE played AND account {identities.IN_LIST}"
+    both = db.execute(
+        f"SELECT id FROM matches WHERE number IN ({played} INTERSECT {played})",
+        [identities.as_list(identities.accounts_of(db, player)) for player in (one, other)],
+    ).fetchone()
+    if both:
+        names = " and ".join(identities.describe(db, player).name for player in (one, other))
+        raise LibraryError(f"{names} both played in match {both[0]}, so they are two people.")
+
+
+def unmerge_account(library: Library, account: str) -> Player:
+    """Make one of a player's accounts a player of its own again."""
+    with library.database.writing() as db:
+        found = identities.resolve_account(db, account)
+        accounts = identities.accounts_of(db, identities.main_account(db, found))
+        if len(accounts) == 1:
+            raise LibraryError(f"{account}: is not merged with any other account.")
+        db.execute("DELETE FROM merges WHERE player = ?", (accounts[0],))
+        main, *rest = (one for one in accounts if one != found)
+        db.executemany("INSERT INTO merges VALUES (?, ?)", [(one, main) for one in rest])
+        note_change(db)
+        return identities.describe(db, found)

@@ -1,0 +1,1 @@
+"""Every analysis of one replay, gathered into a report."""

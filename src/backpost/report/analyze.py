@@ -1,0 +1,186 @@
+"""`analyze`: every analysis, run on one replay."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from backpost.analysis import possession
+from backpost.analysis.awards import explain_scores
+from backpost.analysis.boost import analyse_boost, list_pads
+from backpost.analysis.collisions import find_bumps, list_demolitions, tally
+from backpost.analysis.conventions import ConventionName, convention_named
+from backpost.analysis.double_commits import find_double_commits
+from backpost.analysis.goals import analyse_goals
+from backpost.analysis.kickoff import analyse_kickoffs
+from backpost.analysis.kickoff_outcomes import analyse_kickoff_outcomes
+from backpost.analysis.movement import analyse_movement
+from backpost.analysis.ping import analyse_ping
+from backpost.analysis.positioning import analyse_positioning, heat_maps
+from backpost.analysis.rotation import TeamRotation, analyse_rotation, approaching_ball
+from backpost.analysis.summary import Summary, summarise
+from backpost.analysis.touches import find_contacts
+from backpost.analysis.view import View, figure
+from backpost.fairplay.audit import audit
+from backpost.fairplay.bots.assessment import assess_players
+from backpost.fairplay.bots.classic import classic_scores
+from backpost.match.teams import TEAMS
+from backpost.replay import Replay, Source, load
+from backpost.report.gaps import Gaps, find_gaps
+from backpost.report.results import SCHEMA, PlayerReport, Report, TeamReport
+from backpost.report.settings import Settings
+from backpost.report.takeaways import find_takeaways
+
+
+def analyze(
+    replay: Replay | Source,
+    *,
+    convention: ConventionName = "live",
+    settings: Mapping[str, float] | None = None,
+) -> Report:
+    """The full report on a replay, or on the path or bytes of one.
+
+    `settings` changes thresholds by name, as in `{"rotation.chase_uu": 1800}`.
+    """
+    thresholds = Settings().changed(settings or {})
+    rules = convention_named(convention)
+    replay = replay if isinstance(replay, Replay) else load(replay)
+    match = replay.match
+    view = View(match, rules)
+    summary = summarise(match, thresholds.summary)
+    parts = _Parts(view)
+    if replay.stream_problem:
+        parts.gaps.add("only the header could be read", "all")
+        parts.whole["goals"] = analyse_goals(view, None, ())
+    else:
+        parts.gaps = find_gaps(match, summary, thresholds.boost)
+        _analyse_cars(parts, thresholds)
+        _analyse_ball(parts, thresholds)
+    classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
+    parts.by_player["bot"] = assess_players(match, classic, thresholds.bot)
+    report = Report(
+        schema=SCHEMA,
+        file=replay.file,
+        sha256=replay.sha256,
+        complete=replay.stream_problem is None,
+        convention=convention,
+        warnings=(*_file_warnings(replay, summary), *match.warnings, *parts.gaps.warnings),
+        alarms=audit(replay).alarms,
+        unavailable=parts.gaps.unavailable,
+        takeaways=(),
+        match=summary,
+        teams={
+            team: TeamReport(
+                match.info.team_names.get(team), parts.rotation[team], parts.possession[team]
+            )
+            for team in TEAMS
+        },
+        players=tuple(
+            PlayerReport(**vars(player), **{k: v[index] for k, v in parts.by_player.items()})
+            for index, player in enumerate(match.players)
+        ),
+        **parts.whole,
+    )
+    return replace(report, takeaways=find_takeaways(view, report, thresholds.takeaway))
+
+
+class _Parts:
+    """A report's fields as they are worked out. One that is never set keeps its empty default."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.gaps = Gaps()
+        self.whole: dict[str, Any] = {}
+        self.by_player: dict[str, list[Any]] = {}
+        self.rotation = dict.fromkeys(TEAMS, TeamRotation())
+        self.possession = dict.fromkeys(TEAMS, possession.TeamPossession())
+
+
+def _analyse_cars(parts: _Parts, settings: Settings) -> None:
+    view, gaps, match = parts.view, parts.gaps, parts.view.match
+    if gaps.allows("awards"):
+        timeline, awards, reason = explain_scores(view, settings.award)
+        parts.whole["score_timeline"], parts.by_player["awards"] = timeline, awards
+        if reason:
+            gaps.add(reason, "awards")
+    if not gaps.allows("cars"):
+        return
+    demolitions, bumps = list_demolitions(view), find_bumps(view, settings.bump)
+    parts.whole |= {"demolitions": demolitions, "bumps": bumps, "pads": list_pads(match)}
+    supersonic = match.cars.speed >= settings.movement.supersonic_uups
+    parts.by_player |= {
+        "played_s": [figure(seconds) for seconds in view.seconds_played],
+        "boost": analyse_boost(view, settings.boost, supersonic),
+        "kickoff": analyse_kickoffs(view, settings.kickoff),
+        "movement": analyse_movement(view, settings.movement),
+        "positioning": analyse_positioning(
+            view, has_ball=gaps.allows("ball"), has_ends=gaps.allows("ends")
+        ),
+        "demos": tally(view, demolitions),
+        "bumps": tally(view, bumps),
+        "ping": analyse_ping(view),
+    }
+
+
+def _analyse_ball(parts: _Parts, settings: Settings) -> None:
+    view, gaps, match = parts.view, parts.gaps, parts.view.match
+    contacts = find_contacts(match, settings.touch)
+    if gaps.allows("touches"):
+        touches = possession.list_touches(view, contacts, settings.touch)
+        parts.by_player["touches"] = possession.count_touches(view, touches)
+        parts.possession = possession.team_possession(view)
+        parts.whole |= {
+            "touches": touches,
+            "saves": possession.list_attempts(view, contacts, touches, "saves"),
+            "goals": analyse_goals(view, contacts, touches),
+        }
+        if gaps.allows("shots"):
+            parts.whole["shots"] = possession.list_attempts(view, contacts, touches, "shots")
+    else:
+        parts.whole["goals"] = analyse_goals(view, None, ())
+    if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):
+        parts.whole["kickoffs"] = analyse_kickoff_outcomes(view, contacts, settings.kickoff_outcome)
+    if gaps.allows("ball"):
+        seconds = view.frame_s * match.ball.present
+        (parts.whole["ball_heat_map"],) = heat_maps(view, match.ball.position[None], seconds[None])
+    if gaps.allows("rotation"):
+        approaching = approaching_ball(view)
+        known = contacts if gaps.allows("touches") else None
+        commits = find_double_commits(view, approaching, known, settings.double_commit)
+        parts.by_player["rotation"], parts.rotation = analyse_rotation(
+            view, approaching, commits, settings.rotation
+        )
+
+
+def _file_warnings(replay: Replay, summary: Summary) -> list[str]:
+    warnings = []
+    container, match = replay.container, replay.match
+    for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):
+        if not sound:
+            warnings.append(
+                f"The {part} fails its checksum (CRC): the file is damaged or was edited, "
+                "and its figures may be wrong."
+            )
+    if replay.stream_problem:
+        warnings.append(f"Header only. {replay.stream_problem}")
+    if summary.restarted:
+        warnings.append(
+            f"The match was restarted at frame {match.first_frame}. "
+            "This report covers only the last game."
+        )
+    score = match.result.score
+    # A header that claims more goals than the stream does is the audit's business.
+    scored = match.claims.stream.score if match.claims.stream else score
+    if scored and sum(goal.points for goal in match.goals) < sum(scored.values()):
+        warnings.append(
+            "The recording misses some goals, so figures cover only part of the match."
+            if len(match.timeline)
+            else "The header's list of goals does not add up to its score, so goals are left out."
+        )
+    if (
+        score
+        and summary.winner
+        and not summary.forfeit
+        and score[summary.winner] < max(score.values())
+    ):
+        warnings.append(f"The game names {summary.winner} the winner, although it scored fewer.")
+    return warnings

@@ -1,0 +1,1 @@
+"""Where replays come from: files, folders, zips, the game and ballchasing.com."""

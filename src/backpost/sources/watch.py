@@ -1,0 +1,112 @@
+"""Noticing replays in folders, once the game or a copy has finished writing them."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from backpost.decode.container import parse_container, read_replay_bytes
+from backpost.disk import REPLAY_SUFFIX
+from backpost.errors import ReplayError
+from backpost.sources.finding import find_files
+
+SETTLE_S = 2.0  # unchanged for this long before a file is opened, so as not to be in the game's way
+GIVE_UP_S = 60.0  # a file that stays unreadable for this long is broken, not being written
+RESCAN_S = 15.0  # network drives send no events, nor does a folder that was deleted and made again
+_TICK_S = 0.25
+
+_Stamp = tuple[int, int]  # size and time of last change
+
+
+@dataclass
+class _Unsettled:
+    stamp: _Stamp
+    since_s: float
+    next_look_s: float
+
+
+class Arrivals:
+    """Which replays in some folders are new or changed, and whole. Each is given once."""
+
+    def __init__(self, folders: Sequence[Path], *, skip_existing: bool = False) -> None:
+        self.folders = folders
+        self._given = self._stamps() if skip_existing else {}
+        self._unsettled: dict[Path, _Unsettled] = {}
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._unsettled)
+
+    def collect(self, now_s: float) -> list[Path]:
+        stamps = self._stamps()
+        self._given = {path: s for path, s in self._given.items() if stamps.get(path) == s}
+        before, self._unsettled = self._unsettled, {}
+        ready = []
+        for path, stamp in stamps.items():
+            if path in self._given:
+                continue
+            file = before.get(path)
+            if file is None or file.stamp != stamp:
+                file = _Unsettled(stamp, now_s, now_s + SETTLE_S)
+            if now_s >= file.next_look_s:
+                if now_s - file.since_s >= GIVE_UP_S or _is_whole(path):
+                    self._given[path] = stamp
+                    ready.append(path)
+                    continue
+                file.next_look_s = now_s + SETTLE_S
+            self._unsettled[path] = file
+        return ready
+
+    def _stamps(self) -> dict[Path, _Stamp]:
+        stamps = {}
+        for path in find_files(self.folders):
+            try:
+                status = path.stat()
+            except OSError:
+                continue  # gone since it was listed
+            if path.suffix.lower() == REPLAY_SUFFIX:
+                stamps[path] = status.st_size, status.st_mtime_ns
+        return stamps
+
+
+def _is_whole(path: Path) -> bool:
+    """Windows gives a copy its full size at once, so the checksums are what tell."""
+    try:
+        container = parse_container(read_replay_bytes(path), str(path))
+    except ReplayError:
+        return False
+    return container.header_crc_ok and container.body_crc_ok
+
+
+def watch_folders(arrivals: Arrivals, stop: threading.Event | None = None) -> Iterator[list[Path]]:
+    """Replays as they become ready, a batch at a time, until `stop` is set."""
+    scanned_s = -RESCAN_S
+    for changed in _ticks(arrivals.folders, stop or threading.Event()):
+        now_s = time.monotonic()
+        if changed or now_s - scanned_s >= (SETTLE_S / 2 if arrivals.waiting else RESCAN_S):
+            scanned_s = now_s
+            if ready := arrivals.collect(now_s):
+                yield ready
+
+
+def _ticks(folders: Sequence[Path], stop: threading.Event) -> Iterator[bool]:
+    """A few times a second, whether something may have changed."""
+    import watchfiles
+
+    logging.getLogger("watchfiles").setLevel(logging.ERROR)
+    try:
+        for changes in watchfiles.watch(
+            *folders,
+            watch_filter=None,
+            rust_timeout=int(_TICK_S * 1000),
+            yield_on_timeout=True,
+            stop_event=stop,
+            ignore_permission_denied=True,
+        ):
+            yield bool(changes)
+    except (OSError, RuntimeError):
+        # The system has run out of watches, or a folder went away. Rescans still find everything.
+        while not stop.wait(_TICK_S):
+            yield False

@@ -1,0 +1,140 @@
+"""The charts on a match's page."""
+
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from backpost.arrays import Floats
+from backpost.match.model import Match
+from backpost.match.teams import TEAMS
+from backpost.web.pages.charts import NARROW, WIDE, Point, Series, spread_labels, xy_chart
+from backpost.web.pages.rendering import clock, minutes, number
+
+_POINTS = 160
+_PRESSURE_BLUR_S = 4.0  # about one attack
+_BOOST_BLUR_S = 6.0
+_GOAL_HEIGHT = 1.12  # just clear of the greatest possible pressure
+_LABEL_WIDTH = 56
+_SIZES = (("wide", WIDE), ("narrow", NARROW))
+_BY_MINUTE = (
+    ("teammate_distance_uu", "Teammate distance", " uu"),
+    ("offensive_pct", "Time in the attacking half", "%"),
+    ("chase_pct", "Ball chasing", "%"),
+)
+
+
+def pressure_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
+    """Where the ball was, with the goals: drawn once for a desk and once for a phone."""
+    if "ball" in report["unavailable"] or not match.timeline.live.any():
+        return {}
+    depth = np.clip(match.ball.position[:, 1] / match.arena.half_length_uu, -1, 1)
+    times, pressure = _blurred(match, depth, _PRESSURE_BLUR_S)
+    series = []
+    for team, sign in zip(TEAMS, (1, -1), strict=True):
+        own = (np.fmax(pressure * sign, 0) * sign).tolist()
+        series.append(Series(team, [Point(*xy) for xy in zip(times, own, strict=True)], "area"))
+        goals = [
+            Point(goal["time_s"], sign * _GOAL_HEIGHT, _goal_label(goal), goal["frame"])
+            for goal in report["goals"]
+            if goal["team"] == team and goal["frame"] is not None
+        ]
+        series.append(Series(team, goals, "dots", dot_size=7))
+    return {
+        name: xy_chart(
+            "Pressure and goals through the match",
+            series,
+            _clock_labels(match, width),
+            y_labels={0: " "},
+            y_range=(-1.2, 1.2),
+            width=width,
+            height=190,
+        )
+        for name, width in _SIZES
+    }
+
+
+def _goal_label(goal: dict[str, Any]) -> str:
+    return f"{clock(goal)} {goal['scorer_name'] or 'Own goal'}"
+
+
+def boost_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
+    if "boost" in report["unavailable"] or not match.timeline.live.any():
+        return {}
+    series = []
+    for team in TEAMS:
+        levels = match.boost.level[match.teammates(team)]
+        cars = (~np.isnan(levels)).sum(axis=0)
+        mean = np.nansum(levels, axis=0) / np.where(cars, cars, np.nan)
+        times, level = _blurred(match, mean, _BOOST_BLUR_S)
+        known = [None if np.isnan(value) else value for value in level.tolist()]
+        series.append(Series(team, [Point(*xy) for xy in zip(times, known, strict=True)]))
+    return {
+        name: xy_chart(
+            "Each team's average boost through the match",
+            series,
+            _clock_labels(match, width),
+            y_labels={value: str(value) for value in (0, 25, 50, 75, 100)},
+            y_range=(0, 100),
+            width=width,
+            height=190,
+        )
+        for name, width in _SIZES
+    }
+
+
+def rotation_charts(report: dict[str, Any]) -> dict[str, Markup]:
+    rows = {team: report["teams"][team]["rotation"]["per_minute"] or [] for team in TEAMS}
+    labels = {
+        float(row["minute"]): "OT" if row["overtime"] else str(row["minute"])
+        for row in sorted(rows["blue"] + rows["orange"], key=lambda row: row["minute"])
+    }
+    charts = {}
+    for field, title, unit in _BY_MINUTE:
+        series = [
+            Series(
+                team,
+                [Point(r["minute"], r[field], number(r[field], 0, unit)) for r in rows[team]],
+                "dotted-line",
+            )
+            for team in TEAMS
+        ]
+        charts[field] = xy_chart(
+            f"{title} by minute",
+            series,
+            spread_labels(labels, 10),
+            y_range=(0, max((p.y or 0 for one in series for p in one.points), default=0) or 1),
+            unit=unit if unit == "%" else "",
+            width=NARROW,
+            height=180,
+        )
+    return charts
+
+
+def _blurred(match: Match, values: Floats, blur_s: float) -> tuple[list[float], Floats]:
+    """A running mean over live play, at evenly spaced times. NaN where nothing is near."""
+    timeline = match.timeline
+    total_s = max(float(timeline.time_s[-1]), 1.0)
+    weight = timeline.delta_s * (timeline.live & ~np.isnan(values))
+    slot = (timeline.time_s / total_s * (_POINTS - 1)).round().astype(np.intp)
+    times = np.linspace(0, total_s, _POINTS)
+    kernel = np.exp(-0.5 * ((times[:, None] - times) / max(blur_s, total_s / _POINTS)) ** 2)
+    sums = kernel @ np.bincount(slot, np.nan_to_num(values) * weight, _POINTS)
+    weights = kernel @ np.bincount(slot, weight, _POINTS)
+    return times.tolist(), sums / np.where(weights > 0.1, weights, np.nan)
+
+
+def _clock_labels(match: Match, width: int) -> dict[float, str]:
+    """Whole minutes of the game's clock, where they fall in the recording, as many as fit."""
+    timeline = match.timeline
+    reading = timeline.clock_s.astype(np.int64) * 2 + timeline.overtime
+    changes = np.flatnonzero(np.diff(reading, prepend=-9))
+    total_s = float(timeline.time_s[-1])
+    every_s = 60 if total_s > 150 else 10
+    least_gap_s = total_s * _LABEL_WIDTH / width
+    labels: dict[float, str] = {}
+    for frame in changes[timeline.clock_s[changes] % every_s == 0].tolist():
+        time_s = float(timeline.time_s[frame])
+        if time_s - max(labels, default=-np.inf) >= least_gap_s:
+            labels[time_s] = "+" * bool(timeline.overtime[frame]) + minutes(timeline.clock_s[frame])
+    return labels or {0.0: " "}

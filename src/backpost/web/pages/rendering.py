@@ -1,0 +1,120 @@
+"""The templates that the report, the server and the static site share, and how values read."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from backpost.disk import base_name
+from backpost.text import counted
+from backpost.version import VERSION
+
+STATIC_FOLDER = Path(__file__).parents[1] / "static"
+UNKNOWN = "\N{EN DASH}"
+# What no page may do, however it was made. Each kind of page adds where its own assets are.
+BASE_POLICY = "default-src 'none'; img-src data:; base-uri 'none'"
+
+# Control characters, and the direction marks with which a name could reverse the text after it.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def readable(value: Any) -> Any:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return _UNSAFE.sub("\N{REPLACEMENT CHARACTER}", value)
+    return UNKNOWN if value is None else value
+
+
+def number(value: float | None, digits: int = 0, unit: str = "") -> str:
+    return UNKNOWN if value is None else f"{value:z,.{digits}f}{unit}"
+
+
+def signed(value: float | None, digits: int = 0) -> str:
+    plus = "+" if value and round(value, digits) > 0 else ""
+    return plus + number(value, digits).replace("-", "\N{MINUS SIGN}")
+
+
+def minutes(seconds: float | None) -> str:
+    return UNKNOWN if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def clock(moment: dict[str, Any]) -> str:
+    """A moment as the game's clock showed it."""
+    return ("+" if moment["overtime"] else "") + minutes(moment["clock_s"])
+
+
+def day(started_at: str | None, *, with_time: bool = False) -> str:
+    """Old replays carry the recorder's local time and no zone, so none is claimed for them."""
+    try:
+        when = datetime.fromisoformat(started_at or "")
+    except ValueError:
+        return started_at or UNKNOWN
+    text = f"{when.day} {when:%b %Y}"
+    return f"{text}, {when:%H:%M %Z}".rstrip() if with_time else text
+
+
+def with_code(text: str) -> Markup:
+    """One of our own messages, with what it has in backticks set as code."""
+    parts = readable(text).split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
+
+
+def player_url(player_id: str) -> str:
+    """An id can hold a name, so any character, and belongs in the query and not the path."""
+    return f"/player?id={quote(player_id, safe=':', errors='replace')}"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[1] / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=readable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    # Pages show a file by its base name, since a folder would give away its owner's user name.
+    for function in (number, signed, minutes, clock, day, with_code, base_name, counted):
+        environment.filters[function.__name__] = function
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.globals |= {"version": VERSION, "TEAMS": ("blue", "orange"), "zip": zip}
+    return environment
+
+
+def render(template: str, **context: Any) -> bytes:
+    """A page of the server, which links to its assets and sends the policy as a header."""
+    page = _environment().get_template(template).render({"inline": None, **context})
+    return page.encode(errors="replace")
+
+
+def render_standalone(
+    template: str, styles: Sequence[str], scripts: Sequence[str], **context: Any
+) -> bytes:
+    """A page that holds its own assets, under a policy that admits those alone."""
+    style, script = _joined(tuple(styles)), _joined(tuple(scripts))
+    policy = (
+        f"{BASE_POLICY}; form-action 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
+    )
+    inline = {"style": Markup(style), "script": Markup(script), "policy": policy}
+    return render(template, inline=inline, **context)
+
+
+@cache
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join((STATIC_FOLDER / name).read_text(encoding="utf-8") for name in names)
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

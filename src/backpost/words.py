@@ -1,5 +1,0 @@
-"""Wording that messages in several packages share."""
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
