@@ -4,7 +4,6 @@ import hashlib
 import os
 from functools import cached_property
 
-from backpost.arrays import keep_freed_memory
 from backpost.decode.cache import content_key
 from backpost.decode.container import Container, parse_container, read_replay_bytes
 from backpost.decode.stream import decode_stream, undecodable_advice
@@ -46,7 +45,6 @@ class Replay:
 
     @cached_property
     def _decoded(self) -> tuple[Match, str | None]:
-        keep_freed_memory()
         header = self.container.header
         problem = "The game saved no frames in this file."
         if header.get("NumFrames", int):

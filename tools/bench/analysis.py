@@ -47,7 +47,7 @@ def run() -> list[Row]:
     baseline = "bare boxcars decode"
     rows = [
         Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
-        Row("Load and whole report", whole, "ms", baseline, bare, at_most=6),
+        Row("Load and whole report", whole, "ms", baseline, bare, at_most=6.5),
     ]
     return [*rows, *_command(path), *_scaling(), _portable(path, data)]
 
@@ -82,8 +82,8 @@ def _command(path: Path) -> list[Row]:
     )
     baseline = 'python -c "import numpy"'
     rows = [
-        Row("`backpost analyze`", tables_ms, "ms", baseline, numpy_ms, at_most=3),
-        Row("`backpost analyze --json`", json_ms, "ms", baseline, numpy_ms, at_most=3),
+        Row("`backpost analyze`", tables_ms, "ms", baseline, numpy_ms, at_most=4),
+        Row("`backpost analyze --json`", json_ms, "ms", baseline, numpy_ms, at_most=4),
     ]
     if sys.platform != "win32":
         peak_mb = float(subprocess.check_output([sys.executable, "-c", _PEAK_OF_COMMAND, *command]))

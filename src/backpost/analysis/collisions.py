@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
-from backpost.arrays import Floats, Ints, at_frames, dot, length, where_true
+from backpost.arrays import Floats, Ints, dot, length
 from backpost.match.model import Match
 
 _STALE_UU = 900.0  # how far two cars can part between updates
@@ -49,7 +49,7 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
     cars = match.cars
     # Between updates a velocity is held, so the frame before an update has the previous one.
     shove = cars.velocity[:, 1:] - cars.velocity[:, :-1]
-    victim, before = where_true((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
+    victim, before = np.nonzero((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
     events: list[tuple[int, int, int]] = []
     for start in range(0, len(victim), _JOLTS_AT_ONCE):
         jolt = victim[start : start + _JOLTS_AT_ONCE], before[start : start + _JOLTS_AT_ONCE]
@@ -80,7 +80,7 @@ def _shoves(
     moving = cars.speed[victim, previous] > 0
     previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
     # Most such jolts are flips and landings, with no other car anywhere near.
-    place = at_frames(cars.position, frame)
+    place = cars.position[:, frame]
     apart = length(place - cars.position[victim, frame])
     crowded = (apart < settings.reach_uu + _STALE_UU).sum(axis=0) > 1
     victim, frame, previous, shove = (v[crowded] for v in (victim, frame, previous, shove))
@@ -95,7 +95,7 @@ def _shoves(
     # When two meet head on, the quicker did the bumping.
     hit &= charge > -dot(cars.velocity[victim, previous][None], direction)
     hit &= time_s[frame] - time_s[previous] < _LONGEST_GAP_S
-    attacker, event = where_true(hit)
+    attacker, event = np.nonzero(hit)
     return zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, figures
-from backpost.arrays import Bools, Ints, at_frames, dot, length
+from backpost.arrays import Bools, Ints, dot, length
 from backpost.match.teams import TEAMS, Team
 
 
@@ -85,7 +85,7 @@ def _went_for_touches(
     closed_uu = length(spot - match.car_positions_at(earlier)) - length(gap)
     charging = closed_uu >= settings.severe_speed_uups * settings.severe_run_up_s
     # Where each car was heading as the touch came, before it could react to it.
-    velocity = at_frames(match.cars.velocity, np.maximum(frames - 1, 0))
+    velocity = match.cars.velocity[:, np.maximum(frames - 1, 0)]
     arrival_s = np.clip(
         dot(gap, velocity) / np.maximum(dot(velocity, velocity), 1), 0, settings.severe_late_s
     )

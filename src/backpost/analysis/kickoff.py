@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure, figures
-from backpost.arrays import Bools, Floats, Ints, at_least_zero
+from backpost.arrays import Bools, Floats, Ints
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
 from backpost.match.timeline import Phase
@@ -113,7 +113,7 @@ def _variability(sequences: list[Ints]) -> Figures:
     padded = np.full((2, count, lengths.max()), np.nan, np.float32)
     for index, sequence in enumerate(sequences):
         padded[:, index, : sequence.shape[1]] = sequence
-    gaps = at_least_zero(np.abs(padded[:, :, None] - padded[:, None])).sum(axis=3)
+    gaps = np.fmax(np.abs(padded[:, :, None] - padded[:, None]), 0).sum(axis=3)
     # Every pair appears twice, and each kickoff against itself adds nothing.
     totals = (gaps / np.minimum.outer(lengths, lengths)).sum(axis=(1, 2))
     return figures(totals / (count * (count - 1)) / FULL, 4)

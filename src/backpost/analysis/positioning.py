@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.view import Figures, View
-from backpost.arrays import Floats, Ints, at_least_zero, length
+from backpost.arrays import Floats, Ints, length
 from backpost.match.timeline import Phase
 
 HEAT_MAP_COLUMNS, HEAT_MAP_ROWS = 16, 20  # 512 uu squares on a standard pitch
@@ -79,7 +79,7 @@ def heat_maps(view: View, position: Floats, seconds: Floats) -> list[HeatMap | N
     def cells(values: Floats, half_size: float, count: int) -> Ints:
         scaled = (values + half_size) * (count / (2 * half_size))
         # NaN lands in the first cell, with no weight.
-        return at_least_zero(scaled).clip(0, count - 1).astype(np.int16)
+        return np.fmax(scaled, 0).clip(0, count - 1).astype(np.int16)
 
     cell = cells(position[..., 1], arena.half_length_uu, HEAT_MAP_ROWS) * HEAT_MAP_COLUMNS
     cell += cells(position[..., 0], arena.half_width_uu, HEAT_MAP_COLUMNS)
@@ -105,7 +105,7 @@ def _teammate_distance(view: View, mates: Ints) -> Figures:
     position = view.match.cars.position
     total = np.zeros(mates.shape, np.float32)
     for first, second in view.pairs:
-        apart = at_least_zero(length(position[first] - position[second]))
+        apart = np.fmax(length(position[first] - position[second]), 0)
         total[first] += apart
         total[second] += apart
     # Even ballchasing leaves dead time out of this one.

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
-from backpost.arrays import Bools, Floats, at_least_zero, differs_from_previous, dot, length, runs
+from backpost.arrays import Bools, Floats, differs_from_previous, dot, length, runs
 from backpost.match.teams import TEAMS, Team
 
 ROTATING_TEAM_SIZES = (2, 3)
@@ -111,7 +111,7 @@ def _team(
     for first, second in view.pairs:
         if first in members:
             apart = length(match.cars.position[first, :, :2] - match.cars.position[second, :, :2])
-            spacing += at_least_zero(apart)
+            spacing += np.fmax(apart, 0)
             pairs += ~np.isnan(apart)
     together = weight.max(axis=0, initial=0) * (pairs > 0)
     minute = np.minimum(timeline.minute, _MOST_MINUTES)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from backpost.analysis.conventions import Convention
-from backpost.arrays import Bools, Floats, Ints, at_least_zero, dot
+from backpost.arrays import Bools, Floats, Ints, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
 
@@ -132,7 +132,7 @@ class View:
     def mean(self, values: Floats, weight: Floats | None = None) -> Figures:
         """Of values that are never negative, over the frames at which they are known."""
         weight = (self.seconds if weight is None else weight) * (values >= 0)
-        return self._weighted(at_least_zero(values), weight, 1)
+        return self._weighted(np.fmax(values, 0), weight, 1)
 
     def when(self, frame: int) -> tuple[int, float, int | None, bool]:
         """The fields of a Moment."""

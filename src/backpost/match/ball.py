@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Ints, differs_from_previous, where_true
+from backpost.arrays import Ints, differs_from_previous
 from backpost.match.actors import NOBODY, Actors, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers, spans
@@ -75,7 +75,7 @@ def _carrier(drivers: Drivers, balls: Ints) -> Ints:
     carrier = np.full(drivers.shape[1], NOBODY)
     if len(welds := drivers.actors.links(Attribute.WELDED_TO)):
         holds = Rows(welds.frame, welds.life, np.isin(welds.values, balls), [])
-        player, frame = where_true(drivers.held(holds, 0, bool))
+        player, frame = np.nonzero(drivers.held(holds, 0, bool))
         carrier[frame] = player
     return carrier
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_previous
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous
 from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
@@ -134,7 +134,7 @@ def _simulate(
     exact = np.repeat(levels + drained[cell], np.diff(cell, append=len(drained)))
     exact -= drained
     exact *= TO_PERCENT
-    level = at_least_zero(exact.astype(np.float32).reshape(drivers.shape))
+    level = np.fmax(exact.astype(np.float32).reshape(drivers.shape), 0)
     gained = np.zeros(drivers.shape, np.float32)
     np.add.at(gained.ravel(), cell, (gains * TO_PERCENT).astype(np.float32))
     spent = gained.copy()

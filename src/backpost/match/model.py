@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Floats, Ints, at_frames
+from backpost.arrays import Floats, Ints
 from backpost.match.accounts import Scoreboard
 from backpost.match.arena import Arena
 from backpost.match.ball import BallState
@@ -107,7 +107,7 @@ class Match:
         age_s = time_s.take(frames) - time_s.take(self.cars.last_update.take(frames, axis=1))
         # A car that is silent for longer has stopped, or the game has.
         age_s = np.minimum(age_s, _LONGEST_SILENCE_S).astype(np.float32)
-        position = at_frames(self.cars.velocity, frames)
+        position = self.cars.velocity[:, frames]
         position *= age_s[..., None]
-        position += at_frames(self.cars.position, frames)
+        position += self.cars.position[:, frames]
         return position

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, at_least_zero, differs_from_previous, length, runs
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
@@ -101,7 +101,7 @@ class Timeline:
 
 def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     count = actors.frame_count
-    delta = at_least_zero(actors.frames[:, 1]).clip(0, _LONGEST_FRAME_S)
+    delta = np.fmax(actors.frames[:, 1], 0).clip(0, _LONGEST_FRAME_S)
     time_s = np.cumsum(delta, dtype=np.float64)
     check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
