@@ -1,13 +1,13 @@
 """A report's JSON as the rows that lists, pages and standings read."""
 
-import json
-import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain, to_plain
+from backpost.library.db.reports import pack as pack
+from backpost.library.db.reports import unpack as unpack
 from backpost.library.players.figures import FIGURES
 from backpost.library.results import SIDES
 from backpost.text import fold, storable
@@ -19,10 +19,6 @@ _FROM_SUMMARY = (
     *("guid", "title", "started_at", "mode", "map", "playlist", "match_type", "team_size"),
     *("duration_s", "winner", "overtime", "forfeit", "ended_early", "restarted", "uneven_s"),
 )
-_QUICKEST = 1  # of zlib's levels
-_ENCODER = json.JSONEncoder(
-    separators=(",", ":"), check_circular=False, allow_nan=False, default=vars
-)
 
 
 @dataclass(frozen=True)
@@ -30,20 +26,6 @@ class Rows:
     match: Plain
     appearances: list[Plain]
     evidence: dict[str, bytes]
-
-
-def pack(report: Plain) -> bytes:
-    """Results within may still be dataclasses, which the encoder walks quicker than `to_plain`."""
-    try:
-        text = _ENCODER.encode(report)
-    except ValueError:  # it holds a NaN
-        text = _ENCODER.encode(to_plain(report))
-    return zlib.compress(text.encode(), _QUICKEST)
-
-
-def unpack(packed: bytes) -> Plain:
-    report: Plain = json.loads(zlib.decompress(packed))
-    return report
 
 
 def unix_time(started_at: str | None) -> int:
