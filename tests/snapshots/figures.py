@@ -1,7 +1,8 @@
 """What reports say today, kept so that no figure changes unnoticed. `make snapshots` rewrites it.
 
 The sample's report is kept whole. A real replay holds other people's names, so only a digest of
-each subject in its report is kept.
+each subject in its report is kept. The default settings are kept too, because a threshold can
+change without moving a figure in any of these replays.
 """
 
 import hashlib
@@ -9,15 +10,18 @@ import json
 import math
 import sys
 from collections import defaultdict
+from dataclasses import asdict
 from pathlib import Path
 
 import backpost
 from backpost.demo import SAMPLE_REPLAY
 from backpost.report.results import ANALYSIS_VERSION
+from backpost.report.settings import Settings
 from tests.conftest import SHARED
 
 SAMPLE = Path(__file__).with_name("sample.json")
 REAL = Path(__file__).with_name("real.json")
+SETTINGS = Path(__file__).with_name("settings.json")
 
 # Processors round differently, which can move a figure's last digit.
 LAST_DIGIT = 0.0101
@@ -88,6 +92,14 @@ def digest_differences(kept, now):
     return differences(kept, now, 2 * LAST_DIGIT * LAST_DIGITS_IN_A_SUBJECT)
 
 
+def exact_differences(kept, now):
+    return differences(kept, now, tolerance=0)
+
+
+def default_settings():
+    return asdict(Settings())
+
+
 def real_digests(shared):
     replays = sorted((shared / "replays").glob("*.replay"), key=lambda path: path.name)
     return {path.stem: digest(report_of(path)) for path in replays}
@@ -122,6 +134,7 @@ def rewrite(path, figures, compare, version=ANALYSIS_VERSION):
 
 
 if __name__ == "__main__":
+    rewrite(SETTINGS, default_settings(), exact_differences)
     rewrite(SAMPLE, report_of(SAMPLE_REPLAY), differences)
     if not (SHARED / "replays").is_dir():
         sys.exit(f"{REAL.name} is not rewritten: that needs the real replays in {SHARED}.")

@@ -7,9 +7,16 @@ from tests.snapshots import figures
 ADVICE = "if the change is meant, raise ANALYSIS_VERSION and run `make snapshots`"
 
 
-@pytest.mark.parametrize("path", [figures.SAMPLE, figures.REAL], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [figures.SAMPLE, figures.REAL, figures.SETTINGS], ids=lambda path: path.name
+)
 def test_snapshots_are_of_this_analysis_version(path):
     assert figures.read(path)["analysis_version"] == ANALYSIS_VERSION, "run `make snapshots`"
+
+
+def test_default_settings_are_as_they_were():
+    kept = figures.read(figures.SETTINGS)["figures"]
+    assert figures.exact_differences(kept, figures.default_settings()) == [], ADVICE
 
 
 def test_the_samples_report_is_as_it_was():
