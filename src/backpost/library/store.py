@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Self
 from backpost.disk import PathLike, data_folder
 from backpost.library.db import listing
 from backpost.library.db.database import Database, note_change, setting, update
+from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.kept_replays import Shelf
 from backpost.library.db.rows import unpack
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.importing.game_facts import Story
 from backpost.library.labels import label, week_label
-from backpost.library.players.identities import IN_LIST, as_list
 from backpost.library.results import (
     EVERY_MATCH,
     Copy,

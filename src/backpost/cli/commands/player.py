@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from rich.table import Table
 
     from backpost.library import Library, MatchFilter
+    from backpost.library.db.identities import Player
     from backpost.library.players.career import PlayedGame, PlayerPage
-    from backpost.library.players.identities import Player
 
 _BARS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
 _OPPONENT_WIDTH = 20

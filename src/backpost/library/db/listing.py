@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from datetime import date
 
 from backpost.disk import base_name
+from backpost.library.db import identities
+from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import AmbiguousError, NotFoundError
 from backpost.library.labels import label, week_label
-from backpost.library.players import identities
-from backpost.library.players.identities import IN_LIST, as_list
 from backpost.library.results import SIDES, MatchEntry, MatchFilter, Participant, SideEntry
 from backpost.text import fold, storable
 

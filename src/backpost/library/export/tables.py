@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from backpost.errors import BackpostError, StreamError
 from backpost.jsonable import Plain
+from backpost.library.db import identities
 from backpost.library.errors import NotFoundError
 from backpost.library.export import report_columns, report_rows
 from backpost.library.export.column import Chunk, Column
 from backpost.library.export.formats import Encode, ExportError
-from backpost.library.players import identities
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
 from backpost.sources.replay_file import ReplayFile

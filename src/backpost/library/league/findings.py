@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from backpost.disk import base_name
-from backpost.library.db import listing
+from backpost.library.db import identities, listing
 from backpost.library.db.rows import unpack
 from backpost.library.labels import label, short_id, week_label
-from backpost.library.players import identities
 from backpost.library.results import MatchFilter
 
 Kind = Literal[

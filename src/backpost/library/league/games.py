@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from backpost.library.db import listing
+from backpost.library.db import identities, listing
 from backpost.library.league.findings import Findings
-from backpost.library.players import identities
 from backpost.library.results import SIDES, MatchFilter, Side
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from backpost.library.db import listing
+from backpost.library.db import identities, listing
 from backpost.library.errors import AmbiguousError, LeagueError, NotFoundError
 from backpost.library.labels import label, week_label
 from backpost.library.league.findings import Finding
@@ -20,7 +20,6 @@ from backpost.library.league.series import (
     series_order,
 )
 from backpost.library.league.teams import Pairing, Rosters, infer_teams
-from backpost.library.players import identities
 from backpost.library.results import SIDES, MatchFilter, Record, Side
 from backpost.text import counted, fold
 

@@ -3,11 +3,11 @@
 import sqlite3
 from dataclasses import dataclass
 
+from backpost.library.db import identities
 from backpost.library.db.database import change_setting, note_change, setting
+from backpost.library.db.identities import ME, Player
 from backpost.library.db.listing import LARGEST_INTEGER
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.players import identities
-from backpost.library.players.identities import ME, Player
 from backpost.library.results import Record
 from backpost.library.store import Library
 from backpost.text import fold, storable

@@ -4,12 +4,11 @@ import sqlite3
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from backpost.library.db import listing
+from backpost.library.db import identities, listing
+from backpost.library.db.identities import IN_LIST, Player, as_list
 from backpost.library.db.rows import unpack
-from backpost.library.players import identities
 from backpost.library.players.averages import Averages, averages
 from backpost.library.players.figures import FIGURE_NAMES, FIGURES
-from backpost.library.players.identities import IN_LIST, Player, as_list
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
 from backpost.library.store import Library
