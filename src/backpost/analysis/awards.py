@@ -8,6 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import Moment, View
 from backpost.match.counters import Change
 from backpost.match.model import Match
@@ -57,12 +58,34 @@ class ScoreChange(Moment):
 
 @dataclass(frozen=True)
 class PlayerAwards:
-    touches: int | None = None  # paid ones: the game pays at most one a second, across all players
-    clears: int | None = None
-    centres: int | None = None
-    epic_saves: int | None = None
-    bonuses: int | None = None
-    unexplained_points: int | None = None
+    touches: int | None = declare(
+        "Paid touches",
+        "Touches that the game gave points for: at most one a second, across all players",
+        "sum",
+    )
+    clears: int | None = declare(
+        "Clears", "Clears that the game gave points for", "sum", better="more"
+    )
+    centres: int | None = declare(
+        "Centres", "Centres that the game gave points for", "sum", better="more"
+    )
+    epic_saves: int | None = declare(
+        "Epic saves",
+        "Saves that the game announced as epic",
+        "sum",
+        better="more",
+        average_digits=2,
+    )
+    bonuses: int | None = declare(
+        "Bonuses",
+        "Bonuses for a style of goal or for a milestone",
+        "sum",
+        better="more",
+        average_digits=2,
+    )
+    unexplained_points: int | None = declare(
+        "Unexplained points", "Points that no known award accounts for", "sum"
+    )
 
 
 @dataclass

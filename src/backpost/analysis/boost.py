@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import View, figure, ratio
 from backpost.arrays import Array, Bools, Ints, differs_from_previous
 from backpost.match.boost import TO_PERCENT
@@ -27,20 +28,74 @@ class BoostSettings:
 
 @dataclass(frozen=True)
 class PlayerBoost:
-    average_pct: float | None = None
-    zero_pct: float | None = None
-    full_pct: float | None = None
-    collected: float | None = None
-    consumed: float | None = None
-    big_pads: int | None = None
-    small_pads: int | None = None
-    collected_per_min: float | None = None
-    consumed_per_min: float | None = None
-    stolen: float | None = None
-    big_pads_stolen: int | None = None
-    small_pads_stolen: int | None = None
-    overfill: float | None = None
-    consumed_supersonic: float | None = None
+    average_pct: float | None = declare(
+        "Average boost", "The mean amount in the tank", "mean", "%", short="Average"
+    )
+    zero_pct: float | None = declare(
+        "Out of boost", "Time with an empty tank", "mean", "%", better="less", short="Empty"
+    )
+    full_pct: float | None = declare(
+        "Full tank", "Time with a full tank", "mean", "%", short="Full"
+    )
+    collected: float | None = declare(
+        "Boost collected",
+        "What went into the tank. A new car's 33 does not count",
+        "sum",
+        average_digits=0,
+        short="Collected",
+    )
+    consumed: float | None = declare(
+        "Boost used",
+        "What was used. Boost lost to a demolition does not count",
+        "sum",
+        average_digits=0,
+        short="Used",
+    )
+    big_pads: int | None = declare("Big pads", "Big pads taken", "sum")
+    small_pads: int | None = declare("Small pads", "Small pads taken", "sum")
+    collected_per_min: float | None = declare(
+        "Boost collected a minute",
+        "Boost collected for each minute played",
+        "mean",
+        average_digits=0,
+        short="Collected a minute",
+    )
+    consumed_per_min: float | None = declare(
+        "Boost used a minute",
+        "Boost used for each minute played",
+        "mean",
+        average_digits=0,
+        short="Used a minute",
+    )
+    stolen: float | None = declare(
+        "Boost stolen",
+        "Boost collected in the opponents' half. The halfway pads are nobody's",
+        "sum",
+        better="more",
+        average_digits=0,
+        short="Stolen",
+    )
+    big_pads_stolen: int | None = declare(
+        "Big pads stolen", "Big pads taken in the opponents' half", "sum", better="more"
+    )
+    small_pads_stolen: int | None = declare(
+        "Small pads stolen", "Small pads taken in the opponents' half", "sum", better="more"
+    )
+    overfill: float | None = declare(
+        "Overfill",
+        "Boost that pads offered and the tank could not hold",
+        "sum",
+        better="less",
+        average_digits=0,
+    )
+    consumed_supersonic: float | None = declare(
+        "Boost used while supersonic",
+        "Boost used while already supersonic",
+        "sum",
+        better="less",
+        average_digits=0,
+        short="Used while supersonic",
+    )
     quarters_pct: tuple[float | None, ...] | None = None  # time at 0-25, 25-50, 50-75 and 75-100
     pickups_by_pad: tuple[int, ...] | None = None  # in the order of the report's `pads`
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import Declaration, declare_inside
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
 from backpost.arrays import Floats, Ints, dot, length
@@ -35,6 +36,23 @@ class Collision(Moment):
 class Tally:
     inflicted: int | None = None
     taken: int | None = None
+
+
+DEMO_FIGURES = declare_inside(
+    inflicted=Declaration(
+        "Demolitions",
+        "Demolitions of others",
+        "sum",
+        better="more",
+        average_digits=2,
+        short="Demos",
+    ),
+    taken=Declaration("Demolished", "Times demolished", "sum", better="less", average_digits=2),
+)
+BUMP_FIGURES = declare_inside(
+    inflicted=Declaration("Bumps", "Bumps of others, teammates included", "sum"),
+    taken=Declaration("Bumped", "Times bumped", "sum"),
+)
 
 
 def list_demolitions(view: View) -> tuple[Collision, ...] | None:

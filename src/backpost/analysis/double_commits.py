@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from backpost.analysis.declaration import Declaration, declare_inside, read
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, figures
 from backpost.arrays import Bools, Ints, dot, length
@@ -30,6 +32,35 @@ class DoubleCommit(Moment):
     distance_uu: float | None  # their mean, to the ball
     severe: bool | None  # None where touches cannot be told
     severe_frame: int | None  # the touch that both went for
+
+
+def _count_all(rotation: Any) -> int | None:
+    commits = read(rotation, "double_commits")
+    return None if commits is None else len(commits)
+
+
+def _count_severe(rotation: Any) -> int | None:
+    commits = read(rotation, "double_commits")
+    grades = [read(commit, "severe") for commit in commits or ()]
+    return None if commits is None or None in grades else sum(grades)
+
+
+DOUBLE_COMMIT_FIGURES = declare_inside(
+    double_commits=Declaration(
+        "Double commits",
+        "Times that two teammates both approached the ball within 1,500 uu",
+        "sum",
+        count=_count_all,
+    ),
+    severe_double_commits=Declaration(
+        "Severe double commits",
+        "Double commits in which both really went for the ball",
+        "sum",
+        better="less",
+        short="Severe",
+        count=_count_severe,
+    ),
+)
 
 
 def find_double_commits(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure, figures
 from backpost.arrays import Bools, Floats, Ints
 from backpost.match.inputs import FULL, NEUTRAL
@@ -20,12 +21,43 @@ class KickoffSettings:
 
 @dataclass(frozen=True)
 class PlayerKickoffs:
-    count: int | None = None
-    pre_held: int | None = None
-    reaction_mean_s: float | None = None
-    reaction_sd_s: float | None = None
-    steer_variability: float | None = None
-    throttle_variability: float | None = None
+    count: int | None = declare("Kickoffs", "Kickoffs for which the player had a car", "sum")
+    pre_held: int | None = declare(
+        "Throttle already held", "Kickoffs with full throttle held as the countdown ended", "sum"
+    )
+    reaction_mean_s: float | None = declare(
+        "Kickoff reaction",
+        "The mean time from the countdown's end to throttle, where it began at neutral",
+        "mean",
+        "s",
+        better="less",
+        digits=2,
+        weight="kickoff.count",
+        short="Reaction",
+    )
+    reaction_sd_s: float | None = declare(
+        "Kickoff reaction SD",
+        "The population standard deviation of two or more reactions",
+        "mean",
+        "s",
+        digits=2,
+        weight="kickoff.count",
+        short="Reaction SD",
+    )
+    steer_variability: float | None = declare(
+        "Steering variety",
+        "How much steering differs between kickoffs, from 0 (identical) to 1",
+        "mean",
+        digits=2,
+        weight="kickoff.count",
+    )
+    throttle_variability: float | None = declare(
+        "Throttle variety",
+        "How much throttle differs between kickoffs, from 0 (identical) to 1",
+        "mean",
+        digits=2,
+        weight="kickoff.count",
+    )
     reactions_s: tuple[float | None, ...] = ()  # one for each kickoff that they took part in
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import View, figure
 
 
@@ -17,16 +18,37 @@ class MovementSettings:
 
 @dataclass(frozen=True)
 class PlayerMovement:
-    average_speed_uups: float | None = None
-    distance_uu: float | None = None
-    slow_s: float | None = None
-    boost_speed_s: float | None = None
-    supersonic_s: float | None = None
-    ground_s: float | None = None
-    low_air_s: float | None = None  # walls included
-    high_air_s: float | None = None
-    powerslides: int | None = None
-    powerslide_s: float | None = None
+    average_speed_uups: float | None = declare(
+        "Speed",
+        "The mean speed, in three dimensions",
+        "mean",
+        "uu/s",
+        better="more",
+        average_digits=0,
+    )
+    distance_uu: float | None = declare(
+        "Distance", "The distance covered, in three dimensions", "sum", "uu", average_digits=0
+    )
+    slow_s: float | None = declare("Slow", "Time under 1,410 uu/s", "sum", "s", better="less")
+    boost_speed_s: float | None = declare(
+        "Boost speed", "Time from 1,410 uu/s up to supersonic", "sum", "s"
+    )
+    supersonic_s: float | None = declare(
+        "Supersonic", "Time at 2,200 uu/s or more", "sum", "s", better="more"
+    )
+    ground_s: float | None = declare(
+        "On the ground", "Time under 20 uu high", "sum", "s", short="Ground"
+    )
+    low_air_s: float | None = declare(
+        "Low in the air", "Time from 20 to 840 uu high, walls included", "sum", "s", short="Low air"
+    )
+    high_air_s: float | None = declare(
+        "High in the air", "Time over 840 uu high, walls included", "sum", "s", short="High air"
+    )
+    powerslides: int | None = declare("Powerslides", "Presses of the handbrake on the floor", "sum")
+    powerslide_s: float | None = declare(
+        "Powersliding", "Time with the handbrake held on the floor", "sum", "s", digits=1
+    )
 
 
 def analyse_movement(view: View, settings: MovementSettings) -> list[PlayerMovement]:

@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import View, figure
 
 
 @dataclass(frozen=True)
 class PlayerPing:
-    average_ms: float | None = None
-    highest_ms: float | None = None
+    average_ms: float | None = declare(
+        "Ping", "The mean ping, weighted by time", "mean", "ms", better="less", average_digits=0
+    )
+    highest_ms: float | None = declare(
+        "Highest ping", "The highest ping", "max", "ms", better="less", average_digits=0
+    )
 
 
 def analyse_ping(view: View) -> list[PlayerPing]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.view import Figures, View
 from backpost.arrays import Floats, Ints, length
 from backpost.match.timeline import Phase
@@ -15,19 +16,71 @@ HeatMap = tuple[tuple[float, ...], ...]  # seconds; rows run from -y to +y, colu
 
 @dataclass(frozen=True)
 class PlayerPositioning:
-    defensive_third_pct: float | None = None
-    middle_third_pct: float | None = None
-    offensive_third_pct: float | None = None
-    defensive_half_pct: float | None = None
-    offensive_half_pct: float | None = None
-    behind_ball_pct: float | None = None
-    most_back_pct: float | None = None
-    most_forward_pct: float | None = None
-    first_man_pct: float | None = None  # nearest of the team to the ball
-    second_man_pct: float | None = None
-    third_man_pct: float | None = None
-    ball_distance_uu: float | None = None
-    teammate_distance_uu: float | None = None
+    defensive_third_pct: float | None = declare(
+        "Own third", "Time in their own third of the arena's length", "mean", "%"
+    )
+    middle_third_pct: float | None = declare(
+        "Middle third", "Time in the middle third", "mean", "%"
+    )
+    offensive_third_pct: float | None = declare(
+        "Attacking third", "Time in the opponents' third", "mean", "%"
+    )
+    defensive_half_pct: float | None = declare(
+        "Own half", "Time in their own half, at any team size", "mean", "%"
+    )
+    offensive_half_pct: float | None = declare(
+        "Attacking half", "Time in the opponents' half, at any team size", "mean", "%"
+    )
+    behind_ball_pct: float | None = declare(
+        "Behind the ball",
+        "Time nearer to their own goal line than the ball is",
+        "mean",
+        "%",
+        better="more",
+    )
+    most_back_pct: float | None = declare(
+        "Most back", "Of the time with a teammate, the share as the furthest back", "mean", "%"
+    )
+    most_forward_pct: float | None = declare(
+        "Most forward",
+        "Of the time with a teammate, the share as the furthest forward",
+        "mean",
+        "%",
+    )
+    first_man_pct: float | None = declare(
+        "First man",
+        "Of the time with a teammate, the share as the nearest to the ball",
+        "mean",
+        "%",
+    )
+    second_man_pct: float | None = declare(
+        "Second man",
+        "Of the time with a teammate, the share as the second nearest to the ball",
+        "mean",
+        "%",
+    )
+    third_man_pct: float | None = declare(
+        "Third man",
+        "Of the time with a teammate, the share as the third nearest to the ball",
+        "mean",
+        "%",
+    )
+    ball_distance_uu: float | None = declare(
+        "Distance to the ball",
+        "The mean distance to the ball, in three dimensions",
+        "mean",
+        "uu",
+        average_digits=0,
+        short="To ball",
+    )
+    teammate_distance_uu: float | None = declare(
+        "Distance to teammates",
+        "The mean distance to teammates, in three dimensions",
+        "mean",
+        "uu",
+        average_digits=0,
+        short="To mates",
+    )
     heat_map: HeatMap | None = None
 
 

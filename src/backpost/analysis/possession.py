@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.touches import Contacts, TouchSettings
 from backpost.analysis.view import Moment, Point, View, figures, ratio
 from backpost.match.teams import TEAMS, Team
@@ -37,18 +38,31 @@ class Attempt(Moment):
 
 @dataclass(frozen=True)
 class PlayerTouches:
-    count: int | None = None
-    passes: int | None = None
-    passes_received: int | None = None
-    turnovers: int | None = None
-    challenges: int | None = None
-    aerials: int | None = None
+    count: int | None = declare("Touches", "Touches of the ball", "sum")
+    passes: int | None = declare("Passes", "Touches whose outcome was a pass", "sum", better="more")
+    passes_received: int | None = declare(
+        "Passes received", "Touches that followed a pass", "sum", better="more"
+    )
+    turnovers: int | None = declare(
+        "Turnovers", "Touches whose outcome was a turnover", "sum", better="less"
+    )
+    challenges: int | None = declare("Challenges", "Touches whose outcome was a challenge", "sum")
+    aerials: int | None = declare(
+        "Aerial touches",
+        "Touches with the car over 300 uu high and off the walls",
+        "sum",
+        short="Aerials",
+    )
 
 
 @dataclass(frozen=True)
 class TeamPossession:
-    possession_pct: float | None = None  # the last to have touched the ball
-    pressure_pct: float | None = None  # the ball is in the opponents' half
+    possession_pct: float | None = declare(
+        "Possession", "Time as the last team to have touched the ball", "mean", "%", better="more"
+    )
+    pressure_pct: float | None = declare(
+        "Pressure", "Time with the ball in the opponents' half", "mean", "%", better="more"
+    )
 
 
 def scoring_touches(view: View, contacts: Contacts) -> list[int | None]:

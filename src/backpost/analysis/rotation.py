@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
 from backpost.arrays import Bools, Floats, differs_from_previous, dot, length, runs
@@ -24,11 +25,26 @@ class RotationSettings:
 
 @dataclass(frozen=True)
 class PlayerRotation:
-    chase_pct: float | None = None
-    offensive_pct: float | None = None
-    defensive_pct: float | None = None
-    momentum_events: int | None = None
-    back_post_pct: float | None = None
+    chase_pct: float | None = declare(
+        "Ball chasing",
+        "Time approaching the ball within 2,000 uu while a teammate is nearer",
+        "mean",
+        "%",
+        better="less",
+        short="Chasing",
+    )
+    offensive_pct: float | None = declare("Attacking", "Time in the opponents' half", "mean", "%")
+    defensive_pct: float | None = declare("Defending", "Time in their own half", "mean", "%")
+    momentum_events: int | None = declare(
+        "Runs upfield", "Runs of 1 s or more upfield inside the opponents' half", "sum"
+    )
+    back_post_pct: float | None = declare(
+        "Back post",
+        "Of the time retreating near their own goal, the share at the back post",
+        "mean",
+        "%",
+        better="more",
+    )
 
 
 @dataclass(frozen=True)
@@ -42,7 +58,13 @@ class RotationMinute:
 
 @dataclass(frozen=True)
 class TeamRotation:
-    teammate_distance_uu: float | None = None
+    teammate_distance_uu: float | None = declare(
+        "Spacing",
+        "The mean distance between each pair of teammates",
+        "mean",
+        "uu",
+        average_digits=0,
+    )
     double_commits: tuple[DoubleCommit, ...] | None = None
     per_minute: tuple[RotationMinute, ...] | None = None
 

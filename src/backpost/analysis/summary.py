@@ -4,11 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from backpost.analysis.declaration import Declaration, declare_inside
 from backpost.analysis.view import figure
 from backpost.arrays import runs
 from backpost.match.model import Match
 from backpost.match.names import map_name, playlist_name
 from backpost.match.teams import TEAMS, Team
+
+SCOREBOARD_FIGURES = declare_inside(
+    score=Declaration("Score", "Points on the scoreboard", "sum", better="more", average_digits=0),
+    goals=Declaration("Goals", "Goals on the scoreboard", "sum", better="more", average_digits=2),
+    assists=Declaration(
+        "Assists", "Assists on the scoreboard", "sum", better="more", average_digits=2
+    ),
+    saves=Declaration("Saves", "Saves on the scoreboard", "sum", better="more", average_digits=2),
+    shots=Declaration("Shots", "Shots on the scoreboard", "sum", better="more", average_digits=2),
+)
 
 
 @dataclass(frozen=True)

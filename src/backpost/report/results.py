@@ -5,7 +5,9 @@ from typing import Any
 
 from backpost.analysis.awards import PlayerAwards, ScoreChange
 from backpost.analysis.boost import Pad, PlayerBoost
-from backpost.analysis.collisions import Collision, Tally
+from backpost.analysis.collisions import BUMP_FIGURES, DEMO_FIGURES, Collision, Tally
+from backpost.analysis.declaration import declare
+from backpost.analysis.double_commits import DOUBLE_COMMIT_FIGURES
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.kickoff import PlayerKickoffs
 from backpost.analysis.kickoff_outcomes import KickoffOutcome
@@ -14,7 +16,7 @@ from backpost.analysis.ping import PlayerPing
 from backpost.analysis.positioning import HeatMap, PlayerPositioning
 from backpost.analysis.possession import Attempt, PlayerTouches, TeamPossession, Touch
 from backpost.analysis.rotation import PlayerRotation, TeamRotation
-from backpost.analysis.summary import Summary
+from backpost.analysis.summary import SCOREBOARD_FIGURES, Summary
 from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
 from backpost.match.accounts import Scoreboard
@@ -33,16 +35,22 @@ class PlayerReport:
     platform: str | None
     is_ai: bool
     split_screen: bool
-    scoreboard: Scoreboard
+    scoreboard: Scoreboard = field(metadata=SCOREBOARD_FIGURES)
     bot: PlayerBot
-    played_s: float | None = None  # with a car, in the frames that the convention counts
+    played_s: float | None = declare(
+        "Time played",
+        "Time with a car, in the frames that the convention counts",
+        "sum",
+        "s",
+        average_digits=0,
+    )
     boost: PlayerBoost = field(default_factory=PlayerBoost)
     kickoff: PlayerKickoffs = field(default_factory=PlayerKickoffs)
     rotation: PlayerRotation = field(default_factory=PlayerRotation)
     movement: PlayerMovement = field(default_factory=PlayerMovement)
     positioning: PlayerPositioning = field(default_factory=PlayerPositioning)
-    demos: Tally = field(default_factory=Tally)
-    bumps: Tally = field(default_factory=Tally)
+    demos: Tally = field(default_factory=Tally, metadata=DEMO_FIGURES)
+    bumps: Tally = field(default_factory=Tally, metadata=BUMP_FIGURES)
     touches: PlayerTouches = field(default_factory=PlayerTouches)
     awards: PlayerAwards = field(default_factory=PlayerAwards)
     ping: PlayerPing = field(default_factory=PlayerPing)
@@ -51,7 +59,7 @@ class PlayerReport:
 @dataclass(frozen=True)
 class TeamReport:
     name: str | None  # a club's or a private match's own name for it
-    rotation: TeamRotation
+    rotation: TeamRotation = field(metadata=DOUBLE_COMMIT_FIGURES)
     possession: TeamPossession
 
 
