@@ -1,3 +1,5 @@
-"""The release number, in a module light enough for the build to import."""
+"""Version numbers, in a module light enough for the build and for every command to import."""
 
 VERSION = "0.1.0"
+# Raise when a figure's definition changes, so that libraries know to refresh what they stored.
+ANALYSIS_VERSION = 1

@@ -21,10 +21,9 @@ from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
 from backpost.match.accounts import Scoreboard
 from backpost.match.teams import Team
+from backpost.version import ANALYSIS_VERSION as ANALYSIS_VERSION
 
 SCHEMA = 1
-# Raise when a figure's definition changes, so that libraries know to refresh what they stored.
-ANALYSIS_VERSION = 1
 
 
 @dataclass(frozen=True)
