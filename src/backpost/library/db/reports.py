@@ -2,8 +2,9 @@
 
 import json
 import zlib
+from collections.abc import Hashable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from backpost.jsonable import Plain, to_plain
 from backpost.library.errors import LibraryError
@@ -11,6 +12,8 @@ from backpost.report.results import Report
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
+
+Part = TypeVar("Part")
 
 _QUICKEST_ZLIB_LEVEL = 1
 
@@ -41,18 +44,24 @@ def typed_report(stored: Plain) -> Report:
     Example:
         report = typed_report(library.report("final.replay"))
     """
+    return typed(Report, stored)
+
+
+def typed(kind: type[Part], stored: Plain) -> Part:
+    """Build a report, or a part of one such as a `PlayerBot`, from its stored JSON."""
     try:
-        return _adapter().validate_python(stored)
+        part: Part = _adapter(cast(Hashable, kind)).validate_python(stored)
     except ValueError as error:
         raise LibraryError(
-            f"{stored.get('file')}: its stored report cannot be read. Upgrade backpost, or remove "
-            "the match and import the replay again with --restore."
+            f"{stored.get('file', 'A match')}: its stored report cannot be read. Upgrade "
+            "backpost, or remove the match and import the replay again with --restore."
         ) from error
+    return part
 
 
 @cache
-def _adapter() -> "TypeAdapter[Report]":
+def _adapter(kind: Any) -> "TypeAdapter[Any]":
     # pydantic is slow to import, and most commands read no stored report.
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Report)
+    return TypeAdapter(kind)
