@@ -2,9 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import platformdirs
 
 from backpost.errors import BackpostError
 
@@ -74,22 +76,20 @@ def _replace(source: Path, target: Path) -> None:
 
 def cache_folder() -> Path:
     """What can be deleted at any time."""
-    return _folder("cache", "user_cache_path")
+    return _folder("cache", platformdirs.user_cache_path)
 
 
 def data_folder() -> Path:
     """The library and the replays that it keeps."""
-    return _folder("data", "user_data_path")
+    return _folder("data", platformdirs.user_data_path)
 
 
 def config_folder() -> Path:
     """Settings, keys and the trust list."""
-    return _folder("config", "user_config_path")
+    return _folder("config", platformdirs.user_config_path)
 
 
-def _folder(name: str, platform_lookup: str) -> Path:
+def _folder(name: str, platform_folder: Callable[..., Path]) -> Path:
     if home := os.environ.get("BACKPOST_HOME"):
         return Path(home).expanduser() / name
-    import platformdirs
-
-    return Path(getattr(platformdirs, platform_lookup)("backpost", appauthor=False))
+    return platform_folder("backpost", appauthor=False)

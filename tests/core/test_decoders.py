@@ -85,7 +85,7 @@ def test_raw_never_overwrites_a_replay(run, game, game_bytes):
 
 
 def entries(home):
-    return sorted((home / "cache").rglob("*.columns"))
+    return sorted((home / "cache").rglob("*.npz"))
 
 
 def test_cache_is_keyed_by_content_and_spares_the_decoder(home, game, tmp_path, monkeypatch):
@@ -112,7 +112,13 @@ def test_no_cache_writes_nothing(home, game):
 
 
 @pytest.mark.parametrize(
-    "spoil", [lambda d: b"", lambda d: d[:999], lambda d: d[:-9] + b"123456789"]
+    "spoil",
+    [
+        lambda data: b"",
+        lambda data: data[:999],
+        lambda data: data[: len(data) // 2] + b"123456789" + data[len(data) // 2 + 9 :],
+        lambda data: data.replace(b", 14), }", b", 13), }"),  # an array's shape
+    ],
 )
 def test_damaged_entry_is_decoded_again(home, game, spoil):
     first = backpost.analyze(game)

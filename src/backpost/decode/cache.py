@@ -1,30 +1,28 @@
 """Decoded columns on disk. Any entry may be missing or damaged; it is then decoded again.
 
-An entry is a CRC-32, one line of JSON (texts and array shapes), then the arrays' bytes.
+An entry is a NumPy `.npz` archive without pickles. Its `texts` member holds every string as JSON.
 """
 
 import contextlib
+import io
 import json
-import math
 import os
 import time
+import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from backpost.arrays import Array
 from backpost.decode.columns import Columns, Updates
-from backpost.disk import cache_folder, write_atomically
+from backpost.disk import cache_folder, replacing
 from backpost.errors import BackpostError
 
 MAX_CACHE_BYTES = 512 * 1024 * 1024  # about 150 full matches
-_LAYOUT = 1  # raise when an entry or a row of columns changes shape
-_SUFFIX = ".columns"
-_CRC_BYTES = 4
-_ALIGNMENT = 8
-_DTYPES = ("<f4", "<i4", "<i8")
+_LAYOUT = 2  # raise when an entry or a row of columns changes shape
+_SUFFIX = ".npz"
 _ABANDONED_AFTER_S = 3600
 
 
@@ -48,12 +46,16 @@ def entry_path(key: str, decoder_version: str, wanted: Sequence[str]) -> Path:
 
 
 def read(entry: Path) -> Columns | None:
+    """Return the columns in an entry, or None if it is missing or damaged."""
     try:
-        data = entry.read_bytes()
-        if _checksum(memoryview(data)[_CRC_BYTES:]) != data[:_CRC_BYTES]:
-            return None
-        columns = _unpack(data)
-    except (OSError, ValueError, LookupError, TypeError):
+        with zipfile.ZipFile(entry) as archive:
+            # `np.load(entry)` reads only as far as each shape says, which can skip the checksum.
+            arrays = {
+                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
+                for name in archive.namelist()
+            }
+        columns = _from_arrays(arrays)
+    except Exception:  # zipfile and NumPy raise many kinds of error for a damaged archive
         return None
     with contextlib.suppress(OSError):
         os.utime(entry)  # the least recently used go first
@@ -63,7 +65,8 @@ def read(entry: Path) -> Columns | None:
 def write(entry: Path, columns: Columns) -> None:
     """Store an entry if the disk allows. A full or read-only one only costs time."""
     with contextlib.suppress(BackpostError, OSError):
-        write_atomically(entry, _pack(columns), durable=False)
+        with replacing(entry) as scratch, scratch.open("xb") as file:
+            np.savez(file, **_to_arrays(columns))
         _trim()
 
 
@@ -71,38 +74,25 @@ def _folder() -> Path:
     return cache_folder() / "decoded"
 
 
-def _checksum(data: bytes | memoryview) -> bytes:
-    return zlib.crc32(data).to_bytes(_CRC_BYTES, "little")
-
-
-def _pack(columns: Columns) -> bytes:
-    arrays: list[Array] = [columns.frames, columns.spawns, columns.deletions]
-    for updates in columns.updates.values():
-        arrays += [updates.keys, updates.values]
-    index = {
-        "objects": columns.objects,
-        "names": columns.names,
-        "texts": {name: updates.texts for name, updates in columns.updates.items()},
-        "arrays": [(_DTYPES.index(array.dtype.str), *array.shape) for array in arrays],
+def _to_arrays(columns: Columns) -> dict[str, Any]:
+    texts = {name: updates.texts for name, updates in columns.updates.items()}
+    return {
+        "texts": json.dumps([columns.objects, columns.names, texts]).encode(),
+        "frames": columns.frames,
+        "spawns": columns.spawns,
+        "deletions": columns.deletions,
+        **{f"{name}.keys": updates.keys for name, updates in columns.updates.items()},
+        **{f"{name}.values": updates.values for name, updates in columns.updates.items()},
     }
-    line = json.dumps(index).encode()
-    line += b" " * (-(_CRC_BYTES + len(line) + 1) % _ALIGNMENT) + b"\n"
-    content = b"".join([line, *(a.tobytes() + bytes(-a.nbytes % _ALIGNMENT) for a in arrays)])
-    return _checksum(content) + content
 
 
-def _unpack(data: bytes) -> Columns:
-    offset = data.index(b"\n", _CRC_BYTES) + 1
-    index = json.loads(data[_CRC_BYTES:offset])
-    arrays: list[Array] = []
-    for dtype, *shape in index["arrays"]:
-        array = np.frombuffer(data, _DTYPES[dtype], math.prod(shape), offset)
-        arrays.append(array.reshape(shape))
-        offset += array.nbytes + -array.nbytes % _ALIGNMENT
-    frames, spawns, deletions, *rest = arrays
-    tables = zip(index["texts"].items(), rest[::2], rest[1::2], strict=True)
-    updates = {name: Updates(keys, values, texts) for (name, texts), keys, values in tables}
-    return Columns(index["objects"], index["names"], frames, spawns, deletions, updates)
+def _from_arrays(arrays: Mapping[str, Any]) -> Columns:
+    objects, names, texts = json.loads(arrays["texts"].item())
+    updates = {
+        name: Updates(arrays[f"{name}.keys"], arrays[f"{name}.values"], texts[name])
+        for name in texts
+    }
+    return Columns(objects, names, arrays["frames"], arrays["spawns"], arrays["deletions"], updates)
 
 
 def _trim() -> None:
@@ -110,9 +100,9 @@ def _trim() -> None:
     for file in os.scandir(_folder()):
         with contextlib.suppress(OSError):  # another process may be trimming too
             status = file.stat()
-            if file.name.endswith(_SUFFIX):
+            if not file.name.endswith(".tmp"):
                 entries.append((status.st_mtime, status.st_size, file.path))
-            elif file.name.endswith(".tmp") and time.time() - status.st_mtime > _ABANDONED_AFTER_S:
+            elif time.time() - status.st_mtime > _ABANDONED_AFTER_S:
                 Path(file.path).unlink()
     kept_bytes = 0
     for _, size, path in sorted(entries, reverse=True):

@@ -45,29 +45,11 @@ class Cursor:
             raise MalformedError(f"a list of {count} at byte {self.position - 4} cannot fit")
         return count
 
-    def skip_texts(self, count: int) -> None:
-        """Several times quicker than reading them."""
-        data, position, last = self.data, self.position, self.end - _INT.size
-        for _ in range(count):
-            if position > last:
-                raise MalformedError(f"a list of texts at byte {self.position} cannot fit")
-            (size,) = _INT.unpack_from(data, position)
-            position += 4 + (size if size >= 0 else -2 * size)
-        self.skip(position - self.position)
-
     def text(self) -> str:
         """A zero-terminated string: Windows-1252, or UTF-16 when its length is negative."""
-        data, start = self.data, self.position + _INT.size
-        # A header is hundreds of short ASCII texts, so those take no detour.
-        if start <= self.end and 0 < (size := _INT.unpack_from(data, self.position)[0]) < 256:
-            raw = data[start : start + size - 1]
-            if start + size <= self.end and raw.isascii():
-                self.position = start + size
-                return raw.decode()
         size = self.integer()
         if abs(size) > _MAX_TEXT_CHARACTERS:
             raise MalformedError(f"a text of {abs(size)} characters at byte {self.position - 4}")
         if size < 0:
             return self.take(-2 * size)[:-2].decode("utf-16-le", "replace")
-        start = self.skip(size)
-        return data[start : start + size - 1].decode("cp1252", "replace")
+        return self.take(size)[:-1].decode("cp1252", "replace")

@@ -29,9 +29,9 @@ def check_decodable(data: bytes, container: Container) -> None:
 
 def _count(cursor: Cursor) -> tuple[int, int]:
     """The objects, and the attributes of all classes together."""
-    cursor.skip_texts(list_length(cursor))  # packages
-    cursor.skip_texts(objects := list_length(cursor))
-    cursor.skip_texts(list_length(cursor))  # names
+    _skip_texts(cursor)  # packages
+    objects = _skip_texts(cursor)
+    _skip_texts(cursor)  # names
     for _ in range(list_length(cursor)):  # classes: name, index
         cursor.skip(cursor.integer())
         cursor.skip(4)
@@ -42,3 +42,12 @@ def _count(cursor: Cursor) -> tuple[int, int]:
         cursor.skip(count * _ATTRIBUTE_BYTES)
         attributes += count
     return objects, attributes
+
+
+def _skip_texts(cursor: Cursor) -> int:
+    """Move past a list of texts, and return how many it holds."""
+    count = list_length(cursor)
+    for _ in range(count):
+        size = cursor.integer()
+        cursor.skip(size if size >= 0 else -2 * size)  # a negative length counts UTF-16 units
+    return count

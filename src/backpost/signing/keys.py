@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA65PrivateKey, MLDSA65PublicKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from backpost.disk import PathLike, config_folder, write_atomically
 from backpost.errors import BackpostError
@@ -20,6 +21,7 @@ from backpost.signing import documents
 from backpost.signing.documents import Document, FormatError, NewerFormatError
 from backpost.signing.errors import NoKeyError, PassphraseError, SigningError
 from backpost.signing.lock import exclusive
+from backpost.signing.pkcs8 import to_pem
 
 PASSPHRASE_VARIABLE = "BACKPOST_PASSPHRASE"
 _PUBLIC_FORMAT = "backpost-public-key"
@@ -166,8 +168,6 @@ def refuse_second_key() -> None:
 
 def generate_key(name: str | None = None, *, passphrase: str | None = None) -> SigningKey:
     """Make and store this user's key. An existing one is never overwritten."""
-    from backpost.signing.pkcs8 import to_pem
-
     name = _login_name() if name is None else clean_name(name)
     key = SigningKey(Ed25519PrivateKey.generate(), MLDSA65PrivateKey.generate(), name)
     secret = _encode(passphrase) if passphrase else None
@@ -210,8 +210,6 @@ def load_key(*, passphrase: str | None = None) -> SigningKey:
 
 
 def _read_private_key(path: Path, passphrase: str | None) -> SigningKey:
-    from cryptography.hazmat.primitives.serialization import load_pem_private_key
-
     damaged = SigningError(f"{path}: not a whole backpost signing key. Restore it from a backup.")
     try:
         text = documents.decode_text(documents.read_file(path))

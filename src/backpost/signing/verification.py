@@ -150,6 +150,7 @@ def _verify(data: bytes, document: Document, trust: TrustList, name: str) -> Ver
 
 
 def _verify_predecessor(data: bytes, document: Document, name: str) -> Verification:
+    # It loads NumPy, which our own sidecars do not need.
     from backpost.signing.predecessor import UnreadableError, differing_sections
 
     def verdict(status: Status, message: str, changed: tuple[str, ...] = ()) -> Verification:

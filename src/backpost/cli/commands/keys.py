@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +11,28 @@ from backpost.cli.options.common import json_option
 from backpost.cli.views.terminal import print_json, print_warning, printable, say
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError
-
-if TYPE_CHECKING:
-    from backpost.signing import PublicKey, SigningKey, TrustList
+from backpost.signing.documents import FormatError
+from backpost.signing.errors import NoKeyError, PassphraseError
+from backpost.signing.keys import (
+    PASSPHRASE_VARIABLE,
+    PublicKey,
+    SigningKey,
+    generate_key,
+    key_path,
+    load_key,
+    public_key_path,
+    read_public_key,
+    refuse_second_key,
+)
+from backpost.signing.sidecar import read_sidecar
+from backpost.signing.trust import (
+    TrustList,
+    distrust_key,
+    load_trust_list,
+    own_public_key,
+    trust_key,
+    typed_hash,
+)
 
 _PASSPHRASE_TRIES = 3
 
@@ -32,10 +50,8 @@ def can_ask() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-def unlock_key() -> "SigningKey":
+def unlock_key() -> SigningKey:
     """The user's key. At a terminal, offers to make one and asks for its passphrase."""
-    from backpost.signing import NoKeyError, PassphraseError, generate_key, load_key
-
     try:
         return load_key()
     except NoKeyError:
@@ -57,9 +73,7 @@ def unlock_key() -> "SigningKey":
     return load_key(passphrase=_ask_passphrase())
 
 
-def trust_list(key_files: Sequence[str] = ()) -> "TrustList":
-    from backpost.signing import TrustList, load_trust_list, read_public_key
-
+def trust_list(key_files: Sequence[str] = ()) -> TrustList:
     return TrustList(map(read_public_key, key_files)) if key_files else load_trust_list()
 
 
@@ -73,13 +87,11 @@ def _ask_new_passphrase(*, optional: bool) -> str | None:
     return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=True, err=True))
 
 
-def _key_lines(key: "PublicKey") -> list[str]:
+def _key_lines(key: PublicKey) -> list[str]:
     return [f"Name:        {key.name}", f"Fingerprint: {key.fingerprint}"]
 
 
-def _new_key_lines(key: "SigningKey") -> list[str]:
-    from backpost.signing.keys import key_path
-
+def _new_key_lines(key: SigningKey) -> list[str]:
     return [
         "Made your signing key.",
         *_key_lines(key.public),
@@ -99,8 +111,6 @@ def _new_key_lines(key: "SigningKey") -> list[str]:
 )
 def keygen(name: str | None, locked: bool) -> None:
     """Make your signing key. An existing one is never overwritten."""
-    from backpost.signing.keys import PASSPHRASE_VARIABLE, generate_key, refuse_second_key
-
     refuse_second_key()
     passphrase = os.environ.get(PASSPHRASE_VARIABLE)
     if passphrase:
@@ -119,17 +129,13 @@ def trust() -> None:
     """Share your public key, and choose whose signatures you trust."""
 
 
-def _own_key() -> "PublicKey":
-    from backpost.signing.trust import own_public_key
-
+def _own_key() -> PublicKey:
     return own_public_key() or unlock_key().public
 
 
 @trust.command()
 def show() -> None:
     """Show your key's name and fingerprint."""
-    from backpost.signing.keys import public_key_path
-
     say(*_key_lines(_own_key()), f"Public key:  {public_key_path()}")
 
 
@@ -137,8 +143,6 @@ def show() -> None:
 @click.option("--output", "-o", metavar="FILE", help="Write it here.  [default: print it]")
 def export(output: str | None) -> None:
     """Write out your public key, for others to `trust add`."""
-    from backpost.signing import read_public_key
-
     key = _own_key()
     if output is None:
         click.echo(key.to_bytes().decode("ascii"), nl=False)
@@ -164,20 +168,13 @@ def export(output: str | None) -> None:
 )
 def add(file: str, name: str | None, fingerprint: str | None) -> None:
     """Trust the signer whose public key is in FILE."""
-    from backpost.signing.trust import load_trust_list, trust_key
-
     key = trust_key(_key_in(file, fingerprint), name)
     say("Signatures by this key are now trusted.", *_key_lines(key))
     if any(other.name == key.name and other != key for other in load_trust_list()):
         print_warning(f'Another key is also called "{key.name}". Add it again with --name.')
 
 
-def _key_in(file: str, fingerprint: str | None) -> "PublicKey":
-    from backpost.signing import read_public_key
-    from backpost.signing.documents import FormatError
-    from backpost.signing.sidecar import read_sidecar
-    from backpost.signing.trust import typed_hash
-
+def _key_in(file: str, fingerprint: str | None) -> PublicKey:
     try:
         key = read_sidecar(file)[0].key
     except FormatError:
@@ -200,8 +197,6 @@ def _key_in(file: str, fingerprint: str | None) -> "PublicKey":
 @json_option
 def list_keys(as_json: bool) -> None:
     """List the keys that you trust."""
-    from backpost.signing.trust import load_trust_list, own_public_key
-
     keys = sorted(load_trust_list(), key=lambda key: key.name.casefold())
     own = own_public_key()
     for key in keys:
@@ -217,6 +212,4 @@ def list_keys(as_json: bool) -> None:
 @click.argument("key", metavar="NAME_OR_FINGERPRINT")
 def remove(key: str) -> None:
     """Stop trusting a key. The first 8 digits of its fingerprint are enough."""
-    from backpost.signing.trust import distrust_key
-
     say("Signatures by this key are no longer trusted.", *_key_lines(distrust_key(key)))
