@@ -23,7 +23,7 @@ class Replay:
     def __init__(self, data: bytes, file: str, *, cache: bool) -> None:
         self.file = file
         self.data = data
-        self.container: Container = parse_container(data, file)
+        self._container = parse_container(data, file)
         self._cache = cache
 
     def __repr__(self) -> str:
@@ -45,20 +45,25 @@ class Replay:
 
     @cached_property
     def _decoded(self) -> tuple[Match, str | None]:
-        header = self.container.header
+        header = self._container.header
         problem = "The game saved no frames in this file."
         if header.get("NumFrames", int):
             key = content_key(self.data, self.sha256) if self._cache else None
             try:
-                check_decodable(self.data, self.container)
+                check_decodable(self.data, self._container)
                 columns = decode_stream(self.data, WANTED, key)
                 if len(columns.frames):
                     return build_match(header, columns), None
             except StreamError as error:
                 problem = (
-                    f"Its frames cannot be decoded ({error}). {undecodable_advice(self.container)}"
+                    f"Its frames cannot be decoded ({error}). {undecodable_advice(self._container)}"
                 )
         return build_match(header, None), problem
+
+
+def container_of(replay: Replay) -> Container:
+    """Return the file's parsed header and checksums, which are not public."""
+    return replay._container
 
 
 def load(source: Source, *, cache: bool = True, name: str | None = None) -> Replay:

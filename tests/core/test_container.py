@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import backpost
 from backpost.decode import container, crc
+from backpost.replay import container_of
 from tests.core.making import block, split, text, with_broken_stream
 from tools.writer import quick_game
 
@@ -89,7 +90,7 @@ def nested(depth):
 
 
 def test_header_may_nest_sixteen_deep_and_no_deeper():
-    assert "A" in backpost.load(nested(16)).container.header.properties
+    assert "A" in container_of(backpost.load(nested(16))).header.properties
     with pytest.raises(backpost.ReplayError, match="nest deeper than the limit of 16"):
         backpost.load(nested(17))
 

@@ -10,6 +10,7 @@ import pytest
 import backpost
 from backpost.decode import portable
 from backpost.match.attributes import WANTED
+from backpost.replay import container_of
 from backpost.sources.headers import list_replay
 from tests.core.making import block, split, text
 from tests.core.test_decoders import assert_same_columns
@@ -215,7 +216,7 @@ def test_a_real_match_played_to_its_end_cannot_be_given_to_the_loser(reports, fo
         loser = int(match.winner == "blue")
         added = text("WinningTeam") + text("IntProperty") + struct.pack("<iii", 4, 0, loser)
         added += text("bForfeit") + text("BoolProperty") + struct.pack("<ii?", 0, 0, forfeit)
-        (header, body), at = split(replay.data), replay.container.header.properties_start - 8
+        (header, body), at = split(replay.data), container_of(replay).header.properties_start - 8
         changed = backpost.load(block(header[:at] + added + header[at:]) + block(body), cache=False)
         assert "the win" in " ".join(backpost.audit(changed).alarms), report.file
         edited += 1

@@ -6,6 +6,7 @@ from pyarrow.compute import field
 import backpost
 from backpost.library import Library, MatchFilter
 from backpost.library.export import ExportError, export_table, iter_rows, read_table
+from backpost.replay import container_of
 
 
 def pick(row, names):
@@ -90,7 +91,7 @@ def test_merged_accounts_share_a_person_id(game, tmp_path):
 def test_what_is_left_out_is_told(game, tmp_path):
     good, moved, damaged = game(), game(), game()
     data = bytearray(damaged.read_bytes())
-    start = backpost.load(damaged).container.body_start + 200
+    start = container_of(backpost.load(damaged)).body_start + 200
     data[start : start + 2000] = b"\xff" * 2000
     damaged.write_bytes(data)
     with Library(tmp_path / "library.sqlite") as library:

@@ -3,6 +3,7 @@
 import re
 
 import backpost
+from backpost.replay import container_of
 from backpost.web.pages.match_page import report_page
 from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
@@ -29,7 +30,7 @@ def two_goals():
 
 def header_only(data):
     """As on patch day: the header reads and the frames do not."""
-    start = backpost.load(data).container.body_start + 8
+    start = container_of(backpost.load(data)).body_start + 8
     return data[:start] + b"\xff" * (len(data) - start)
 
 

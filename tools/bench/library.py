@@ -18,6 +18,7 @@ from backpost.decode.container import BLOCK_PREFIX
 from backpost.decode.crc import replay_crc
 from backpost.library import Library, MatchFilter, Progress, Upload, player_page, review_queue
 from backpost.library.players.accounts import list_players
+from backpost.replay import container_of
 from backpost.workers.pool import usable_cores
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
@@ -33,7 +34,7 @@ _REGULARS = 20_000  # accounts that take turns; one more plays in every match
 def distinct_matches(count: int) -> Iterator[bytes]:
     """The GUID is replaced in the header and in the frames, where it starts at any bit."""
     replay = backpost.load(bench_replay(), cache=False)
-    data, body_start = replay.data, replay.container.body_start
+    data, body_start = replay.data, container_of(replay).body_start
     guid = (replay.match.info.guid or "").encode()
     whole, places = int.from_bytes(data, "little"), []
     for shift in range(8):

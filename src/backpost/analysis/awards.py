@@ -10,7 +10,7 @@ import numpy as np
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.view import Moment, View
-from backpost.match.counters import Change
+from backpost.match.counters import CounterChange
 from backpost.match.model import Match
 
 _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
@@ -90,7 +90,7 @@ class PlayerAwards:
 
 @dataclass
 class _Entry:
-    change: Change
+    change: CounterChange
     time_s: float
     left: int
     awards: list[str] = field(default_factory=list)

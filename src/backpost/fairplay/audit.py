@@ -12,8 +12,9 @@ from backpost.decode.cursor import MalformedError
 from backpost.jsonable import to_plain
 from backpost.match.accounts import HeaderPlayer
 from backpost.match.claims import StreamClaims, StreamPlayer
+from backpost.match.model import claims_of
 from backpost.match.teams import TEAMS, opponent
-from backpost.replay import Replay, Source, load
+from backpost.replay import Replay, Source, container_of, load
 
 # From this minor version (mid 2020) the stream reliably holds the end of the match.
 _EXACT_FROM_VERSION = 29
@@ -42,7 +43,7 @@ def audit(replay: Replay | Source) -> Audit:
     checks = _Checks(replay if isinstance(replay, Replay) else load(replay))
     checks.container()
     checks.goal_list()
-    if stream := checks.match.claims.stream:
+    if stream := claims_of(checks.match).stream:
         checks.identity(stream)
         checks.team_scores(stream)
         checks.winner(stream)
@@ -58,8 +59,8 @@ class _Checks:
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.match = replay.match
-        self.header = replay.match.claims.header
-        self.exact = replay.container.header.minor_version >= _EXACT_FROM_VERSION
+        self.header = claims_of(replay.match).header
+        self.exact = container_of(replay).header.minor_version >= _EXACT_FROM_VERSION
         self.last_goal_mark = -1
         self.alarms: list[str] = []
         self.notes: list[str] = []
@@ -73,7 +74,7 @@ class _Checks:
         return near_the_end and stream.last_goal_frame < self.last_goal_mark
 
     def container(self) -> None:
-        container, data = self.replay.container, self.replay.data
+        container, data = container_of(self.replay), self.replay.data
         for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):
             if not sound:
                 self.alarms.append(f"The {part}'s checksum (CRC) is wrong: damage or an edit.")

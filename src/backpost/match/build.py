@@ -85,7 +85,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
         counters=counters,
         ping_ms=read_ping(drivers),
         first_frame=first_frame,
-        claims=Claims(stated, _stream_claims(actors, roster, counters, scores)),
+        _claims=Claims(stated, _stream_claims(actors, roster, counters, scores)),
         warnings=tuple(
             f"{member.name} changed teams; their figures cover only their time on {member.team}."
             for member in roster.members

@@ -18,7 +18,7 @@ _MOST_AT_ONCE = 175  # points; a lower total could be earned afresh in one go
 _PING_UNIT_MS = 4  # the engine's convention; no replay confirms it
 
 
-class Change(NamedTuple):
+class CounterChange(NamedTuple):
     frame: int
     player: int
     amount: int
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Counters:
-    changes: dict[str, list[Change]]  # by Scoreboard field, in frame order
+    changes: dict[str, list[CounterChange]]  # by Scoreboard field, in frame order
     opening: list[Scoreboard]  # what each player already had on the first frame
     closing: list[Scoreboard]
     stat_events: list[tuple[int, str]]  # (frame, Goal | Save | EpicSave); they name no player
@@ -65,7 +65,7 @@ def read_ping(drivers: Drivers) -> Floats:
 
 def _follow(
     actors: Actors, roster: Roster, attribute: Attribute, restored: set[int]
-) -> tuple[list[Change], list[int], list[int]]:
+) -> tuple[list[CounterChange], list[int], list[int]]:
     """The score goes first, and notes in `restored` the lives whose figures were handed back."""
     rows = actors.rows(attribute).changes()
     opening, totals = [0] * len(roster.members), [0] * len(roster.members)
@@ -90,6 +90,6 @@ def _follow(
                 latest[life] = totals[player]
         if amount := value - latest.get(life, 0):
             totals[player] += amount
-            changes.append(Change(frame, player, amount))
+            changes.append(CounterChange(frame, player, amount))
         latest[life] = value
     return changes, opening, totals

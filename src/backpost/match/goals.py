@@ -10,7 +10,7 @@ from backpost.arrays import Ints
 from backpost.decode.container import MAX_GOALS
 from backpost.decode.header import Header, lookup
 from backpost.match.actors import OPENING_FRAMES
-from backpost.match.counters import Change
+from backpost.match.counters import CounterChange
 from backpost.match.limits import check_count
 from backpost.match.roster import Member
 from backpost.match.teams import TEAMS, Team, opponent, team_numbered
@@ -52,7 +52,7 @@ def read_goals(
     scores: Ints,
     final_score: dict[Team, int],
     members: list[Member],
-    changes: dict[str, list[Change]],
+    changes: dict[str, list[CounterChange]],
     timeline: Timeline,
 ) -> tuple[Goal, ...]:
     """`listed` must count frames as `timeline` does."""
@@ -126,7 +126,9 @@ def _whistle(timeline: Timeline, frame: int) -> int:
     return start + int(live[-1]) + 1 if stopped and len(live) else frame
 
 
-def _credited(changes: list[Change], members: list[Member], frame: int, team: Team) -> int | None:
+def _credited(
+    changes: list[CounterChange], members: list[Member], frame: int, team: Team
+) -> int | None:
     first = bisect_left(changes, frame - _SAME_GOAL_FRAMES, key=lambda change: change.frame)
     last = bisect_right(changes, frame + _SAME_GOAL_FRAMES, key=lambda change: change.frame)
     near = [

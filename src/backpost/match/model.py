@@ -16,7 +16,7 @@ from backpost.match.demolitions import Demolition
 from backpost.match.goals import Goal
 from backpost.match.inputs import Inputs
 from backpost.match.pads import Pads
-from backpost.match.result import Result
+from backpost.match.result import MatchResult
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
@@ -62,7 +62,7 @@ class Match:
     """
 
     info: MatchInfo
-    result: Result
+    result: MatchResult
     players: tuple[Player, ...]
     goals: tuple[Goal, ...]
     arena: Arena
@@ -77,7 +77,7 @@ class Match:
     counters: Counters
     ping_ms: Floats
     first_frame: int  # in the file; 0 unless the match was restarted
-    claims: Claims
+    _claims: Claims
     warnings: tuple[str, ...]
 
     @cached_property
@@ -111,3 +111,8 @@ class Match:
         position *= age_s[..., None]
         position += self.cars.position[:, frames]
         return position
+
+
+def claims_of(match: Match) -> Claims:
+    """Return what the header and the stream each say about the match, which is not public."""
+    return match._claims

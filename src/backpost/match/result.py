@@ -17,7 +17,7 @@ _LAST_SECONDS = 5  # a recording may stop this short of the whistle
 
 
 @dataclass(frozen=True)
-class Result:
+class MatchResult:
     score: dict[Team, int] | None  # None in a mode without teams, or a header saved with no game
     winner: Team | None
     forfeit: bool | None
@@ -33,10 +33,12 @@ def stream_forfeit(actors: Actors) -> bool:
     return any(actors.game_rows(Attribute.FORFEIT).last_by_life().values())
 
 
-def read_result(header: Header, actors: Actors, timeline: Timeline, mode: str | None) -> Result:
+def read_result(
+    header: Header, actors: Actors, timeline: Timeline, mode: str | None
+) -> MatchResult:
     score = header_score(header)
     if mode == "Knockout" or not (header.get("NumFrames", int) or any(score.values())):
-        return Result(None, None, None, None)
+        return MatchResult(None, None, None, None)
     forfeit: bool | None = bool(header.get("bForfeit", bool)) or stream_forfeit(actors)
     if not len(timeline):
         forfeit = forfeit or None  # many forfeits are recorded only in the stream
@@ -49,7 +51,9 @@ def read_result(header: Header, actors: Actors, timeline: Timeline, mode: str | 
         winner = "blue"  # team 0, left out like every zero
     elif len(links := actors.without_twin(actors.links(Attribute.MATCH_WINNER))):
         winner = team_numbered(int(team_of_life(actors)[links.value[-1]])) or winner
-    return Result(score, winner, forfeit, _ended_early(actors, timeline, score, forfeit, declared))
+    return MatchResult(
+        score, winner, forfeit, _ended_early(actors, timeline, score, forfeit, declared)
+    )
 
 
 def _would_name_winner(header: Header, forfeit: bool | None) -> bool:

@@ -23,8 +23,9 @@ from backpost.analysis.view import View, figure
 from backpost.fairplay.audit import audit
 from backpost.fairplay.bots.assessment import assess_players
 from backpost.fairplay.bots.classic import classic_scores
+from backpost.match.model import claims_of
 from backpost.match.teams import TEAMS
-from backpost.replay import Replay, Source, load
+from backpost.replay import Replay, Source, container_of, load
 from backpost.report.gaps import Gaps, find_gaps
 from backpost.report.results import SCHEMA, PlayerReport, Report, TeamReport
 from backpost.report.settings import Settings
@@ -153,7 +154,7 @@ def _analyse_ball(parts: _Parts, settings: Settings) -> None:
 
 def _file_warnings(replay: Replay, summary: Summary) -> list[str]:
     warnings = []
-    container, match = replay.container, replay.match
+    container, match = container_of(replay), replay.match
     for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):
         if not sound:
             warnings.append(
@@ -169,7 +170,8 @@ def _file_warnings(replay: Replay, summary: Summary) -> list[str]:
         )
     score = match.result.score
     # A header that claims more goals than the stream does is the audit's business.
-    scored = match.claims.stream.score if match.claims.stream else score
+    stream = claims_of(match).stream
+    scored = stream.score if stream else score
     if scored and sum(goal.points for goal in match.goals) < sum(scored.values()):
         warnings.append(
             "The recording misses some goals, so figures cover only part of the match."

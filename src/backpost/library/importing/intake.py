@@ -8,6 +8,8 @@ from backpost.jsonable import Plain
 from backpost.library.db.rows import Rows, drivers, outline, pack, rows_of, unix_time
 from backpost.library.importing.game_facts import Goal, Line, Story
 from backpost.library.labels import short_id
+from backpost.match.model import claims_of
+from backpost.replay import container_of
 from backpost.sources.replay_file import SignedFile
 from backpost.text import storable
 
@@ -70,7 +72,7 @@ def take_in(file: Incoming) -> Intake:
 
 
 def _story(replay: "Replay", report: Plain) -> Story:
-    summary, container, claims = report["match"], replay.container, replay.match.claims
+    summary, container, claims = report["match"], container_of(replay), claims_of(replay.match)
     # The stream's word is taken over the header's, which is far easier to edit.
     stream = claims.stream
     guid = (stream and stream.guid) or summary["guid"]
