@@ -3,7 +3,7 @@ import re
 import pytest
 
 from backpost.library import review_queue
-from backpost.library.league.league_file import remember_league
+from backpost.library.league.remembered import remember_league
 from backpost.web.server import paging
 from tests.library.making import game
 from tests.web.conftest import client_of

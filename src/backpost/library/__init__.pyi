@@ -4,6 +4,8 @@ from .errors import LeagueError as LeagueError
 from .errors import LibraryError as LibraryError
 from .errors import NotFoundError as NotFoundError
 from .importing.sources import Upload as Upload
+from .league.leaders import Leader as Leader
+from .league.leaders import Leaderboard as Leaderboard
 from .league.league_file import load_league as load_league
 from .league.review import Occurrence as Occurrence
 from .league.review import ReviewItem as ReviewItem
@@ -19,11 +21,9 @@ from .league.rules import Registration as Registration
 from .league.season import LeftOut as LeftOut
 from .league.series import LeagueGame as LeagueGame
 from .league.series import Series as Series
-from .league.standings import Leader as Leader
-from .league.standings import Leaderboard as Leaderboard
 from .league.standings import Standings as Standings
-from .league.standings import TeamRow as TeamRow
 from .league.standings import league_standings as league_standings
+from .league.table import TeamRow as TeamRow
 from .players.career import FigureSummary as FigureSummary
 from .players.career import PlayedGame as PlayedGame
 from .players.career import PlayerPage as PlayerPage

@@ -102,7 +102,7 @@ def _write(
 
         write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
         return
-    from backpost.library.league.standings import TeamRow
+    from backpost.library.league.table import TeamRow
     from backpost.tables.spreadsheet import write_csv
 
     if league and to.exists() and any(map(to.samefile, league.files)):

@@ -1,23 +1,21 @@
 """`--league` on the commands that apply a league's rules: a league's name, or its file."""
 
 import functools
-import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from backpost.cli.options.common import Command
 from backpost.cli.options.library import is_league_file, with_filter_except, with_library
 from backpost.cli.views.terminal import say
-
-if TYPE_CHECKING:
-    from backpost.library import Library, MatchFilter
+from backpost.library import Library, MatchFilter, load_league
+from backpost.library.league.remembered import forget_leagues, remember_league, remembered_file
 
 
 def with_league(command: Command) -> Command:
-    """Adds the library, filter and league options. Passes `library`, `where` and `league`."""
+    """Add the library, filter and league options, and pass `library`, `where` and `league`."""
 
     @with_library
     @click.option(
@@ -30,45 +28,37 @@ def with_league(command: Command) -> Command:
         "--rosters",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="Teams and players, from a spreadsheet's CSV.",
+        help="Teams and players, from a spreadsheet.",
     )
     @click.option("--remember", is_flag=True, help="Use that file from now on, unasked.")
     @click.option("--forget", is_flag=True, help="Stop using remembered files.")
     @with_filter_except("league", "player", "search")
     @functools.wraps(command)
-    def ruled(
-        library: "Library",
-        where: "MatchFilter",
+    def with_rules(
+        library: Library,
+        where: MatchFilter,
         typed: str | None,
         rosters: Path | None,
         remember: bool,
         forget: bool,
         **options: Any,
     ) -> Any:
-        from backpost.library.league.league_file import (
-            forget_leagues,
-            load_league,
-            remember_league,
-            remembered_file,
-        )
-
         if forget:
             forget_leagues(library)
         file = Path(typed) if typed and is_league_file(typed) else None
         name = None if file else typed
         if remember:
-            if bool(file) == bool(rosters):
+            only_file = file or rosters
+            if not only_file or (file and rosters):
                 raise click.UsageError(
                     "--remember needs one file. A league file can name its rosters itself."
                 )
-            remember_league(library, file or os.fspath(rosters or ""), name)
+            remember_league(library, only_file, name)
         elif not file:
-            file = remembered_file(library, name)
-            # Rosters that are typed now take the place of remembered ones.
-            file = None if rosters and file and file.suffix.lower() != ".toml" else file
+            file = remembered_file(library, name, other_rosters=rosters is not None)
             if file:
                 say(f"Using {file}", err=True)
         league = load_league(file, rosters=rosters) if file or rosters else None
         return command(library=library, where=replace(where, league=name), league=league, **options)
 
-    return ruled
+    return with_rules

@@ -12,7 +12,7 @@ from backpost.library.db.rows import unpack
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
 
-Kind = Literal[
+ReviewKind = Literal[
     "conflict",
     "alarm",
     "signature",
@@ -35,7 +35,7 @@ _ORGANISED = "(league IS NOT NULL OR lower(match_type) IN ('private', 'tournamen
 class Finding:
     """One thing about one match. Findings of the same kind and subject make one review item."""
 
-    kind: Kind
+    kind: ReviewKind
     subject: str
     title: str
     reason: str
@@ -166,7 +166,7 @@ class Findings:
             f"SELECT *, {unfinished} AS unfinished, {behind} AS behind, {_ORGANISED} AS organised "
             "FROM matches WHERE (restarted OR uneven_s OR NOT complete OR unfinished OR behind)"
         ):
-            found: list[tuple[Kind, str, str]] = []
+            found: list[tuple[ReviewKind, str, str]] = []
             if row["unfinished"]:
                 reason = f"The recording stops at {_score(row)}, so it counts for neither team."
                 found.append(("unfinished", "The game was not finished", reason))

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from backpost.library.db.database import note_change, now
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.labels import short_id
-from backpost.library.league.findings import Dismissals, Finding, Findings, Kind
-from backpost.library.league.league_file import remembered_league
+from backpost.library.league.findings import Dismissals, Finding, Findings, ReviewKind
+from backpost.library.league.remembered import remembered_league
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season, league_filter
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
@@ -16,7 +16,7 @@ from backpost.library.store import Library
 from backpost.text import storable
 
 # The gravest first, each with what can be done about it.
-ADVICE: dict[Kind, str] = {
+ADVICE: dict[ReviewKind, str] = {
     "conflict": "See both with `backpost matches show`, and pick one with `matches choose`.",
     "alarm": "Ask another player for their copy, or rule on the game in the league file.",
     "signature": "Ask the signer for the original, or `backpost trust add` a key that you know.",
@@ -49,7 +49,7 @@ class ReviewItem(Record):
     """One matter, in one match or several. A further match opens a dismissed item again."""
 
     id: str
-    kind: Kind
+    kind: ReviewKind
     title: str
     advice: str
     player_id: str | None

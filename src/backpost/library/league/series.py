@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from backpost.library.db.listing import week_order
 from backpost.library.league.rules import Forfeit, League
 from backpost.library.results import Record
 from backpost.text import fold
@@ -108,7 +107,3 @@ def awarded(league: League, forfeit: Forfeit, winner: str, loser: str) -> Series
     wins = (games, 0) if teams[0] == winner else (0, games)
     day = forfeit.day.isoformat() if forfeit.day else None
     return Series(teams, forfeit.week, day, wins, winner, "awarded", forfeit.reason, ())
-
-
-def series_order(series: Series) -> tuple[object, ...]:
-    return week_order(series.week), series.started_at or "~", series.teams

@@ -82,7 +82,7 @@ class Rosters:
         most = max(counts.values(), default=0)
         return {team for team, count in counts.items() if count == most}
 
-    def outsiders(self, game: StoredGame, side: Side, team: str) -> Iterator[tuple[Driver, str]]:
+    def unregistered(self, game: StoredGame, side: Side, team: str) -> Iterator[tuple[Driver, str]]:
         """Those not registered for the team, and why. Call in playing order.
 
         A place held by name belongs to the first account that played in it.

@@ -9,9 +9,9 @@ from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
 from backpost.library.labels import short_id
 from backpost.library.league.games import LineUp, StoredGame, load_games
-from backpost.library.league.league_file import remembered_leagues
+from backpost.library.league.remembered import remembered_leagues
 from backpost.library.league.rules import League
-from backpost.library.league.season import resolve_overrides
+from backpost.library.league.rulings import resolve_overrides
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
 from backpost.library.store import Library
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from backpost.library import MatchFilter, dismiss, league_standings, review_queue
-from backpost.library.league.league_file import remembered_file
+from backpost.library.league.remembered import default_league_name, remembered_file
 from backpost.library.league.review import reopen
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
@@ -21,20 +21,17 @@ routes = APIRouter()
 def standings(
     state: Shared, pager: Pager, league: str = "", week: str = "", team: str = ""
 ) -> Response:
-    facets = state.library.facets()
-    has_file = remembered_file(state.library) is not None
-    if not league and not has_file and facets.leagues:
-        league = facets.leagues[0]  # a league mixed with other matches would mean nothing
+    league = league or default_league_name(state.library) or ""
     where = MatchFilter(league=league or None, week=week or None)
     found = league_standings(state.library, where=where, leaders=5)
-    series = [one for one in reversed(found.series) if not team or team in one.teams]
+    shown = [series for series in reversed(found.series) if not team or team in series.teams]
     return page(
         "app/standings.html",
         standings=found,
-        series=series[pager.rows],
-        paging=pager.links(len(series)),
-        facets=facets,
-        has_file=has_file,
+        series=shown[pager.rows],
+        paging=pager.links(len(shown)),
+        facets=state.library.facets(),
+        has_file=remembered_file(state.library) is not None,
         where=where,
         team=team,
         team_url=lambda name: (
