@@ -149,16 +149,15 @@ def explain_scores(
         )
         for player, own in enumerate(counts)
     ]
-    frames = np.array([entry.change.frame for entry in entries], np.intp)
     timeline = tuple(
         ScoreChange(
-            *when,
+            *view.when(entry.change.frame),
             match.players[entry.change.player].id,
             entry.change.amount,
             tuple(entry.awards),
             entry.left,
         )
-        for entry, when in zip(entries, view.whens(frames), strict=True)
+        for entry in entries
     )
     reason = None
     if not tariff.current:

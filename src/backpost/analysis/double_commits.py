@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.declaration import Declaration, declare_inside, read
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, View, figures
+from backpost.analysis.view import Moment, View, figure
 from backpost.arrays import Bools, Ints, dot, length
 from backpost.match.teams import TEAMS, Team
 
@@ -91,13 +91,15 @@ def find_double_commits(
             late_s = settings.cooldown_s + settings.severe_run_up_s
             if event is not None and time_s[touch] - time_s[event] <= late_s:
                 severe.setdefault(event, touch)
-        pair, at = (match.players[first].id, match.players[second].id), np.array(frames, np.intp)
-        means_uu = figures((distance[first, at] + distance[second, at]) / 2, 0)
         found[match.players[first].team] += [
             DoubleCommit(
-                *when, pair, mean_uu, frame in severe if contacts else None, severe.get(frame)
+                *view.when(frame),
+                players=(match.players[first].id, match.players[second].id),
+                distance_uu=figure((distance[first, frame] + distance[second, frame]) / 2, 0),
+                severe=frame in severe if contacts else None,
+                severe_frame=severe.get(frame),
             )
-            for frame, when, mean_uu in zip(frames, view.whens(at), means_uu, strict=True)
+            for frame in frames
         ]
     return {team: tuple(sorted(found[team], key=lambda event: event.frame or 0)) for team in TEAMS}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.declaration import declare
-from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure, figures
+from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure
 from backpost.arrays import Bools, Floats, Ints
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
@@ -148,4 +148,4 @@ def _variability(sequences: list[Ints]) -> Figures:
     gaps = np.fmax(np.abs(padded[:, :, None] - padded[:, None]), 0).sum(axis=3)
     # Every pair appears twice, and each kickoff against itself adds nothing.
     totals = (gaps / np.minimum.outer(lengths, lengths)).sum(axis=(1, 2))
-    return figures(totals / (count * (count - 1)) / FULL, 4)
+    return [figure(total / (count * (count - 1)) / FULL, 4) for total in totals]

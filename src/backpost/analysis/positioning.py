@@ -88,7 +88,7 @@ def analyse_positioning(view: View, *, has_ball: bool, has_ends: bool) -> list[P
     match = view.match
     unknown: Figures = [None] * len(match.players)
     columns: dict[str, Figures] = {}
-    mates = match.cars_on_field.take(match.side, axis=0) - 1
+    mates = match.cars_on_field[match.side] - 1
     in_company = view.seconds * (mates > 0)
     if has_ends:
         third_uu = match.arena.half_length_uu / 3

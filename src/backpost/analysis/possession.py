@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.touches import Contacts, TouchSettings
-from backpost.analysis.view import Moment, Point, View, figures, ratio
+from backpost.analysis.view import Moment, Point, View, figure, point, ratio
 from backpost.match.teams import TEAMS, Team
 
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
@@ -88,16 +88,21 @@ def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tup
     # Both halves of a fifty-fifty are challenges, wherever the ball goes next.
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
     outcome[[index for index in scoring_touches(view, contacts) if index is not None]] = "goal"
-    places = match.ball.position[contacts.frame].round().tolist()
-    speeds = figures(match.ball.speed[contacts.last_frame], 0)
-    players = [match.players[index] for index in player.tolist()]
-    rest = zip(players, places, speeds, contacts.aerial.tolist(), outcome.tolist(), strict=True)
-    return tuple(
-        Touch(*when, who.id, who.team, tuple(place), speed, aerial, result)
-        for when, (who, place, speed, aerial, result) in zip(
-            view.whens(contacts.frame), rest, strict=True
+    touches = []
+    for index, frame in enumerate(contacts.frame.tolist()):
+        who = match.players[player[index]]
+        touches.append(
+            Touch(
+                *view.when(frame),
+                player=who.id,
+                team=who.team,
+                position_uu=point(match.ball.position[frame]),
+                ball_speed_uups=figure(match.ball.speed[contacts.last_frame[index]], 0),
+                aerial=bool(contacts.aerial[index]),
+                outcome=outcome[index],
+            )
         )
-    )
+    return tuple(touches)
 
 
 def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]:

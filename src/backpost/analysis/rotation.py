@@ -7,7 +7,7 @@ import numpy as np
 from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, figure, ratio
-from backpost.arrays import Bools, Floats, differs_from_previous, dot, length, runs
+from backpost.arrays import Bools, Floats, dot, length, runs
 from backpost.match.teams import TEAMS, Team
 
 ROTATING_TEAM_SIZES = (2, 3)
@@ -138,11 +138,8 @@ def _team(
     together = weight.max(axis=0, initial=0) * (pairs > 0)
     minute = np.minimum(timeline.minute, _MOST_MINUTES)
 
-    starts = np.flatnonzero(differs_from_previous(minute))
-
     def by_minute(values: Floats | Bools) -> list[float]:
-        spells = np.add.reduceat(values, starts, dtype=np.float64)
-        totals: list[float] = np.bincount(minute[starts], spells).tolist()
+        totals: list[float] = np.bincount(minute, values).tolist()
         return totals
 
     spaced, paired = by_minute(spacing / np.maximum(pairs, 1) * together), by_minute(together)

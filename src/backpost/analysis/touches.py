@@ -132,10 +132,10 @@ def _deflections(match: Match, settings: TouchSettings) -> _Deflections:
     frame = np.flatnonzero(((ball.updated & in_play) | (changed & in_play))[1:]) + 1
     previous = ball.last_update[frame - 1]
     elapsed_s = timeline.time_s[frame] - timeline.time_s[previous]
-    push = (ball.velocity.T.take(frame, axis=1) - ball.velocity.T.take(previous, axis=1)).T
+    push = ball.velocity[frame] - ball.velocity[previous]
     # A rolling ball does not fall, so anything from no fall to a free one is unremarkable.
     fall = _GRAVITY_UUPS2 * match.ball_state.gravity_scale * elapsed_s
-    push[:, 2] -= np.minimum(np.maximum(push[:, 2], -fall), 0)
+    push[:, 2] -= np.clip(push[:, 2], -fall, 0)
     keep = (length(push) > settings.deflection_uups) & timeline.live[frame] | changed[frame]
     frame = frame[keep]
     # A ball at rest sends nothing, and was where it lay until a moment ago.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from backpost.analysis.conventions import Convention
-from backpost.arrays import Bools, Floats, Ints, dot
+from backpost.arrays import Bools, Floats, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
 
@@ -34,12 +34,6 @@ def figure(value: float | None, digits: int = 2) -> float | None:
         return None
     scale: int = 10**digits
     return round(float(value) * scale) / scale
-
-
-def figures(values: Floats, digits: int = 2) -> Figures:
-    """As `figure` of each."""
-    rounded = np.rint(values.astype(np.float64) * 10**digits) / 10**digits + 0.0  # never -0.0
-    return [value if math.isfinite(value) else None for value in rounded.tolist()]
 
 
 def ratio(part: float, whole: float, scale: float = 1.0) -> float | None:
@@ -93,8 +87,8 @@ class View:
 
     @cached_property
     def to_ball(self) -> Floats:
-        offsets = np.moveaxis(self.match.ball.position, -1, 0)[:, None, :]
-        return np.moveaxis(offsets - np.moveaxis(self.match.cars.position, -1, 0), 0, -1)
+        """(player, frame, xyz): the offset from each car to the ball."""
+        return self.match.ball.position - self.match.cars.position
 
     @cached_property
     def flat_ball_distance(self) -> Floats:
@@ -139,19 +133,6 @@ class View:
         timeline = self.match.timeline
         time_s = round(timeline.time_s.item(frame) * 100) / 100
         return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
-
-    def whens(self, frames: Ints) -> list[tuple[int, float, int | None, bool]]:
-        """As `when` of each, and much quicker for many."""
-        timeline = self.match.timeline
-        return list(
-            zip(
-                frames.tolist(),
-                (np.rint(timeline.time_s[frames] * 100) / 100).tolist(),
-                timeline.clocks_at(frames),
-                timeline.overtime[frames].tolist(),
-                strict=True,
-            )
-        )
 
     def _weighted(self, values: Floats, weight: Floats, scale: float) -> Figures:
         parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()

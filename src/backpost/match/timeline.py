@@ -91,9 +91,6 @@ class Timeline:
         clock: int = self.clock_s.item(frame)
         return None if clock == _NO_CLOCK else clock
 
-    def clocks_at(self, frames: Ints) -> list[int | None]:
-        return [None if clock == _NO_CLOCK else clock for clock in self.clock_s[frames].tolist()]
-
     def frame_at(self, time_s: float) -> int:
         """The first frame at or after `time_s`, or the last frame."""
         return min(int(self.time_s.searchsorted(time_s)), len(self) - 1)
