@@ -6,7 +6,7 @@ from .analysis.awards import ScoreChange as ScoreChange
 from .analysis.boost import Pad as Pad
 from .analysis.boost import PlayerBoost as PlayerBoost
 from .analysis.collisions import Collision as Collision
-from .analysis.collisions import Tally as Tally
+from .analysis.collisions import CollisionCounts as CollisionCounts
 from .analysis.double_commits import DoubleCommit as DoubleCommit
 from .analysis.goals import Defender as Defender
 from .analysis.goals import GoalReport as GoalReport
@@ -17,15 +17,15 @@ from .analysis.kickoff_outcomes import KickoffRole as KickoffRole
 from .analysis.movement import PlayerMovement as PlayerMovement
 from .analysis.ping import PlayerPing as PlayerPing
 from .analysis.positioning import PlayerPositioning as PlayerPositioning
-from .analysis.possession import Attempt as Attempt
 from .analysis.possession import PlayerTouches as PlayerTouches
+from .analysis.possession import ShotOrSave as ShotOrSave
 from .analysis.possession import TeamPossession as TeamPossession
 from .analysis.possession import Touch as Touch
 from .analysis.rotation import PlayerRotation as PlayerRotation
 from .analysis.rotation import RotationMinute as RotationMinute
 from .analysis.rotation import TeamRotation as TeamRotation
+from .analysis.summary import MatchSummary as MatchSummary
 from .analysis.summary import Score as Score
-from .analysis.summary import Summary as Summary
 from .analysis.view import Moment as Moment
 from .errors import BackpostError as BackpostError
 from .errors import ReplayError as ReplayError

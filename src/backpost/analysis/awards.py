@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
 
-import numpy as np
-
 from backpost.analysis.declaration import declare
 from backpost.analysis.view import Moment, View
 from backpost.match.counters import CounterChange
@@ -17,7 +15,7 @@ _TOUCH, _CENTRE, _CLEAR, _STYLE_BONUS, _MILESTONE_BONUS = 2, 10, 20, 20, 25
 _FIRST_PAID_TOUCH = "2018-11"
 _CURRENT_FROM = "2018-08"
 _TIME = attrgetter("time_s")
-_MOST_NEAR = 32  # changes of score on either side of a deed, which bounds the search
+_MOST_NEAR = 32  # changes of score on either side of an award, which bounds the search
 # Other modes pay for things that we cannot see, such as damage to tiles.
 _MODES_WITH_CLEARS = (
     "Soccar",
@@ -38,18 +36,22 @@ class AwardSettings:
 
 
 @dataclass(frozen=True)
-class Tariff:
+class PointsTable:
+    """What each award paid in one era of the game."""
+
     current: bool
     points: dict[str, int]
 
 
-_CURRENT = Tariff(True, {"goal": 100, "assist": 50, "epic_save": 75, "save": 50, "shot": 10})
-_EARLY = Tariff(False, {"goal": 100, "assist": 50, "epic_save": 60, "save": 50, "shot": 30})
-_EARLY_PRIVATE = Tariff(False, {name: points // 2 for name, points in _EARLY.points.items()})
+_CURRENT = PointsTable(True, {"goal": 100, "assist": 50, "epic_save": 75, "save": 50, "shot": 10})
+_EARLY = PointsTable(False, {"goal": 100, "assist": 50, "epic_save": 60, "save": 50, "shot": 30})
+_EARLY_PRIVATE = PointsTable(False, {name: points // 2 for name, points in _EARLY.points.items()})
 
 
 @dataclass(frozen=True)
 class ScoreChange(Moment):
+    """A change in one player's score, and the awards that it was paid for."""
+
     player: str
     points: int
     awards: tuple[str, ...]  # touch, shot, goal, assist, save, epic_save, clear, centre, bonus
@@ -58,6 +60,8 @@ class ScoreChange(Moment):
 
 @dataclass(frozen=True)
 class PlayerAwards:
+    """What the game gave one player points for, beyond the scoreboard's counters."""
+
     touches: int | None = declare(
         "Paid touches",
         "Touches that the game gave points for: at most one a second, across all players",
@@ -89,7 +93,9 @@ class PlayerAwards:
 
 
 @dataclass
-class _Entry:
+class _Payment:
+    """A change of score, with the points that no award has accounted for yet."""
+
     change: CounterChange
     time_s: float
     left: int
@@ -106,37 +112,39 @@ class _Entry:
 def explain_scores(
     view: View, settings: AwardSettings
 ) -> tuple[tuple[ScoreChange, ...], list[PlayerAwards], str | None]:
-    """The timeline, each player's totals, and the reason for any totals that are unknown."""
+    """Return the timeline, each player's totals, and the reason why any totals are unknown."""
     match = view.match
-    deeds = _deeds(match, settings)
+    earned = _counted_awards(match, settings)
     date = match.info.started_at or "9999"
     # Around the change of scoring, and in early private matches, only the points tell which holds.
-    tariffs = [_CURRENT] if date >= "2019" else [_EARLY, _EARLY_PRIVATE, _CURRENT]
+    tables = [_CURRENT] if date >= "2019" else [_EARLY, _EARLY_PRIVATE, _CURRENT]
     if _CURRENT_FROM <= date < "2019":
-        tariffs.reverse()
-    tariff = (
-        min(tariffs, key=lambda t: _misfit(match, deeds, t, settings)) if tariffs[1:] else _CURRENT
+        tables.reverse()
+    table = (
+        min(tables, key=lambda t: _count_mismatches(match, earned, t, settings))
+        if tables[1:]
+        else _CURRENT
     )
-    entries, _ = _pay_deeds(match, deeds, tariff, settings)
-    names_clears = tariff.current and match.info.mode in _MODES_WITH_CLEARS
-    if tariff.current:
-        _pay_bonuses(match, deeds, entries, settings)
-        for entry in entries:
-            _pay_small_awards(view, entry, names_clears, settings)
+    payments, _ = _pay_counted_awards(match, earned, table, settings)
+    names_clears = table.current and match.info.mode in _MODES_WITH_CLEARS
+    if table.current:
+        _pay_bonuses(match, earned, payments, settings)
+        for payment in payments:
+            _pay_small_awards(view, payment, names_clears, settings)
 
     counts: list[Counter[str]] = [Counter() for _ in match.players]
-    for entry in entries:
-        own = counts[entry.change.player]
-        own["unexplained"] += entry.left
-        for award in entry.awards:
+    for payment in payments:
+        own = counts[payment.change.player]
+        own["unexplained"] += payment.left
+        for award in payment.awards:
             own[award] += 1
-    pays_touches = tariff.current and (
+    pays_touches = table.current and (
         date[:7] > _FIRST_PAID_TOUCH or any(c["touch"] for c in counts)
     )
-    epic = Counter(player for name, _, player in deeds if name == "epic_save")
+    epic = Counter(player for name, _, player in earned if name == "epic_save")
     # A game that announces nothing in a match with saves cannot tell the epic ones.
     knows_epic = match.counters.has_stat_events or (
-        tariff.current and not match.counters.changes["saves"]
+        table.current and not match.counters.changes["saves"]
     )
     players = [
         PlayerAwards(
@@ -144,23 +152,23 @@ def explain_scores(
             clears=own["clear"] if names_clears else None,
             centres=own["centre"] if names_clears else None,
             epic_saves=epic[player] if knows_epic else None,
-            bonuses=own["bonus"] if tariff.current else None,
+            bonuses=own["bonus"] if table.current else None,
             unexplained_points=own["unexplained"],
         )
         for player, own in enumerate(counts)
     ]
     timeline = tuple(
         ScoreChange(
-            *view.when(entry.change.frame),
-            match.players[entry.change.player].id,
-            entry.change.amount,
-            tuple(entry.awards),
-            entry.left,
+            *view.when(payment.change.frame),
+            match.players[payment.change.player].id,
+            payment.change.amount,
+            tuple(payment.awards),
+            payment.left,
         )
-        for entry in entries
+        for payment in payments
     )
     reason = None
-    if not tariff.current:
+    if not table.current:
         reason = "before August 2018, clears, centres and bonuses cannot be told apart"
     elif not names_clears:
         reason = f"clears and centres cannot be told from other awards in {match.info.mode}"
@@ -169,21 +177,21 @@ def explain_scores(
     return timeline, players, reason
 
 
-def _deeds(match: Match, settings: AwardSettings) -> list[tuple[str, float, int]]:
-    """(award, time, player) for each rise of a counter, the dearest kinds first."""
+def _counted_awards(match: Match, settings: AwardSettings) -> list[tuple[str, float, int]]:
+    """Return the award, time and player of each rise of a counter, highest-paid kinds first."""
     time_s = match.timeline.time_s
     announced = [
         (float(time_s[f]), name) for f, name in match.counters.stat_events if "Save" in name
     ]
-    deeds = []
+    earned = []
     for counter in ("goals", "assists", "saves", "shots"):
         for frame, player, amount in match.counters.changes[counter]:
             award, now_s = counter.removesuffix("s"), float(time_s[frame])
             if award == "save":
                 name = _take_nearest(announced, now_s, settings.epic_save_lead_s)
                 award = "epic_save" if name == "EpicSave" else award
-            deeds += [(award, now_s, player)] * min(max(amount, 0), 10)
-    return deeds
+            earned += [(award, now_s, player)] * min(max(amount, 0), 10)
+    return earned
 
 
 def _take_nearest(announced: list[tuple[float, str]], now_s: float, within_s: float) -> str | None:
@@ -193,89 +201,95 @@ def _take_nearest(announced: list[tuple[float, str]], now_s: float, within_s: fl
     return announced.pop(index)[1] if gap_s <= within_s else None
 
 
-def _pay_deeds(
-    match: Match, deeds: list[tuple[str, float, int]], tariff: Tariff, settings: AwardSettings
-) -> tuple[list[_Entry], int]:
-    """Take each deed's points off the nearest change that can bear them; count those unpaid."""
+def _pay_counted_awards(
+    match: Match, earned: list[tuple[str, float, int]], table: PointsTable, settings: AwardSettings
+) -> tuple[list[_Payment], int]:
+    """Take each award's points off the nearest change that has enough, and count the unpaid."""
     time_s = match.timeline.time_s
-    entries = [_Entry(c, time_s.item(c.frame), c.amount) for c in match.counters.changes["score"]]
+    payments = [
+        _Payment(c, time_s.item(c.frame), c.amount) for c in match.counters.changes["score"]
+    ]
     unpaid = 0
-    for award, now_s, player in deeds:
-        near = _near(entries, player, now_s, settings)
-        points = tariff.points[award]
+    for award, now_s, player in earned:
+        near = _changes_near(payments, player, now_s, settings)
+        points = table.points[award]
         # An exact fit goes first: a shot's 10 often comes a second before its goal's 125.
-        near.sort(key=lambda entry: entry.left - points not in (0, _TOUCH) and award != "goal")
-        unpaid += not any(entry.pay(award, points) for entry in near)
-    return entries, unpaid
+        near.sort(key=lambda payment: payment.left - points not in (0, _TOUCH) and award != "goal")
+        unpaid += not any(payment.pay(award, points) for payment in near)
+    return payments, unpaid
 
 
-def _misfit(
-    match: Match, deeds: list[tuple[str, float, int]], tariff: Tariff, settings: AwardSettings
+def _count_mismatches(
+    match: Match, earned: list[tuple[str, float, int]], table: PointsTable, settings: AwardSettings
 ) -> int:
-    entries, unpaid = _pay_deeds(match, deeds, tariff, settings)
-    exact = sum(entry.left in (0, _TOUCH) for entry in entries if entry.awards)
-    touches = sum(entry.left % 5 == _TOUCH for entry in entries)
-    return 2 * unpaid - exact + (0 if tariff.current else touches)
+    """Return how badly a table of points fits the match. The lowest number fits best."""
+    payments, unpaid = _pay_counted_awards(match, earned, table, settings)
+    exact = sum(payment.left in (0, _TOUCH) for payment in payments if payment.awards)
+    touches = sum(payment.left % 5 == _TOUCH for payment in payments)
+    return 2 * unpaid - exact + (0 if table.current else touches)
 
 
-def _near(
-    entries: list[_Entry], player: int, now_s: float, settings: AwardSettings
-) -> list[_Entry]:
-    first = bisect_left(entries, now_s - settings.pairing_s, key=_TIME)
-    last = bisect_right(entries, now_s + settings.pairing_s, key=_TIME)
-    now = bisect_left(entries, now_s, first, last, key=_TIME)
+def _changes_near(
+    payments: list[_Payment], player: int, now_s: float, settings: AwardSettings
+) -> list[_Payment]:
+    """Return a player's changes of score around a time, nearest first."""
+    first = bisect_left(payments, now_s - settings.pairing_s, key=_TIME)
+    last = bisect_right(payments, now_s + settings.pairing_s, key=_TIME)
+    now = bisect_left(payments, now_s, first, last, key=_TIME)
     first, last = max(first, now - _MOST_NEAR), min(last, now + _MOST_NEAR)
-    own = [entry for entry in entries[first:last] if entry.change.player == player]
-    return sorted(own, key=lambda entry: abs(entry.time_s - now_s))
+    own = [payment for payment in payments[first:last] if payment.change.player == player]
+    return sorted(own, key=lambda payment: abs(payment.time_s - now_s))
 
 
 def _pay_bonuses(
     match: Match,
-    deeds: list[tuple[str, float, int]],
-    entries: list[_Entry],
+    earned: list[tuple[str, float, int]],
+    payments: list[_Payment],
     settings: AwardSettings,
 ) -> None:
-    """25 for a third goal, assist or save and for an overtime goal; 20 for each style of goal."""
+    """Pay 25 for a third goal, assist or save or an overtime goal, and 20 for a goal's style."""
     timeline = match.timeline
     tallies: Counter[tuple[int, str]] = Counter()
-    for award, now_s, player in deeds:
+    for award, now_s, player in earned:
         if award == "shot":
             continue
         kind = award.removeprefix("epic_")
         tallies[player, kind] += 1
         total = tallies[player, kind] + getattr(match.counters.opening[player], f"{kind}s")
         in_overtime = kind == "goal" and bool(timeline.overtime[timeline.frame_at(now_s)])
-        near = _near(entries, player, now_s, settings)
+        near = _changes_near(payments, player, now_s, settings)
         for _ in range((total % 3 == 0) + in_overtime):
             # Everything else pays a multiple of ten, or two more, so an odd five marks this.
-            odd = [entry for entry in near if entry.left % 10 in (5, 7) or entry.left >= 50]
-            any(entry.pay("bonus", _MILESTONE_BONUS) for entry in odd)
+            odd = [payment for payment in near if payment.left % 10 in (5, 7) or payment.left >= 50]
+            any(payment.pay("bonus", _MILESTONE_BONUS) for payment in odd)
         if kind == "goal":
             # A clear just before a goal also pays 20; styles come with the goal or after it.
             paid_s = min((e.time_s for e in near if "goal" in e.awards), default=now_s)
-            for entry in near:
+            for payment in near:
                 while (
-                    entry.time_s >= paid_s and entry.left % 10 in (0, _TOUCH) and entry.left < 200
+                    payment.time_s >= paid_s
+                    and payment.left % 10 in (0, _TOUCH)
+                    and payment.left < 200
                 ):
-                    if not entry.pay("bonus", _STYLE_BONUS):
+                    if not payment.pay("bonus", _STYLE_BONUS):
                         break
 
 
 def _pay_small_awards(
-    view: View, entry: _Entry, names_clears: bool, settings: AwardSettings
+    view: View, payment: _Payment, names_clears: bool, settings: AwardSettings
 ) -> None:
-    if entry.left % 5 == _TOUCH:
-        entry.pay("touch", _TOUCH)
-    elif entry.left % 5 == 2 * _TOUCH:  # two can share a frame after a stall
-        entry.pay("touch", _TOUCH)
-        entry.pay("touch", _TOUCH)
-    if names_clears and entry.left in (_CENTRE, _CLEAR):
+    if payment.left % 5 == _TOUCH:
+        payment.pay("touch", _TOUCH)
+    elif payment.left % 5 == 2 * _TOUCH:  # two can share a frame after a stall
+        payment.pay("touch", _TOUCH)
+        payment.pay("touch", _TOUCH)
+    if names_clears and payment.left in (_CENTRE, _CLEAR):
         match = view.match
         recent = slice(
-            match.timeline.frame_at(entry.time_s - settings.pairing_s), entry.change.frame + 1
+            match.timeline.frame_at(payment.time_s - settings.pairing_s), payment.change.frame + 1
         )
         # A clear comes from the player's own half, and a centre from the other.
-        award, half = ("clear", -1) if entry.left == _CLEAR else ("centre", 1)
-        sign = half * view.attack.item(entry.change.player)
+        award, half = ("clear", -1) if payment.left == _CLEAR else ("centre", 1)
+        sign = half * view.attack.item(payment.change.player)
         if any(sign * y > 0 for y in match.ball.position[recent, 1].tolist()):
-            entry.pay(award, entry.left)
+            payment.pay(award, payment.left)

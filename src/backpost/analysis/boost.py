@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from backpost.analysis.declaration import declare
-from backpost.analysis.view import View, figure, ratio
+from backpost.analysis.view import View, ratio, rounded
 from backpost.arrays import Array, Bools, Ints, differs_from_previous
 from backpost.match.boost import TO_PERCENT
 from backpost.match.model import Match
@@ -28,6 +28,8 @@ class BoostSettings:
 
 @dataclass(frozen=True)
 class PlayerBoost:
+    """One player's boost. Amounts run from 0 to 100 for a full tank."""
+
     average_pct: float | None = declare(
         "Average boost", "The mean amount in the tank", "mean", "%", short="Average"
     )
@@ -102,6 +104,8 @@ class PlayerBoost:
 
 @dataclass(frozen=True)
 class Pad:
+    """A boost pad that someone took, and its place on the floor."""
+
     x_uu: float
     y_uu: float
     big: bool
@@ -115,7 +119,7 @@ def list_pads(match: Match) -> tuple[Pad, ...]:
 
 
 def pad_problem(match: Match, settings: BoostSettings) -> str | None:
-    """Why pickups cannot be counted from pad events, if boost came from somewhere else."""
+    """Return the reason why pickups cannot be counted from pad events, or None if they can."""
     if match.boost.problem:
         return None if match.pads.recorded else "this replay records no pad pickups"
     gained = float(match.boost.gained.sum())
@@ -166,12 +170,12 @@ def _from_tank(view: View, supersonic: Bools) -> list[PlayerBoost]:
                 average,
                 zero,
                 full,
-                figure(collected),
-                figure(consumed),
+                rounded(collected),
+                rounded(consumed),
                 collected_per_min=ratio(collected, seconds, 60),
                 consumed_per_min=ratio(consumed, seconds, 60),
-                consumed_supersonic=figure(wasted),
-                quarters_pct=tuple(map(figure, np.diff([0, *shares, 100]).tolist())),
+                consumed_supersonic=rounded(wasted),
+                quarters_pct=tuple(map(rounded, np.diff([0, *shares, 100]).tolist())),
             )
             if seconds
             else PlayerBoost()
@@ -191,10 +195,10 @@ def _with_pads(view: View, player: int, result: PlayerBoost) -> PlayerBoost:
         result,
         big_pads=int(big.sum()),
         small_pads=int((~big).sum()),
-        stolen=figure(gain[stolen].sum()) if followed else None,
+        stolen=rounded(gain[stolen].sum()) if followed else None,
         big_pads_stolen=int((big & stolen).sum()),
         small_pads_stolen=int((~big & stolen).sum()),
-        overfill=figure(np.maximum(offered - gain, 0).sum()) if followed else None,
+        overfill=rounded(np.maximum(offered - gain, 0).sum()) if followed else None,
         pickups_by_pad=tuple(np.bincount(pad, minlength=len(pads.big)).tolist()),
     )
 
@@ -202,7 +206,7 @@ def _with_pads(view: View, player: int, result: PlayerBoost) -> PlayerBoost:
 def _with_samples(
     view: View, player: int, result: PlayerBoost, settings: BoostSettings
 ) -> PlayerBoost:
-    """The headline figures as the other conventions get them: from the amounts that were sent."""
+    """Replace the main figures with those from the amounts sent, as other conventions do."""
     match, samples = view.match, view.match.boost.samples
     own = samples.player == player
     amount, first = samples.amount[own], samples.first_of_car[own]
@@ -214,7 +218,7 @@ def _with_samples(
     if view.convention.boost_from == "updates":
         grants = None if samples.grant_count is None else samples.grant_count[own]
         big, small = _classic_pads(amount, rise, first, grants, settings)
-        zero, full = (figure(100 * np.mean(amount == level)) for level in (0, FULL_TANK))
+        zero, full = (rounded(100 * np.mean(amount == level)) for level in (0, FULL_TANK))
     else:
         big = rise > settings.ballchasing_big_rise
         small = (rise > 0) & ~big
@@ -227,11 +231,11 @@ def _with_samples(
         )
     return replace(
         result,
-        average_pct=figure(amount.mean() * TO_PERCENT),
+        average_pct=rounded(amount.mean() * TO_PERCENT),
         zero_pct=zero,
         full_pct=full,
-        collected=figure(collected),
-        consumed=figure(consumed),
+        collected=rounded(collected),
+        consumed=rounded(consumed),
         big_pads=int(big.sum()),
         small_pads=int(small.sum()),
         collected_per_min=ratio(collected, seconds, 60),
@@ -252,7 +256,7 @@ def _classic_pads(
 
 
 def _ballchasing_seconds(view: View, player: int) -> float:
-    """From the player's first frame to their last, less three seconds a kickoff."""
+    """Return the time from the player's first frame to their last, less 3 s for each kickoff."""
     timeline = view.match.timeline
     driven = np.flatnonzero(view.on_field[player])
     if not len(driven):

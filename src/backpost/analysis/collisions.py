@@ -27,13 +27,17 @@ class BumpSettings:
 
 @dataclass(frozen=True)
 class Collision(Moment):
+    """One car demolishing or bumping another. Both players are given by id."""
+
     attacker: str
     victim: str
     position_uu: Point | None  # the victim's
 
 
 @dataclass(frozen=True)
-class Tally:
+class CollisionCounts:
+    """How many demolitions, or bumps, one player inflicted and took."""
+
     inflicted: int | None = None
     taken: int | None = None
 
@@ -92,7 +96,7 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
 def _shoves(
     match: Match, victim: Ints, before: Ints, shove: Floats, settings: BumpSettings
 ) -> Iterator[tuple[int, int, int]]:
-    """Frame, attacker and victim of each jolt that another car accounts for."""
+    """Return the frame, attacker and victim of each jolt that another car accounts for."""
     cars, time_s = match.cars, match.timeline.time_s
     frame, previous = before + 1, cars.last_update[victim, before]
     moving = cars.speed[victim, previous] > 0
@@ -117,14 +121,14 @@ def _shoves(
     return zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
 
 
-def tally(view: View, collisions: tuple[Collision, ...] | None) -> list[Tally]:
+def count_collisions(view: View, collisions: tuple[Collision, ...] | None) -> list[CollisionCounts]:
     return [
-        Tally(
+        CollisionCounts(
             sum(collision.attacker == player.id for collision in collisions),
             sum(collision.victim == player.id for collision in collisions),
         )
         if collisions is not None and seconds
-        else Tally()
+        else CollisionCounts()
         for player, seconds in zip(view.match.players, view.seconds_played, strict=True)
     ]
 

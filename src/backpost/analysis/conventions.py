@@ -10,6 +10,8 @@ ConventionName = Literal["live", "ballchasing", "classic"]
 
 @dataclass(frozen=True)
 class Convention:
+    """One way of counting frames, boost and inputs. docs/figures.md compares the three."""
+
     name: ConventionName
     counts_dead_time: bool  # countdowns and the pause after a goal
     counts_frames: bool  # the published figures weigh every frame alike

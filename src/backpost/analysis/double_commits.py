@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.declaration import Declaration, declare_inside, read
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, View, figure
+from backpost.analysis.view import Moment, View, rounded
 from backpost.arrays import Bools, Ints, dot, length
 from backpost.match.teams import TEAMS, Team
 
@@ -28,6 +28,8 @@ class DoubleCommitSettings:
 
 @dataclass(frozen=True)
 class DoubleCommit(Moment):
+    """Two teammates approaching the ball together. It is `severe` if both really went for it."""
+
     players: tuple[str, str]
     distance_uu: float | None  # their mean, to the ball
     severe: bool | None  # None where touches cannot be told
@@ -95,7 +97,7 @@ def find_double_commits(
             DoubleCommit(
                 *view.when(frame),
                 players=(match.players[first].id, match.players[second].id),
-                distance_uu=figure((distance[first, frame] + distance[second, frame]) / 2, 0),
+                distance_uu=rounded((distance[first, frame] + distance[second, frame]) / 2, 0),
                 severe=frame in severe if contacts else None,
                 severe_frame=severe.get(frame),
             )
@@ -107,7 +109,7 @@ def find_double_commits(
 def _went_for_touches(
     view: View, contacts: Contacts, settings: DoubleCommitSettings
 ) -> tuple[Ints, Bools]:
-    """The touches' frames, and (player, touch): who was going for that same ball."""
+    """Return the touches' frames, and a (player, touch) mask of who was going for that ball."""
     match, timeline = view.match, view.match.timeline
     time_s = timeline.time_s
     frames = contacts.frame

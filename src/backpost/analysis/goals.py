@@ -8,7 +8,7 @@ import numpy as np
 from backpost.analysis.possession import Touch, scoring_touches
 from backpost.analysis.summary import Score
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, Point, View, attack_sign, figure, point
+from backpost.analysis.view import Moment, Point, View, attack_sign, point, rounded
 from backpost.match.goals import Goal
 from backpost.match.teams import TEAMS, Team, opponent
 
@@ -19,7 +19,7 @@ _RESPAWN_S = 3.5  # a demolished car is gone for three seconds
 
 @dataclass(frozen=True)
 class Defender:
-    """At the moment of the shot. A demolished car has no place and no boost."""
+    """A defender at the moment of the shot. A demolished car has no place and no boost."""
 
     player: str
     position_uu: Point | None
@@ -32,6 +32,8 @@ class Defender:
 
 @dataclass(frozen=True)
 class GoalSequence:
+    """The move that led to a goal: its touches, the shot, and where the defenders were."""
+
     touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had the ball
     passes: int
     duration_s: float | None
@@ -44,6 +46,8 @@ class GoalSequence:
 
 @dataclass(frozen=True)
 class GoalReport(Moment):
+    """One goal: who scored it, the score after it, and the move that made it."""
+
     team: Team
     scorer: str | None  # None for an own goal that the scoring team never touched
     scorer_name: str | None
@@ -83,7 +87,7 @@ def analyse_goals(
 
 
 def _crossing(view: View, goal: Goal) -> tuple[Point | None, float | None]:
-    """The ball's place and speed as it went in, unless the ball that we follow was elsewhere."""
+    """Return the ball's place and speed as it went in, if the ball that we follow was there."""
     match, timeline = view.match, view.match.timeline
     if goal.frame is None or match.ball_state.several:
         return None, None
@@ -93,11 +97,11 @@ def _crossing(view: View, goal: Goal) -> tuple[Point | None, float | None]:
     # The ball is stopped by the goal, sometimes a few frames before play is.
     since = timeline.frame_at(timeline.time_s[goal.frame] - _STOPPED_EARLY_S)
     speeds = match.ball.speed[min(since, max(goal.frame - 1, 0)) : goal.frame]
-    return place, figure(speeds[speeds > 0][-1], 0) if (speeds > 0).any() else None
+    return place, rounded(speeds[speeds > 0][-1], 0) if (speeds > 0).any() else None
 
 
 def _running_scores(view: View) -> list[Score]:
-    """Counted back from the final score, since a recording can begin after the first goals."""
+    """Return the score after each goal, counted back since a recording can miss early goals."""
     match = view.match
     left = Counter(match.result.score or {})
     if not len(match.timeline) and len(match.goals) != left.total():
@@ -127,7 +131,7 @@ def _sequence(
     return GoalSequence(
         touches=move,
         passes=sum(touch.outcome == "pass" for touch in move),
-        duration_s=figure(timeline.time_s[goal.frame] - timeline.time_s[frame(first)]),
+        duration_s=rounded(timeline.time_s[goal.frame] - timeline.time_s[frame(first)]),
         from_kickoff=not same_rally(first - 1) and bool(timeline.rally[frame(first)]),
         shot_position_uu=move[-1].position_uu,
         shot_speed_uups=move[-1].ball_speed_uups,
@@ -137,11 +141,11 @@ def _sequence(
 
 
 def _goal_distance(view: View, attackers: Team, place: Point | None) -> float | None:
-    """Along the ground, to the middle of the goal that `attackers` shoot at."""
+    """Return the ground distance to the middle of the goal that `attackers` shoot at."""
     arena = view.match.arena
     if place is None or not arena.has_goal_posts:
         return None
-    return figure(np.hypot(place[0], place[1] - attack_sign(attackers) * arena.half_length_uu), 0)
+    return rounded(np.hypot(place[0], place[1] - attack_sign(attackers) * arena.half_length_uu), 0)
 
 
 def _defenders(view: View, attackers: Team, frame: int) -> tuple[Defender, ...]:
@@ -166,7 +170,7 @@ def _defenders(view: View, attackers: Team, frame: int) -> tuple[Defender, ...]:
             match.players[player].id,
             place,
             distances[player],
-            figure(match.boost.level[player, frame], 1),
+            rounded(match.boost.level[player, frame], 1),
             goal_side=place is not None and (place[1] - ball_y) * sign > 0,
             last_defender=player == last,
             demolished=place is None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.declaration import declare
-from backpost.analysis.view import NOMINAL_FPS, Figures, View, figure
+from backpost.analysis.view import NOMINAL_FPS, View, rounded
 from backpost.arrays import Bools, Floats, Ints
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
@@ -21,6 +21,8 @@ class KickoffSettings:
 
 @dataclass(frozen=True)
 class PlayerKickoffs:
+    """One player's inputs at kickoffs: how soon they drove, and how alike the kickoffs were."""
+
     count: int | None = declare("Kickoffs", "Kickoffs for which the player had a car", "sum")
     pre_held: int | None = declare(
         "Throttle already held", "Kickoffs with full throttle held as the countdown ended", "sum"
@@ -71,7 +73,7 @@ def analyse_kickoffs(view: View, settings: KickoffSettings) -> list[PlayerKickof
 
 
 def kickoff_windows(match: Match, time_s: Floats, settings: KickoffSettings) -> list[slice]:
-    """From the countdown's end to the first touch, or to the time limit."""
+    """Return each kickoff's frames, from the countdown's end to the first touch or time limit."""
     windows = []
     for kickoff in match.timeline.kickoffs:
         limit = int(time_s.searchsorted(time_s[kickoff.start] + settings.window_s - 1e-6))
@@ -81,7 +83,10 @@ def kickoff_windows(match: Match, time_s: Floats, settings: KickoffSettings) -> 
 
 
 def classic_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
-    """Pre-hold and reaction in frames as published: from updates inside the window alone."""
+    """Return whether throttle was pre-held, and the reaction in frames, as rlr-tools does.
+
+    It reads only the updates that were sent inside the window.
+    """
     throttle, sent = (
         match.inputs.throttle[player, window],
         match.inputs.throttle_sent[player, window],
@@ -90,7 +95,11 @@ def classic_start(match: Match, player: int, window: slice) -> tuple[bool, int |
 
 
 def _carried_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
-    """The same from the throttle as it stood in the countdown: only neutral can react."""
+    """Return whether throttle was pre-held, and the reaction in frames.
+
+    It starts from the throttle as it stood in the countdown. Only a player whose throttle was
+    neutral then has a reaction.
+    """
     # The earliest builds cut the countdown out, and the frame before is the last rally's.
     counting_down = match.timeline.phase[window.start - 1] == Phase.COUNTDOWN.value
     before = window.start - 1 if counting_down else window.start
@@ -126,17 +135,19 @@ def _player(view: View, player: int, windows: list[slice], classic: bool) -> Pla
     return PlayerKickoffs(
         count=len(windows),
         pre_held=sum(pre_held for pre_held, _ in starts),
-        reaction_mean_s=figure(sum(measured) / len(measured), 3) if measured else None,
-        reaction_sd_s=figure(float(np.std(measured)), 3) if len(measured) > 1 else None,
+        reaction_mean_s=rounded(sum(measured) / len(measured), 3) if measured else None,
+        reaction_sd_s=rounded(float(np.std(measured)), 3) if len(measured) > 1 else None,
         steer_variability=None if "steer" in inputs.unrecorded else steer,
         throttle_variability=throttle,
-        reactions_s=tuple(figure(reaction, 3) for reaction in reactions),
+        reactions_s=tuple(rounded(reaction, 3) for reaction in reactions),
     )
 
 
-def _variability(sequences: list[Ints]) -> Figures:
-    """For both rows of (control, frame): each pair's mean absolute difference over their common
-    length. 0 is alike and 1 opposite.
+def _variability(sequences: list[Ints]) -> list[float | None]:
+    """Return how much steering and throttle differ between kickoffs: 0 is alike, 1 opposite.
+
+    Each sequence is a (control, frame) array. The figure is the mean absolute difference of each
+    pair of kickoffs, over their common length.
     """
     count = len(sequences)
     if count < 2:
@@ -148,4 +159,4 @@ def _variability(sequences: list[Ints]) -> Figures:
     gaps = np.fmax(np.abs(padded[:, :, None] - padded[:, None]), 0).sum(axis=3)
     # Every pair appears twice, and each kickoff against itself adds nothing.
     totals = (gaps / np.minimum.outer(lengths, lengths)).sum(axis=(1, 2))
-    return [figure(total / (count * (count - 1)) / FULL, 4) for total in totals]
+    return [rounded(total / (count * (count - 1)) / FULL, 4) for total in totals]

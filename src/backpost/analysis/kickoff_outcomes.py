@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, View, figure
+from backpost.analysis.view import Moment, View, rounded
 from backpost.arrays import length
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS, Team
@@ -27,6 +27,8 @@ class KickoffOutcomeSettings:
 
 @dataclass(frozen=True)
 class KickoffRole:
+    """What one player did at one kickoff."""
+
     player: str
     spawn: str | None
     went: bool
@@ -36,6 +38,8 @@ class KickoffRole:
 
 @dataclass(frozen=True)
 class KickoffOutcome(Moment):
+    """One kickoff: who went for the ball, and which team came out ahead."""
+
     first_touch_s: float | None  # None if nobody touched the ball
     first_toucher: str | None
     gained: Team | None  # None if the ball stayed near the middle
@@ -69,10 +73,10 @@ def _outcome(
         if goal.frame is not None and touch <= goal.frame <= kickoff.end:
             after_s = float(time_s[goal.frame] - time_s[touch])
             if after_s <= settings.quick_goal_s:
-                goal_for, goal_after_s = goal.team, figure(after_s)
+                goal_for, goal_after_s = goal.team, rounded(after_s)
     return KickoffOutcome(
         *when,
-        first_touch_s=figure(time_s[touch] - time_s[kickoff.start]),
+        first_touch_s=rounded(time_s[touch] - time_s[kickoff.start]),
         first_toucher=toucher,
         gained=TEAMS[ball_y < 0] if abs(ball_y) > settings.neutral_uu else None,
         goal_for=goal_for,
@@ -97,14 +101,14 @@ def _roles(
             if taker is not None and at_touch[taker] < settings.went_uu:
                 arrived = timeline.time_s[frames[distance[taker] < settings.reached_uu]]
                 started_s = timeline.time_s[kickoff.start]
-                takers[taker] = figure(arrived[0] - started_s) if len(arrived) else None
+                takers[taker] = rounded(arrived[0] - started_s) if len(arrived) else None
     return tuple(
         KickoffRole(
             player.id,
             _spawn(match, index, kickoff.start),
             went=index in takers,
             time_to_ball_s=takers.get(index),
-            boost_left_pct=None if touch is None else figure(match.boost.level[index, touch], 1),
+            boost_left_pct=None if touch is None else rounded(match.boost.level[index, touch], 1),
         )
         for index, player in enumerate(match.players)
         if match.cars.present[index, kickoff.start]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.declaration import declare
-from backpost.analysis.view import View, figure
+from backpost.analysis.view import View, rounded
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class MovementSettings:
 
 @dataclass(frozen=True)
 class PlayerMovement:
+    """One player's speed, height and powerslides."""
+
     average_speed_uups: float | None = declare(
         "Speed",
         "The mean speed, in three dimensions",
@@ -81,15 +83,15 @@ def analyse_movement(view: View, settings: MovementSettings) -> list[PlayerMovem
         results.append(
             PlayerMovement(
                 average_speed_uups=average[player],
-                distance_uu=figure((by_time[player] or 0) * total, 0),
-                slow_s=figure(slow),
-                boost_speed_s=figure(max(total - slow - supersonic, 0)),
-                supersonic_s=figure(supersonic),
-                ground_s=figure(ground),
-                low_air_s=figure(max(total - ground - high, 0)),
-                high_air_s=figure(high),
+                distance_uu=rounded((by_time[player] or 0) * total, 0),
+                slow_s=rounded(slow),
+                boost_speed_s=rounded(max(total - slow - supersonic, 0)),
+                supersonic_s=rounded(supersonic),
+                ground_s=rounded(ground),
+                low_air_s=rounded(max(total - ground - high, 0)),
+                high_air_s=rounded(high),
                 powerslides=slides[player] if has_handbrake else None,
-                powerslide_s=figure(slide_s) if has_handbrake else None,
+                powerslide_s=rounded(slide_s) if has_handbrake else None,
             )
         )
     return results

@@ -1,11 +1,11 @@
 """Where each player was: on the pitch, against the ball, and among their teammates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from backpost.analysis.declaration import declare
-from backpost.analysis.view import Figures, View
+from backpost.analysis.view import PerPlayer, View
 from backpost.arrays import Floats, Ints, length
 from backpost.match.timeline import Phase
 
@@ -16,6 +16,8 @@ HeatMap = tuple[tuple[float, ...], ...]  # seconds; rows run from -y to +y, colu
 
 @dataclass(frozen=True)
 class PlayerPositioning:
+    """Where one player was: on the pitch, against the ball, and among their teammates."""
+
     defensive_third_pct: float | None = declare(
         "Own third", "Time in their own third of the arena's length", "mean", "%"
     )
@@ -81,13 +83,13 @@ class PlayerPositioning:
         average_digits=0,
         short="To mates",
     )
-    heat_map: HeatMap | None = None
+    heat_map: HeatMap | None = field(default=None, repr=False)
 
 
 def analyse_positioning(view: View, *, has_ball: bool, has_ends: bool) -> list[PlayerPositioning]:
     match = view.match
-    unknown: Figures = [None] * len(match.players)
-    columns: dict[str, Figures] = {}
+    unknown: PerPlayer = [None] * len(match.players)
+    columns: dict[str, PerPlayer] = {}
     mates = match.cars_on_field[match.side] - 1
     in_company = view.seconds * (mates > 0)
     if has_ends:
@@ -126,7 +128,7 @@ def analyse_positioning(view: View, *, has_ball: bool, has_ends: bool) -> list[P
 
 
 def heat_maps(view: View, position: Floats, seconds: Floats) -> list[HeatMap | None]:
-    """One for each body on the first axis. Time in a goal counts for the square in front of it."""
+    """Return a map for each body. Time in a goal counts for the square in front of the goal."""
     arena = view.match.arena
 
     def cells(values: Floats, half_size: float, count: int) -> Ints:
@@ -146,7 +148,7 @@ def heat_maps(view: View, position: Floats, seconds: Floats) -> list[HeatMap | N
 
 
 def _rank(view: View, values: Floats) -> Ints:
-    """How many teammates have a lower value. A tie, as at kickoff, goes to the earlier player."""
+    """Count the teammates with a lower value. A tie, as at kickoff, goes to the earlier player."""
     rank = np.zeros(values.shape, np.int8)
     for first, second in view.pairs:
         rank[first] += values[second] < values[first]
@@ -154,7 +156,7 @@ def _rank(view: View, values: Floats) -> Ints:
     return rank
 
 
-def _teammate_distance(view: View, mates: Ints) -> Figures:
+def _teammate_distance(view: View, mates: Ints) -> PerPlayer:
     position = view.match.cars.position
     total = np.zeros(mates.shape, np.float32)
     for first, second in view.pairs:

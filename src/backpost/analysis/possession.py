@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.touches import Contacts, TouchSettings
-from backpost.analysis.view import Moment, Point, View, figure, point, ratio
+from backpost.analysis.view import Moment, Point, View, point, ratio, rounded
 from backpost.match.teams import TEAMS, Team
 
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
@@ -17,6 +17,8 @@ _SAVE_LAG_S = 3.0
 
 @dataclass(frozen=True)
 class Touch(Moment):
+    """One touch of the ball, and what came of it."""
+
     player: str
     team: Team
     position_uu: Point | None  # the ball's
@@ -26,7 +28,7 @@ class Touch(Moment):
 
 
 @dataclass(frozen=True)
-class Attempt(Moment):
+class ShotOrSave(Moment):
     """A shot or a save that the game awarded, at the touch that earned it if that was found."""
 
     player: str
@@ -38,6 +40,8 @@ class Attempt(Moment):
 
 @dataclass(frozen=True)
 class PlayerTouches:
+    """One player's touches of the ball, counted by what came of them."""
+
     count: int | None = declare("Touches", "Touches of the ball", "sum")
     passes: int | None = declare("Passes", "Touches whose outcome was a pass", "sum", better="more")
     passes_received: int | None = declare(
@@ -57,6 +61,8 @@ class PlayerTouches:
 
 @dataclass(frozen=True)
 class TeamPossession:
+    """How much of the match a team had the ball, and kept it in the opponents' half."""
+
     possession_pct: float | None = declare(
         "Possession", "Time as the last team to have touched the ball", "mean", "%", better="more"
     )
@@ -66,7 +72,7 @@ class TeamPossession:
 
 
 def scoring_touches(view: View, contacts: Contacts) -> list[int | None]:
-    """For each goal, the scoring team's last touch."""
+    """Return, for each goal, the index of the scoring team's last touch."""
     match = view.match
     return [
         None if g.frame is None else contacts.latest(match, match.teammates(g.team), g.frame)
@@ -97,7 +103,7 @@ def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tup
                 player=who.id,
                 team=who.team,
                 position_uu=point(match.ball.position[frame]),
-                ball_speed_uups=figure(match.ball.speed[contacts.last_frame[index]], 0),
+                ball_speed_uups=rounded(match.ball.speed[contacts.last_frame[index]], 0),
                 aerial=bool(contacts.aerial[index]),
                 outcome=outcome[index],
             )
@@ -125,10 +131,10 @@ def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]
     ]
 
 
-def list_attempts(
+def list_shots_or_saves(
     view: View, contacts: Contacts, touches: tuple[Touch, ...], counter: str
-) -> tuple[Attempt, ...]:
-    """`counter` is "shots" or "saves"."""
+) -> tuple[ShotOrSave, ...]:
+    """Return what the game awarded on one counter, which is "shots" or "saves"."""
     match, timeline = view.match, view.match.timeline
     attempts = []
     for frame, player, amount in match.counters.changes[counter]:
@@ -141,11 +147,11 @@ def list_attempts(
                 index if now_s - timeline.time_s[contacts.last_frame[index]] < _SAVE_LAG_S else None
             )
         if index is None:
-            attempts.append(Attempt(*view.when(frame), who.id, who.team, None, None, False))
+            attempts.append(ShotOrSave(*view.when(frame), who.id, who.team, None, None, False))
             continue
         touch = touches[index]
         attempts.append(
-            Attempt(
+            ShotOrSave(
                 *view.when(int(contacts.frame[index])),
                 who.id,
                 who.team,

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DoubleCommit
-from backpost.analysis.view import View, figure, ratio
+from backpost.analysis.view import View, ratio, rounded
 from backpost.arrays import Bools, Floats, dot, length, runs
 from backpost.match.teams import TEAMS, Team
 
@@ -25,6 +25,8 @@ class RotationSettings:
 
 @dataclass(frozen=True)
 class PlayerRotation:
+    """How one player moved between attack and defence, in 2v2 and 3v3."""
+
     chase_pct: float | None = declare(
         "Ball chasing",
         "Time approaching the ball within 2,000 uu while a teammate is nearer",
@@ -49,6 +51,8 @@ class PlayerRotation:
 
 @dataclass(frozen=True)
 class RotationMinute:
+    """A team's rotation in one minute of the game clock."""
+
     minute: int  # from 1, by the game clock
     overtime: bool
     teammate_distance_uu: float | None
@@ -58,6 +62,8 @@ class RotationMinute:
 
 @dataclass(frozen=True)
 class TeamRotation:
+    """How a team kept its shape: its spacing, its double commits, and each minute's figures."""
+
     teammate_distance_uu: float | None = declare(
         "Spacing",
         "The mean distance between each pair of teammates",
@@ -91,7 +97,7 @@ def analyse_rotation(
     elapsed_s = np.concatenate([[0], view.rule_time_s])
     players = [
         PlayerRotation(
-            chase, offensive, figure(100 - offensive), _count_runs(elapsed_s, run, settings), post
+            chase, offensive, rounded(100 - offensive), _count_runs(elapsed_s, run, settings), post
         )
         if offensive is not None
         else PlayerRotation()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backpost.analysis.declaration import Declaration, declare_inside
-from backpost.analysis.view import figure
+from backpost.analysis.view import rounded
 from backpost.arrays import runs
 from backpost.match.model import Match
 from backpost.match.names import map_name, playlist_name
@@ -30,12 +30,16 @@ class SummarySettings:
 
 @dataclass(frozen=True)
 class Score:
+    """Each team's goals. They are None where the replay cannot tell, as in Knockout."""
+
     blue: int | None
     orange: int | None
 
 
 @dataclass(frozen=True)
-class Summary:
+class MatchSummary:
+    """What was played, when, and how it ended. docs/figures.md defines the fields."""
+
     guid: str | None
     recording_id: str | None
     title: str | None
@@ -60,7 +64,7 @@ class Summary:
     spectators: tuple[str, ...]
 
 
-def summarise(match: Match, settings: SummarySettings) -> Summary:
+def summarise(match: Match, settings: SummarySettings) -> MatchSummary:
     info, result, timeline = match.info, match.result, match.timeline
     has_frames = len(timeline) > 0
     has_teams = has_frames and result.score is not None
@@ -68,7 +72,7 @@ def summarise(match: Match, settings: SummarySettings) -> Summary:
     if has_frames and (duration_s is None or match.first_frame):
         duration_s = float(timeline.delta_s[timeline.clock_running].sum())
     uneven_s = _uneven_seconds(match, settings) if has_teams else None
-    return Summary(
+    return MatchSummary(
         guid=info.guid,
         recording_id=info.recording_id,
         title=info.title,
@@ -80,13 +84,13 @@ def summarise(match: Match, settings: SummarySettings) -> Summary:
         match_type=info.match_type,
         team_size=_team_size(match, settings),
         started_at=info.started_at,
-        duration_s=figure(duration_s),
+        duration_s=rounded(duration_s),
         overtime=bool(timeline.overtime.any()) if has_frames else None,
         forfeit=result.forfeit,
         ended_early=result.ended_early,
         restarted=match.first_frame > 0 if has_frames else None,
         uneven_teams=None if uneven_s is None else uneven_s > 0,
-        uneven_s=figure(uneven_s),
+        uneven_s=rounded(uneven_s),
         score=Score(*(result.score[team] if result.score else None for team in TEAMS)),
         winner=result.winner,
         recorded_by=info.recorded_by,
@@ -95,7 +99,7 @@ def summarise(match: Match, settings: SummarySettings) -> Summary:
 
 
 def _team_size(match: Match, settings: SummarySettings) -> int | None:
-    """By the cars on the field: a private lobby's limit says little about who played."""
+    """Count the cars on the field, since a private lobby's limit says little about who played."""
     if not len(match.timeline):
         sizes = [len(match.teammates(team)) for team in TEAMS]
         lobby = match.info.lobby_team_size

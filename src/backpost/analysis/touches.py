@@ -32,7 +32,7 @@ class TouchSettings:
 
 @dataclass(frozen=True, eq=False)
 class Contacts:
-    """Touches as arrays, in order."""
+    """The touches of a match as arrays, in order."""
 
     frame: Ints
     last_frame: Ints  # of the contacts merged into it
@@ -41,7 +41,7 @@ class Contacts:
     aerial_uu: float
 
     def latest(self, match: Match, players: list[int], frame: int) -> int | None:
-        """The index of the last touch by one of `players` up to `frame`, in the same rally."""
+        """Return the index of the last touch by `players` up to `frame`, in the same rally."""
         last, index = int(self.frame.searchsorted(frame, side="right")) - 1, -1
         for player in players:
             own = self._by_player.get(player, [])
@@ -59,6 +59,8 @@ class Contacts:
 
 
 class _Deflections(NamedTuple):
+    """The frames at which something other than gravity moved the ball."""
+
     frame: Ints
     previous: Ints  # the ball's update before
     push: Floats
@@ -83,7 +85,7 @@ def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
 
 
 def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -> Ints:
-    """Frames and players: the nearest car of the team that the game credits, if within reach."""
+    """Return frames and players: the credited team's nearest car, where it is within reach."""
     frame, previous, push, team_changed = deflections
     if not len(frame) or not match.players:
         return np.empty((2, 0), np.intp)
@@ -103,7 +105,7 @@ def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -
 
 
 def _from_afar(match: Match, deflected: Ints) -> Ints:
-    """Frames and players: picking the ball up, and power-ups, which the game counts as touches."""
+    """Return the frames and players of pickups of the ball and power-ups, which are touches."""
     state, timeline = match.ball_state, match.timeline
     picked_up = differs_from_previous(state.carrier) & (state.carrier >= 0) & timeline.live
     found = [(frame, state.carrier[frame]) for frame in np.flatnonzero(picked_up)]
@@ -115,14 +117,14 @@ def _from_afar(match: Match, deflected: Ints) -> Ints:
 
 
 def closest_approach(before: Floats, after: Floats) -> Floats:
-    """The least length of an offset that moves steadily from `before` to `after`."""
+    """Return the least length of an offset that moves steadily from `before` to `after`."""
     step = after - before
     along = np.clip(-dot(before, step) / np.maximum(dot(step, step), 1e-6), 0, 1)
     return np.fmin(length(before + step * along[..., None]), length(after))
 
 
 def _deflections(match: Match, settings: TouchSettings) -> _Deflections:
-    """Where the ball left free flight or changed team."""
+    """Find where the ball left free flight, or the team that last hit it changed."""
     ball, timeline, hit_team = match.ball, match.timeline, match.ball_state.last_hit_team
     changed = np.zeros(len(timeline), bool)
     changed[1:] = (hit_team[1:] != hit_team[:-1]) & (hit_team[1:] >= 0)

@@ -14,7 +14,7 @@ from backpost.match.teams import Team
 NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
 KPH_PER_UUPS = 0.036  # one uu is a centimetre
 
-Figures = list[float | None]  # one for each player
+PerPlayer = list[float | None]  # one for each player
 Point = tuple[float, float, float]
 
 
@@ -28,8 +28,8 @@ class Moment:
     overtime: bool | None
 
 
-def figure(value: float | None, digits: int = 2) -> float | None:
-    """A plain rounded number, or None where the sum had nothing in it."""
+def rounded(value: float | None, digits: int = 2) -> float | None:
+    """Return a plain rounded number, or None for a value that is unknown or not finite."""
     if value is None or not math.isfinite(value):
         return None
     scale: int = 10**digits
@@ -37,26 +37,31 @@ def figure(value: float | None, digits: int = 2) -> float | None:
 
 
 def ratio(part: float, whole: float, scale: float = 1.0) -> float | None:
-    return figure(scale * part / whole) if whole > 0 else None
+    """Return `scale * part / whole`, rounded, or None if the whole is empty."""
+    return rounded(scale * part / whole) if whole > 0 else None
 
 
 def point(vector: Floats) -> Point | None:
+    """Return a position in whole uu, or None if it is unknown."""
     x, y, z = vector.tolist()
     return (round(x, 0), round(y, 0), round(z, 0)) if math.isfinite(x + y + z) else None
 
 
 def clock_text(clock_s: int | None, overtime: bool | None) -> str:
-    """As the game shows it: 3:07, or +0:42 in overtime."""
+    """Return the clock as the game shows it: 3:07, or +0:42 in overtime."""
     if clock_s is None:
         return "-"
     return f"{'+' if overtime else ''}{clock_s // 60}:{clock_s % 60:02d}"
 
 
 def attack_sign(team: Team) -> int:
+    """Return the sign of y at the goal that the team attacks."""
     return 1 if team == "blue" else -1
 
 
 class View:
+    """A match seen through one convention: which frames count, and how much each one weighs."""
+
     def __init__(self, match: Match, convention: Convention) -> None:
         self.match = match
         self.convention = convention
@@ -113,27 +118,28 @@ class View:
             if side[first] == side[second] and (self.on_field[first] & self.on_field[second]).any()
         ]
 
-    def time_in(self, mask: Bools) -> Figures:
-        """Seconds for which `mask` held, or None for a player who never drove."""
+    def time_in(self, mask: Bools) -> PerPlayer:
+        """Return the seconds for which `mask` held, or None for a player who never drove."""
         totals = np.vecdot(self.seconds, mask.astype(np.float32)).tolist()
         played = self.seconds_played
         return [total if some else None for total, some in zip(totals, played, strict=True)]
 
-    def percent(self, mask: Bools, weight: Floats | None = None) -> Figures:
+    def percent(self, mask: Bools, weight: Floats | None = None) -> PerPlayer:
+        """Return the share of each player's time, or of `weight`, for which `mask` held."""
         weight = self.seconds if weight is None else weight
         return self._weighted(mask.astype(np.float32), weight, 100)
 
-    def mean(self, values: Floats, weight: Floats | None = None) -> Figures:
-        """Of values that are never negative, over the frames at which they are known."""
+    def mean(self, values: Floats, weight: Floats | None = None) -> PerPlayer:
+        """Return each player's mean over the frames that know it. No value may be negative."""
         weight = (self.seconds if weight is None else weight) * (values >= 0)
         return self._weighted(np.fmax(values, 0), weight, 1)
 
     def when(self, frame: int) -> tuple[int, float, int | None, bool]:
-        """The fields of a Moment."""
+        """Return the fields of the `Moment` at this frame."""
         timeline = self.match.timeline
         time_s = round(timeline.time_s.item(frame) * 100) / 100
         return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
 
-    def _weighted(self, values: Floats, weight: Floats, scale: float) -> Figures:
+    def _weighted(self, values: Floats, weight: Floats, scale: float) -> PerPlayer:
         parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()
         return [ratio(part, whole, scale) for part, whole in zip(parts, wholes, strict=True)]

@@ -7,7 +7,7 @@ from typing import Any
 from backpost.analysis import possession
 from backpost.analysis.awards import explain_scores
 from backpost.analysis.boost import analyse_boost, list_pads
-from backpost.analysis.collisions import find_bumps, list_demolitions, tally
+from backpost.analysis.collisions import count_collisions, find_bumps, list_demolitions
 from backpost.analysis.conventions import ConventionName, convention_named
 from backpost.analysis.double_commits import find_double_commits
 from backpost.analysis.goals import analyse_goals
@@ -17,9 +17,9 @@ from backpost.analysis.movement import analyse_movement
 from backpost.analysis.ping import analyse_ping
 from backpost.analysis.positioning import analyse_positioning, heat_maps
 from backpost.analysis.rotation import TeamRotation, analyse_rotation, approaching_ball
-from backpost.analysis.summary import Summary, summarise
+from backpost.analysis.summary import MatchSummary, summarise
 from backpost.analysis.touches import find_contacts
-from backpost.analysis.view import View, figure
+from backpost.analysis.view import View, rounded
 from backpost.fairplay.audit import audit
 from backpost.fairplay.bots.assessment import assess_players
 from backpost.fairplay.bots.classic import classic_scores
@@ -38,9 +38,26 @@ def analyze(
     convention: ConventionName = "live",
     settings: Mapping[str, float] | None = None,
 ) -> Report:
-    """The full report on a replay, or on the path or bytes of one.
+    """Analyse one replay, and return the report of everything that it can tell.
 
-    `settings` changes thresholds by name, as in `{"rotation.chase_uu": 1800}`.
+    A figure that the replay cannot give is None, and the report's `unavailable` says why. If only
+    the header can be read, the report has the result and the scoreboard, and is not `complete`.
+
+    Args:
+        replay: A `Replay` from `load`, or the path or the bytes of a replay file.
+        convention: Which frames count. "live" leaves out countdowns and celebrations.
+            "ballchasing" and "classic" count as ballchasing.com and rlr-tools do.
+        settings: Thresholds to change, by name, as in `{"rotation.chase_uu": 1800}`.
+            `backpost settings` lists them.
+
+    Raises:
+        ReplayError: The file cannot be read as a replay.
+        SettingsError: A setting or the convention is unknown, or a value is out of range.
+
+    Example:
+        >>> report = backpost.analyze("match.replay")
+        >>> report.match.mode, len(report.players)
+        ('Soccar', 4)
     """
     thresholds = Settings().changed(settings or {})
     rules = convention_named(convention)
@@ -48,111 +65,117 @@ def analyze(
     match = replay.match
     view = View(match, rules)
     summary = summarise(match, thresholds.summary)
-    parts = _Parts(view)
+    draft = _Draft(view)
     if replay.stream_problem:
-        parts.gaps.add("only the header could be read", "all")
-        parts.whole["goals"] = analyse_goals(view, None, ())
+        draft.gaps.add("only the header could be read", "all")
+        draft.report_fields["goals"] = analyse_goals(view, None, ())
     else:
-        parts.gaps = find_gaps(match, summary, thresholds.boost)
-        _analyse_cars(parts, thresholds)
-        _analyse_ball(parts, thresholds)
+        draft.gaps = find_gaps(match, summary, thresholds.boost)
+        _analyse_cars(draft, thresholds)
+        _analyse_ball(draft, thresholds)
     classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
-    parts.by_player["bot"] = assess_players(match, classic, thresholds.bot)
+    draft.player_fields["bot"] = assess_players(match, classic, thresholds.bot)
     report = Report(
         schema=SCHEMA,
         file=replay.file,
         sha256=replay.sha256,
         complete=replay.stream_problem is None,
         convention=convention,
-        warnings=(*_file_warnings(replay, summary), *match.warnings, *parts.gaps.warnings),
+        warnings=(*_file_warnings(replay, summary), *match.warnings, *draft.gaps.warnings),
         alarms=audit(replay).alarms,
-        unavailable=parts.gaps.unavailable,
+        unavailable=draft.gaps.unavailable,
         takeaways=(),
         match=summary,
         teams={
             team: TeamReport(
-                match.info.team_names.get(team), parts.rotation[team], parts.possession[team]
+                match.info.team_names.get(team), draft.rotation[team], draft.possession[team]
             )
             for team in TEAMS
         },
         players=tuple(
-            PlayerReport(**vars(player), **{k: v[index] for k, v in parts.by_player.items()})
+            PlayerReport(**vars(player), **{k: v[index] for k, v in draft.player_fields.items()})
             for index, player in enumerate(match.players)
         ),
-        **parts.whole,
+        **draft.report_fields,
     )
     return replace(report, takeaways=find_takeaways(view, report, thresholds.takeaway))
 
 
-class _Parts:
+class _Draft:
     """A report's fields as they are worked out. One that is never set keeps its empty default."""
 
     def __init__(self, view: View) -> None:
         self.view = view
         self.gaps = Gaps()
-        self.whole: dict[str, Any] = {}
-        self.by_player: dict[str, list[Any]] = {}
+        self.report_fields: dict[str, Any] = {}
+        self.player_fields: dict[str, list[Any]] = {}
         self.rotation = dict.fromkeys(TEAMS, TeamRotation())
         self.possession = dict.fromkeys(TEAMS, possession.TeamPossession())
 
 
-def _analyse_cars(parts: _Parts, settings: Settings) -> None:
-    view, gaps, match = parts.view, parts.gaps, parts.view.match
+def _analyse_cars(draft: _Draft, settings: Settings) -> None:
+    view, gaps, match = draft.view, draft.gaps, draft.view.match
     if gaps.allows("awards"):
         timeline, awards, reason = explain_scores(view, settings.award)
-        parts.whole["score_timeline"], parts.by_player["awards"] = timeline, awards
+        draft.report_fields["score_timeline"], draft.player_fields["awards"] = timeline, awards
         if reason:
             gaps.add(reason, "awards")
     if not gaps.allows("cars"):
         return
     demolitions, bumps = list_demolitions(view), find_bumps(view, settings.bump)
-    parts.whole |= {"demolitions": demolitions, "bumps": bumps, "pads": list_pads(match)}
+    draft.report_fields |= {"demolitions": demolitions, "bumps": bumps, "pads": list_pads(match)}
     supersonic = match.cars.speed >= settings.movement.supersonic_uups
-    parts.by_player |= {
-        "played_s": [figure(seconds) for seconds in view.seconds_played],
+    draft.player_fields |= {
+        "played_s": [rounded(seconds) for seconds in view.seconds_played],
         "boost": analyse_boost(view, settings.boost, supersonic),
         "kickoff": analyse_kickoffs(view, settings.kickoff),
         "movement": analyse_movement(view, settings.movement),
         "positioning": analyse_positioning(
             view, has_ball=gaps.allows("ball"), has_ends=gaps.allows("ends")
         ),
-        "demos": tally(view, demolitions),
-        "bumps": tally(view, bumps),
+        "demos": count_collisions(view, demolitions),
+        "bumps": count_collisions(view, bumps),
         "ping": analyse_ping(view),
     }
 
 
-def _analyse_ball(parts: _Parts, settings: Settings) -> None:
-    view, gaps, match = parts.view, parts.gaps, parts.view.match
+def _analyse_ball(draft: _Draft, settings: Settings) -> None:
+    view, gaps, match = draft.view, draft.gaps, draft.view.match
     contacts = find_contacts(match, settings.touch)
     if gaps.allows("touches"):
         touches = possession.list_touches(view, contacts, settings.touch)
-        parts.by_player["touches"] = possession.count_touches(view, touches)
-        parts.possession = possession.team_possession(view)
-        parts.whole |= {
+        draft.player_fields["touches"] = possession.count_touches(view, touches)
+        draft.possession = possession.team_possession(view)
+        draft.report_fields |= {
             "touches": touches,
-            "saves": possession.list_attempts(view, contacts, touches, "saves"),
+            "saves": possession.list_shots_or_saves(view, contacts, touches, "saves"),
             "goals": analyse_goals(view, contacts, touches),
         }
         if gaps.allows("shots"):
-            parts.whole["shots"] = possession.list_attempts(view, contacts, touches, "shots")
+            draft.report_fields["shots"] = possession.list_shots_or_saves(
+                view, contacts, touches, "shots"
+            )
     else:
-        parts.whole["goals"] = analyse_goals(view, None, ())
+        draft.report_fields["goals"] = analyse_goals(view, None, ())
     if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):
-        parts.whole["kickoffs"] = analyse_kickoff_outcomes(view, contacts, settings.kickoff_outcome)
+        draft.report_fields["kickoffs"] = analyse_kickoff_outcomes(
+            view, contacts, settings.kickoff_outcome
+        )
     if gaps.allows("ball"):
         seconds = view.frame_s * match.ball.present
-        (parts.whole["ball_heat_map"],) = heat_maps(view, match.ball.position[None], seconds[None])
+        (draft.report_fields["ball_heat_map"],) = heat_maps(
+            view, match.ball.position[None], seconds[None]
+        )
     if gaps.allows("rotation"):
         approaching = approaching_ball(view)
         known = contacts if gaps.allows("touches") else None
         commits = find_double_commits(view, approaching, known, settings.double_commit)
-        parts.by_player["rotation"], parts.rotation = analyse_rotation(
+        draft.player_fields["rotation"], draft.rotation = analyse_rotation(
             view, approaching, commits, settings.rotation
         )
 
 
-def _file_warnings(replay: Replay, summary: Summary) -> list[str]:
+def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:
     warnings = []
     container, match = container_of(replay), replay.match
     for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.boost import BoostSettings, pad_problem
 from backpost.analysis.rotation import ROTATING_TEAM_SIZES
-from backpost.analysis.summary import Summary
+from backpost.analysis.summary import MatchSummary
 from backpost.match.model import Match
 
 _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
@@ -18,6 +18,8 @@ _UPGRADE = "If it comes from a new game patch, upgrade backpost."
 
 @dataclass
 class Gaps:
+    """The subjects that a report has no figures for, each with its reason."""
+
     unavailable: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     recent: bool = True
@@ -35,7 +37,8 @@ class Gaps:
         self.warnings.append(f"{text} {_UPGRADE}" if self.recent else text)
 
 
-def find_gaps(match: Match, summary: Summary, settings: BoostSettings) -> Gaps:
+def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> Gaps:
+    """Work out which subjects this match cannot give figures for."""
     gaps = Gaps(recent=(summary.started_at or "9999") >= _RECENT_FROM)
     timeline, inputs = match.timeline, match.inputs
     long_enough = float(timeline.delta_s[timeline.live].sum()) >= _ENOUGH_PLAY_S

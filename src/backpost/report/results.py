@@ -5,7 +5,7 @@ from typing import Any
 
 from backpost.analysis.awards import PlayerAwards, ScoreChange
 from backpost.analysis.boost import Pad, PlayerBoost
-from backpost.analysis.collisions import BUMP_FIGURES, DEMO_FIGURES, Collision, Tally
+from backpost.analysis.collisions import BUMP_FIGURES, DEMO_FIGURES, Collision, CollisionCounts
 from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DOUBLE_COMMIT_FIGURES
 from backpost.analysis.goals import GoalReport
@@ -14,9 +14,9 @@ from backpost.analysis.kickoff_outcomes import KickoffOutcome
 from backpost.analysis.movement import PlayerMovement
 from backpost.analysis.ping import PlayerPing
 from backpost.analysis.positioning import HeatMap, PlayerPositioning
-from backpost.analysis.possession import Attempt, PlayerTouches, TeamPossession, Touch
+from backpost.analysis.possession import PlayerTouches, ShotOrSave, TeamPossession, Touch
 from backpost.analysis.rotation import PlayerRotation, TeamRotation
-from backpost.analysis.summary import SCOREBOARD_FIGURES, Summary
+from backpost.analysis.summary import SCOREBOARD_FIGURES, MatchSummary
 from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
 from backpost.match.accounts import Scoreboard
@@ -28,6 +28,8 @@ SCHEMA = 1
 
 @dataclass(frozen=True)
 class PlayerReport:
+    """One player in one match: who they are, and their figures by subject."""
+
     id: str
     name: str
     team: Team
@@ -48,8 +50,8 @@ class PlayerReport:
     rotation: PlayerRotation = field(default_factory=PlayerRotation)
     movement: PlayerMovement = field(default_factory=PlayerMovement)
     positioning: PlayerPositioning = field(default_factory=PlayerPositioning)
-    demos: Tally = field(default_factory=Tally, metadata=DEMO_FIGURES)
-    bumps: Tally = field(default_factory=Tally, metadata=BUMP_FIGURES)
+    demos: CollisionCounts = field(default_factory=CollisionCounts, metadata=DEMO_FIGURES)
+    bumps: CollisionCounts = field(default_factory=CollisionCounts, metadata=BUMP_FIGURES)
     touches: PlayerTouches = field(default_factory=PlayerTouches)
     awards: PlayerAwards = field(default_factory=PlayerAwards)
     ping: PlayerPing = field(default_factory=PlayerPing)
@@ -57,6 +59,8 @@ class PlayerReport:
 
 @dataclass(frozen=True)
 class TeamReport:
+    """One team in one match: its name, and the figures that belong to no single player."""
+
     name: str | None  # a club's or a private match's own name for it
     rotation: TeamRotation = field(metadata=DOUBLE_COMMIT_FIGURES)
     possession: TeamPossession
@@ -64,6 +68,8 @@ class TeamReport:
 
 @dataclass(frozen=True)
 class Takeaway:
+    """A finding that the report opens with, as a sentence."""
+
     kind: str
     text: str
     team: Team
@@ -73,7 +79,17 @@ class Takeaway:
 
 @dataclass(frozen=True)
 class Report:
-    """Everything known about one replay. What the file cannot tell is None."""
+    """Everything known about one replay, as `analyze` returns it.
+
+    `match` has the result, `players` and `teams` the figures, and `goals`, `touches` and the other
+    tuples the events in order. Events name players by id. What the replay cannot tell is None, and
+    `unavailable` says why. docs/figures.md defines every figure.
+
+    Example:
+        >>> report = backpost.analyze("match.replay")
+        >>> sum(player.scoreboard.goals for player in report.players) == len(report.goals)
+        True
+    """
 
     schema: int
     file: str
@@ -84,25 +100,44 @@ class Report:
     alarms: tuple[str, ...]  # the audit's: signs that the file was edited
     unavailable: dict[str, str]  # subject -> why its figures are None
     takeaways: tuple[Takeaway, ...]
-    match: Summary
+    match: MatchSummary
     teams: dict[Team, TeamReport]
     goals: tuple[GoalReport, ...]
     players: tuple[PlayerReport, ...]
     kickoffs: tuple[KickoffOutcome, ...] | None = None
     touches: tuple[Touch, ...] | None = None
-    shots: tuple[Attempt, ...] | None = None
-    saves: tuple[Attempt, ...] | None = None
+    shots: tuple[ShotOrSave, ...] | None = None
+    saves: tuple[ShotOrSave, ...] | None = None
     demolitions: tuple[Collision, ...] | None = None
     bumps: tuple[Collision, ...] | None = None
     score_timeline: tuple[ScoreChange, ...] | None = None
     pads: tuple[Pad, ...] | None = None
     ball_heat_map: HeatMap | None = None
 
+    def __repr__(self) -> str:
+        match = self.match
+        players = ", ".join(repr(player.name) for player in self.players)
+        return (
+            f"<Report of {self.file!r}: {match.mode}, blue {match.score.blue} - "
+            f"{match.score.orange} orange, players {players}>"
+        )
+
     def to_dict(self) -> dict[str, Any]:
-        """The report as `backpost analyze --json` prints it."""
+        """Return the report as plain dicts and lists, as `backpost analyze --json` prints it.
+
+        Example:
+            >>> backpost.analyze("match.replay").to_dict()["match"]["team_size"]
+            2
+        """
         plain: dict[str, Any] = to_plain(self)
         return plain
 
     def name_of(self, player_id: str | None) -> str | None:
-        """Events refer to players by id; this gives the name."""
+        """Return the name of the player with this id, or None if nobody in the match has it.
+
+        Example:
+            >>> report = backpost.analyze("match.replay")
+            >>> report.name_of(report.goals[0].scorer) == report.goals[0].scorer_name
+            True
+        """
         return next((player.name for player in self.players if player.id == player_id), None)

@@ -1,5 +1,6 @@
 """Every threshold by name. Each is defined, with its reason, beside the formula that uses it."""
 
+import difflib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 
@@ -23,6 +24,8 @@ _LARGEST = 1e9
 
 @dataclass(frozen=True)
 class Settings:
+    """The thresholds of every analysis, by subject."""
+
     summary: SummarySettings = field(default_factory=SummarySettings)
     kickoff: KickoffSettings = field(default_factory=KickoffSettings)
     kickoff_outcome: KickoffOutcomeSettings = field(default_factory=KickoffOutcomeSettings)
@@ -38,7 +41,7 @@ class Settings:
     bot: BotSettings = field(default_factory=BotSettings)
 
     def by_name(self) -> dict[str, float]:
-        """`{"rotation.chase_uu": 2000.0, ...}`."""
+        """Return every threshold by its full name, as in `{"rotation.chase_uu": 2000.0}`."""
         return {
             f"{subject}.{name}": value
             for subject, values in asdict(self).items()
@@ -46,12 +49,11 @@ class Settings:
         }
 
     def changed(self, changes: Mapping[str, float]) -> "Settings":
+        """Return a copy with these thresholds changed, or raise SettingsError for a bad one."""
         known = self.by_name() if changes else {}
         settings = self
         for name, value in changes.items():
             if name not in known:
-                import difflib
-
                 close = difflib.get_close_matches(name, known, n=1)
                 hint = f"Did you mean {close[0]}? " if close else ""
                 raise SettingsError(

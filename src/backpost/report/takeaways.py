@@ -27,7 +27,8 @@ class TakeawaySettings:
 
 
 def find_takeaways(view: View, report: Report, settings: TakeawaySettings) -> tuple[Takeaway, ...]:
-    found = [*_players(report, settings), *_hardest_goal(report)]
+    """Return the findings that account for the most goals, the weightiest first."""
+    found = [*_players(report, settings), *_fastest_goal(report)]
     for team in TEAMS:
         found += [
             *_defending(report, team, settings),
@@ -128,10 +129,10 @@ def _players(report: Report, settings: TakeawaySettings) -> Found:
     players = [p for p in report.players if (p.played_s or 0) >= settings.least_played_s]
     if not players:
         return
-    driest = max(players, key=lambda p: p.boost.zero_pct or 0)
-    if (share := driest.boost.zero_pct or 0) >= settings.empty_share_pct:
-        text = f"{driest.name} had no boost for {share:.0f}% of their time on the field"
-        yield share / 25, _takeaway("empty_tank", text, driest.team, player=driest.id)
+    emptiest = max(players, key=lambda p: p.boost.zero_pct or 0)
+    if (share := emptiest.boost.zero_pct or 0) >= settings.empty_share_pct:
+        text = f"{emptiest.name} had no boost for {share:.0f}% of their time on the field"
+        yield share / 25, _takeaway("empty_tank", text, emptiest.team, player=emptiest.id)
     wasted = {
         p.id: 100 * (p.boost.consumed_supersonic or 0) / (p.boost.consumed or 1) for p in players
     }
@@ -146,7 +147,7 @@ def _players(report: Report, settings: TakeawaySettings) -> Found:
         yield saves / 5, _takeaway("saves", text, keeper.team, made, keeper.id)
 
 
-def _hardest_goal(report: Report) -> Found:
+def _fastest_goal(report: Report) -> Found:
     if goals := [goal for goal in report.goals if goal.ball_speed_uups and goal.scorer_name]:
         goal = max(goals, key=lambda g: g.ball_speed_uups or 0)
         kph = (goal.ball_speed_uups or 0) * KPH_PER_UUPS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.analysis.view import figure
+from backpost.analysis.view import rounded
 from backpost.arrays import Array, Bools, Floats, Ints, length, runs
 from backpost.fairplay.bots.counting import GRIDS, STEP_S, Samples, shifted
 from backpost.match.model import Match
@@ -80,7 +80,7 @@ def measure_features(match: Match, samples: Samples) -> list[dict[str, float | N
             | _ball_features(match, samples, motion, player)
             | {"impact_recovery_s": _impact_recovery(samples, motion, player)}
         )
-        rows.append({name: figure(measured.get(name), 3) for name in FEATURES})
+        rows.append({name: rounded(measured.get(name), 3) for name in FEATURES})
     return rows
 
 
