@@ -25,10 +25,6 @@ def base_name(name: str) -> str:
     return name.replace("\\", "/").rpartition("/")[2]
 
 
-def is_zip(path: Path) -> bool:
-    return path.name.lower().endswith(ZIP_SUFFIX) and os.path.isfile(path)  # noqa: PTH113
-
-
 def sidecar_names(name: str) -> tuple[str, str]:
     """What a replay's sidecar is called: by backpost, and by rlr-tools."""
     return name + SIDECAR_SUFFIX, (name.rpartition(".")[0] or name) + SIDECAR_SUFFIX

@@ -6,9 +6,9 @@ import pytest
 
 import backpost
 from backpost import signing
-from backpost.library.importing.sources import Sources, Upload
+from backpost.library import Upload
 from backpost.signing import chain_entry, documents
-from backpost.sources.zips import Refused
+from backpost.sources.walker import Replays
 from tests.core.making import doubles, loaded
 from tests.hard_input import absurd
 from tools.fuzz.texts import zipped
@@ -40,9 +40,8 @@ def test_oversized_members_of_a_zip_are_never_unpacked(monkeypatch):
         return real_open(archive, info)
 
     monkeypatch.setattr(zipfile.ZipFile, "open", watched)
-    first, *_ = Sources([Upload("week.zip", data)])
-    assert isinstance(first, Refused)
-    assert "the limit is 64 MB" in first.reason
+    first, *_ = Replays([Upload("week.zip", data)])
+    assert "the limit is 64 MB" in first.problem
     assert opened == ["ok.replay"]
 
 

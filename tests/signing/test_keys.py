@@ -7,7 +7,7 @@ import pytest
 from backpost import signing
 from backpost.signing.keys import key_path, public_key_path, trust_folder
 from backpost.signing.trust import distrust_key, trust_key
-from backpost.workers.pool import attempt
+from backpost.workers.faults import attempt
 from tests.signing.making import make_key
 
 

@@ -13,7 +13,7 @@ from backpost.signing import generate_key
 from backpost.web.server import guard, imports
 from backpost.web.server.access import Access
 from backpost.web.server.app import create_app
-from backpost.web.server.lanes import Lane
+from backpost.workers.pool import WorkerPool
 from tests.web.conftest import client_of
 
 TOKEN = "a-token-for-these-tests"
@@ -147,10 +147,10 @@ def test_no_route_reads_or_writes_a_path_that_the_client_names(library, tmp_path
 
 def test_a_dead_worker_costs_only_its_own_request():
     async def scenario():
-        lane = Lane(1)
+        pool = WorkerPool(1)
         with pytest.raises(BackpostError, match="worker process died"):
-            await lane.run(os._exit, 1)
-        assert await lane.run(abs, -3) == 3
-        lane.close()
+            await pool.run(os._exit, 1)
+        assert await pool.run(abs, -3) == 3
+        pool.close()
 
     asyncio.run(scenario())

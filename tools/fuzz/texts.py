@@ -10,10 +10,11 @@ from pathlib import Path
 from random import Random
 
 from backpost import BackpostError
-from backpost.library.importing.sources import Sources, Upload
+from backpost.library import Upload
 from backpost.library.league.league_file import load_league
 from backpost.ratings import Ratings, backtest, read_history
 from backpost.ratings.formula import NAMED, Formula
+from backpost.sources.walker import Replays
 from backpost.tables import spreadsheet
 
 _TOKEN = re.compile(rb'"[^"\n]*"|\[[^][\n]*\]|[\w.:+-]+')
@@ -172,4 +173,4 @@ def zip_seeds() -> list[bytes]:
 
 
 def run_zip(data: bytes) -> None:
-    list(Sources([Upload("upload.zip", data), _saved("saved.zip", data)]))
+    list(Replays([Upload("upload.zip", data), _saved("saved.zip", data)]))

@@ -4,6 +4,7 @@ import errno
 import gc
 import importlib
 import io
+import logging
 import os
 import sys
 from typing import Any
@@ -12,6 +13,8 @@ import click
 
 from backpost.cli.views.terminal import print_error
 from backpost.errors import BackpostError
+from backpost.version import VERSION
+from backpost.workers.faults import describe_fault, start_debug_log
 
 # Heading -> command -> the module in this package that defines it, imported only when used.
 COMMANDS = {
@@ -53,6 +56,8 @@ COMMANDS = {
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 _INTERRUPTED = 130
 
+_log = logging.getLogger(__name__)
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -91,29 +96,47 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BackpostError as error:
-            print_error(str(error))
-            ctx.exit(1)
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except OSError as error:
-            # Windows reports a closed pipe as an invalid argument.
-            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
-                raise BrokenPipeError(errno.EPIPE, "closed pipe") from None
-            print_error(
-                f"{error.filename or 'Reading or writing'}: {error.strerror or error}. "
-                "Check the path, its permissions and the disk's free space."
-            )
-            ctx.exit(1)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise  # Click ends each of these in its own way.
         except KeyboardInterrupt:
+            _log.debug("Interrupted", exc_info=True)
             click.echo("\nStopped.", err=True)
             ctx.exit(_INTERRUPTED)
+        except Exception as error:
+            if _is_closed_pipe_on_windows(error):
+                raise BrokenPipeError(errno.EPIPE, "closed pipe") from None
+            _log.debug("The command failed", exc_info=True)
+            print_error(_explain(error))
+            ctx.exit(1)
+
+
+def _is_closed_pipe_on_windows(error: Exception) -> bool:
+    """Windows reports a closed pipe as an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return invalid and sys.platform == "win32"
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, BackpostError):
+        return str(error)
+    if isinstance(error, OSError):
+        return (
+            f"{error.filename or 'Reading or writing'}: {error.strerror or error}. "
+            "Check the path, its permissions and the disk's free space."
+        )
+    return describe_fault(error, "this command")
+
+
+def _start_debugging(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        ctx.call_on_close(start_debug_log())
+        # The arguments are left out, since one of them may be a token.
+        _log.debug("backpost %s, Python %s on %s", VERSION, sys.version, sys.platform)
 
 
 def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
         from backpost.decode.stream import describe_decoder
-        from backpost.version import VERSION
 
         try:
             click.echo(f"backpost {VERSION} ({describe_decoder()})")
@@ -136,6 +159,14 @@ def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None
     expose_value=False,
     callback=_print_version,
     help="Show the version and the active decoder.",
+)
+@click.option(
+    "--debug",
+    is_flag=True,
+    envvar="BACKPOST_DEBUG",
+    expose_value=False,
+    callback=_start_debugging,
+    help="Print tracebacks and a log to stderr. BACKPOST_DEBUG=1 does the same.",
 )
 @click.pass_context
 def cli(ctx: click.Context) -> None:

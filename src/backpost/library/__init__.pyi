@@ -3,7 +3,6 @@ from .errors import AmbiguousError as AmbiguousError
 from .errors import LeagueError as LeagueError
 from .errors import LibraryError as LibraryError
 from .errors import NotFoundError as NotFoundError
-from .importing.sources import Upload as Upload
 from .league.leaders import Leader as Leader
 from .league.leaders import Leaderboard as Leaderboard
 from .league.league_file import load_league as load_league
@@ -43,3 +42,4 @@ from .results import Participant as Participant
 from .results import Progress as Progress
 from .results import SideEntry as SideEntry
 from .store import Library as Library
+from .store import Upload as Upload

@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from backpost.disk import PathLike, data_folder
 from backpost.library.db import listing
@@ -14,7 +14,9 @@ from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.kept_replays import Shelf
 from backpost.library.db.rows import unpack
 from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.importing.filing import Labels, choose_copy, split_off
 from backpost.library.importing.game_facts import Story
+from backpost.library.importing.run import Importer
 from backpost.library.labels import label, week_label
 from backpost.library.results import (
     EVERY_MATCH,
@@ -27,10 +29,10 @@ from backpost.library.results import (
     MatchPage,
     Progress,
 )
+from backpost.sources.replay_file import ReplayFile
+from backpost.sources.replay_file import Upload as Upload
+from backpost.sources.walker import PathOrUpload, Replays
 from backpost.workers.pool import job_count
-
-if TYPE_CHECKING:
-    from backpost.library.importing.sources import Arrival, Given
 
 OnProgress = Callable[[Progress], None]
 
@@ -87,7 +89,7 @@ class Library:
 
     def import_files(
         self,
-        files: "Given | Iterable[Given]",
+        files: PathOrUpload | Iterable[PathOrUpload],
         *,
         league: str | None = None,
         week: str | int | None = None,
@@ -105,24 +107,19 @@ class Library:
         zips and uploads always are. `restore` lets removed matches in again. `jobs=None` uses as
         many cores as are worth starting. `progress` is called in this thread after each file.
         """
-        from backpost.library.importing.filing import Labels
-        from backpost.library.importing.run import Importer
-        from backpost.library.importing.sources import Sources, Upload
-
-        sources = Sources([files] if isinstance(files, str | os.PathLike | Upload) else files)
+        replays = Replays(files)
         labels = Labels(label(league), week_label(week), _labels(tags))
         importer = Importer(
-            self.database, self.shelf, lambda: sources.total, progress, labels, keep, restore
+            self.database, self.shelf, lambda: replays.expected, progress, labels, keep, restore
         )
-        expected = None if sources.may_be_many() else sources.total
-        return importer.run(sources, job_count(jobs, expected), scheduler)
+        summary = importer.run(replays, job_count(jobs, replays.count), scheduler)
+        importer.forget_failures(replays.opened_zips)
+        return summary
 
     def import_bytes(
         self, data: bytes, name: str, *, sidecar: bytes | None = None, **options: Any
     ) -> ImportSummary:
         """Import a replay or a zip from memory. `options` are those of `import_files`."""
-        from backpost.library.importing.sources import Upload
-
         return self.import_files(Upload(name, data, sidecar), **options)
 
     def refresh(
@@ -134,7 +131,6 @@ class Library:
         progress: OnProgress | None = None,
     ) -> ImportSummary:
         """Analyse again the files that are header-only, or were read by an older backpost."""
-        from backpost.library.importing.run import Importer
         from backpost.report.results import ANALYSIS_VERSION
 
         with self.database.reading() as db:
@@ -146,17 +142,14 @@ class Library:
                 (ANALYSIS_VERSION, *values),
             ).fetchall()
         importer = Importer(self.database, self.shelf, lambda: len(copies), progress)
-        return importer.run(map(self._again, copies), job_count(jobs, len(copies)), scheduler)
+        return importer.run(map(self._stored_file, copies), job_count(jobs, len(copies)), scheduler)
 
-    def _again(self, copy: sqlite3.Row) -> "Arrival":
-        from backpost.library.importing.intake import Incoming
-        from backpost.sources.zips import Refused
-
+    def _stored_file(self, copy: sqlite3.Row) -> ReplayFile:
         try:
             path = copy["path"] and os.fsdecode(copy["path"])
-            return Incoming(copy["name"], self.shelf.read(copy), path=path)
+            return ReplayFile(copy["name"], self.shelf.read(copy), path=path)
         except NotFoundError as error:
-            return Refused(copy["name"], str(error), None)
+            return ReplayFile(copy["name"], problem=str(error))
 
     def count(self, where: MatchFilter = EVERY_MATCH) -> int:
         with self.database.reading() as db:
@@ -294,15 +287,11 @@ class Library:
 
     def choose(self, file: str) -> MatchEntry:
         """Make this file, by name or hash, the copy that counts, whatever contradicts it."""
-        from backpost.library.importing.filing import choose_copy
-
         with self.database.writing() as db:
             return listing.entries(db, [choose_copy(db, listing.resolve_copy(db, file))])[0]
 
     def split(self, file: str) -> MatchEntry:
         """Make this file, by name or hash, a match of its own: it was another game after all."""
-        from backpost.library.importing.filing import split_off
-
         with self.database.writing() as db:
             return listing.entries(db, [split_off(db, listing.resolve_copy(db, file))])[0]
 

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
 
@@ -18,9 +17,8 @@ from backpost.signing.changes import find_changes
 from backpost.signing.digest import file_hash
 from backpost.signing.errors import SigningError
 from backpost.signing.trust import TrustList, load_trust_list, typed_hash
-from backpost.sources.finding import find_files
-from backpost.sources.named import NamedReplays
 from backpost.sources.replay_file import ReplayFile
+from backpost.sources.walker import Replays
 
 ChainStatus = Literal["trusted", "open", "unknown_signer", "broken"]
 
@@ -69,8 +67,7 @@ def verify_chain(
         problems += [mismatch] if mismatch else []
     folder = _Folder(entries)
     if replays is not None:
-        given = [replays] if isinstance(replays, str | os.PathLike) else replays
-        problems += folder.check(find_files(given))
+        problems += folder.check(Replays(replays))
     status: ChainStatus
     if problems:
         status = "broken"
@@ -126,12 +123,14 @@ class _Folder:
         self.found: set[int] = set()
         self.unlisted: list[str] = []
 
-    def check(self, files: list[Path]) -> Iterator[ChainProblem]:
+    def check(self, files: Replays) -> Iterator[ChainProblem]:
         by_hash = {entry.replay.file_hash: entry for entry in self.listed if entry.replay}
         in_place = set()
         listed_names = {_same_name(entry.file or "") for entry in self.listed}
         others: list[tuple[ReplayFile, Entry | None]] = []
-        for file in NamedReplays(files):
+        for file in files:
+            if file.holds_no_replays:
+                continue
             try:
                 entry = by_hash.get(file_hash(file.read()))
             except ReplayError as error:

@@ -16,7 +16,7 @@ from backpost.signing.envelope import spoken_time
 from backpost.signing.errors import SigningError
 from backpost.signing.sidecar import open_sidecar
 from backpost.signing.trust import TrustList, load_trust_list
-from backpost.sources.named import Zipped
+from backpost.sources.replay_file import ReplayFile
 
 Status = Literal["trusted", "unknown_signer", "modified", "invalid", "unsigned", "inconclusive"]
 
@@ -69,7 +69,7 @@ def verify(
     return replace(result, sidecar=None if found is None else str(found))
 
 
-def verify_zipped(file: Zipped, sidecar: PathLike | None, trust: TrustList) -> Verification:
+def verify_zipped(file: ReplayFile, sidecar: PathLike | None, trust: TrustList) -> Verification:
     """Against the sidecar beside it in its zip, unless `sidecar` names one or a folder of them."""
     data, stored, found = file.read(), file.sidecar, None
     if sidecar is not None:

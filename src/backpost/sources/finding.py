@@ -11,20 +11,26 @@ from backpost.disk import REPLAY_SUFFIX, PathLike
 def find_files(
     paths: Iterable[PathLike], suffixes: tuple[str, ...] = (REPLAY_SUFFIX,)
 ) -> list[Path]:
-    """The files named, and those with one of `suffixes` below the folders named, each once.
+    """List each file that is named, or that has one of `suffixes` and is below a named folder.
 
     Wildcards are expanded here because Windows shells leave them alone. A path that does not
     exist is kept, so that whoever reads it reports it beside the others.
     """
     found: dict[str, Path] = {}
     for given in paths:
-        for path in _expand(Path(given)):
+        for path in expand_wildcards(Path(given)):
             for file in _walk(path, suffixes) if os.path.isdir(path) else [path]:  # noqa: PTH112
-                found.setdefault(os.path.normcase(os.path.realpath(file)), file)
+                found.setdefault(identity(file), file)
     return list(found.values())
 
 
-def _expand(path: Path) -> list[Path]:
+def identity(path: Path) -> str:
+    """Return a key that is the same for every way of naming one file."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+def expand_wildcards(path: Path) -> list[Path]:
+    """Return the paths that match, or the path itself if it exists or nothing matches."""
     if os.path.lexists(path) or not any(mark in str(path) for mark in "*?"):
         return [path]
     # Brackets are common in replay names and are no wildcard on Windows.

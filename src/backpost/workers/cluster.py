@@ -1,22 +1,25 @@
 """One function over many replays on a Dask cluster, which need not share this machine's disk."""
 
 import logging
+import os
 import pickle
 import pkgutil
 import re
 import time
-import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 from backpost.errors import BackpostError
+from backpost.sources.replay_file import ReplayFile
 from backpost.version import VERSION
-from backpost.workers.files import File, Result
-from backpost.workers.pool import attempt
+from backpost.workers.faults import Result, attempt, debugging, logged
+
+File = TypeVar("File", bound=ReplayFile)
 
 CONNECT_TIMEOUT_S = 10.0
 NO_WORKERS_TIMEOUT_S = 30.0  # long enough for Dask to restart a worker that died
@@ -27,6 +30,8 @@ _DEFAULT_PORT = 8786  # Dask's
 _ADDRESS = re.compile(r"(?P<host>(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:.%]+\]))(?::(?P<port>\d+))?/?")
 _VERSION_NAME = "backpost.version:VERSION"
 
+_log = logging.getLogger(__name__)
+
 
 class ClusterError(BackpostError):
     """The cluster as a whole cannot do the work."""
@@ -34,14 +39,16 @@ class ClusterError(BackpostError):
 
 def run_on_cluster(
     function: Callable[[File], Result], files: Iterable[File], address: str
-) -> Iterator[tuple[File, Result | BackpostError]]:
-    """Each file with its result or error, in the order given. Raises ClusterError.
+) -> Generator[tuple[File, Result | BackpostError], None, None]:
+    """Yield each file with its result or error, in the order given, or raise ClusterError.
 
     `function` and its results must be picklable, and running it twice on a file must be harmless.
     """
     address = full_address(address)
     with _quiet_dask(), _connect(address) as client:
-        yield from _Cluster(client, address, function).run(iter(files))
+        _log.debug("Connected to the scheduler at %s", address)
+        for file, outcome in _Cluster(client, address, function).run(iter(files)):
+            yield file, logged(file, outcome)
 
 
 def full_address(address: str) -> str:
@@ -57,12 +64,13 @@ def full_address(address: str) -> str:
 
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
-    """Dask logs a traceback for each failure that is reported here in a sentence."""
+    """Unless debugging, silence the tracebacks that Dask logs for failures that we report."""
     try:
         import distributed  # noqa: F401  (it sets its loggers' levels as it loads)
     except ImportError:
         raise ClusterError("Running on a cluster needs Dask: pip install distributed") from None
-    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    names = () if debugging() else ("distributed", "distributed.client")
+    loggers = [logging.getLogger(name) for name in names]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.CRITICAL + 1)
@@ -79,12 +87,12 @@ def _connect(address: str) -> Any:
     connect: Any = distributed.Client
     try:
         return connect(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False, name="backpost")
-    except Exception as error:  # by what answers: a time-out, a closed stream, a missing TLS key
+    except Exception as error:  # It may be a time-out, a closed stream or a missing TLS key.
         cause = "" if isinstance(error, OSError) else f" ({error})"
         raise ClusterError(
             f"{address}: no Dask scheduler answers there{cause}. "
             "Check the address, that `dask scheduler` is running, and any firewall."
-        ) from None
+        ) from error
 
 
 class _Cluster(Generic[File, Result]):
@@ -94,7 +102,7 @@ class _Cluster(Generic[File, Result]):
         self.function = function
         self.submitted = 0
         self.threads = 0
-        self.checked_at = self.staffed_at = time.monotonic()
+        self.checked_at = self.had_workers_at = time.monotonic()
 
     def run(self, files: Iterator[File]) -> Iterator[tuple[File, Result | BackpostError]]:
         from distributed import KilledWorker
@@ -102,30 +110,31 @@ class _Cluster(Generic[File, Result]):
         while not self.count_threads():
             time.sleep(_CHECK_EVERY_S / 4)
         self.check_versions()
-        flying: deque[tuple[File, Any]] = deque()
+        in_flight: deque[tuple[File, Any]] = deque()
         while True:
             if time.monotonic() - self.checked_at > _CHECK_EVERY_S:
                 self.count_threads()
-            room = min(max(self.threads, 1) * _IN_FLIGHT_PER_THREAD, _MAX_IN_FLIGHT) - len(flying)
-            flying.extend((file, self.submit(file)) for file in islice(files, max(room, 0)))
-            if not flying:
+            most = min(max(self.threads, 1) * _IN_FLIGHT_PER_THREAD, _MAX_IN_FLIGHT)
+            room = max(most - len(in_flight), 0)
+            in_flight.extend((file, self.submit(file)) for file in islice(files, room))
+            if not in_flight:
                 return
             try:
-                outcome = self.wait(flying[0][1])
+                outcome = self.wait(in_flight[0][1])
             except KilledWorker:
-                yield from self.run_suspects_alone(flying)
+                yield from self.run_suspects_alone(in_flight)
             else:
-                yield flying.popleft()[0], outcome
+                yield in_flight.popleft()[0], outcome
 
     def run_suspects_alone(
-        self, flying: deque[tuple[File, Any]]
+        self, in_flight: deque[tuple[File, Any]]
     ) -> Iterator[tuple[File, Result | BackpostError]]:
-        """Dask gives up on every file that was on several dying workers, guilty or not."""
+        """Retry each file that Dask gave up on alone, since another may be the one to blame."""
         from distributed import KilledWorker
 
         finished: list[tuple[File, list[Result | BackpostError]]] = []
-        while flying:
-            file, task = flying.popleft()
+        while in_flight:
+            file, task = in_flight.popleft()
             try:
                 finished.append((file, [self.wait(task)]))
             except KilledWorker:
@@ -141,23 +150,23 @@ class _Cluster(Generic[File, Result]):
             yield file, outcome
 
     def submit(self, file: File) -> Any:
-        """A future, or the error that reading the file here ended in."""
-        loaded = attempt(lambda item: item.with_data(), file)
+        """Return a future, or the error if the file cannot be read on this machine."""
+        loaded = attempt(ReplayFile.with_data, file)
         if isinstance(loaded, BackpostError):
             return loaded
         self.submitted += 1
-        key = f"backpost-{uuid.uuid4().hex}"
+        key = f"backpost-{os.urandom(16).hex()}"
         # The bytes go inside the task, where the scheduler keeps them for another worker to try.
         # Scattered to a worker instead, they would die with it.
         call = pickle.dumps(_Call(self.function, loaded))
-        with self.talking():
+        with self.explaining_errors():
             return self.client.submit(pickle.loads, call, key=key, priority=-self.submitted)
 
     def wait(self, task: Any) -> Result | BackpostError:
         if isinstance(task, BackpostError):
             return task
         while True:
-            with self.talking():
+            with self.explaining_errors():
                 try:
                     outcome: Result | BackpostError = task.result(timeout=_CHECK_EVERY_S)
                     return outcome
@@ -166,12 +175,12 @@ class _Cluster(Generic[File, Result]):
             self.count_threads()
 
     def count_threads(self) -> int:
-        with self.talking():
+        with self.explaining_errors():
             threads = sum(self.client.nthreads().values())
         self.checked_at = time.monotonic()
         if threads or self.threads:
-            self.staffed_at = self.checked_at
-        elif self.checked_at - self.staffed_at > NO_WORKERS_TIMEOUT_S:
+            self.had_workers_at = self.checked_at
+        elif self.checked_at - self.had_workers_at > NO_WORKERS_TIMEOUT_S:
             raise ClusterError(
                 f"{self.address}: the scheduler has had no workers for {NO_WORKERS_TIMEOUT_S:g} s. "
                 f"Start some with `dask worker {self.address}`, then run this again."
@@ -180,8 +189,8 @@ class _Cluster(Generic[File, Result]):
         return self.threads
 
     def check_versions(self) -> None:
-        """Asked through the standard library, since backpost may be missing there."""
-        with self.talking(diagnose=False):
+        """Ask each worker through the standard library, since backpost may be missing there."""
+        with self.explaining_errors(diagnose=False):
             found = self.client.run(pkgutil.resolve_name, _VERSION_NAME, on_error="return")
         wrong = [
             f"{where} has {'no backpost' if isinstance(version, ImportError) else version}"
@@ -197,10 +206,8 @@ class _Cluster(Generic[File, Result]):
             )
 
     @contextmanager
-    def talking(self, *, diagnose: bool = True) -> Iterator[None]:
-        """Turns Dask's errors into ones that say what to do."""
-        from concurrent.futures import CancelledError
-
+    def explaining_errors(self, *, diagnose: bool = True) -> Iterator[None]:
+        """Turn Dask's errors into ones that say what to do."""
         from distributed import KilledWorker
 
         try:
@@ -212,13 +219,13 @@ class _Cluster(Generic[File, Result]):
                 raise ClusterError(
                     f"{self.address}: the connection to the scheduler was lost. "
                     "Check that it is running, then run this again."
-                ) from None
+                ) from error
             if diagnose:
                 self.check_versions()
             raise ClusterError(
                 f"{self.address}: the cluster failed ({type(error).__name__}: {error}). Check that "
                 "every machine has the same Python, Dask and backpost, and read the workers' logs."
-            ) from None
+            ) from error
 
 
 @dataclass(frozen=True)

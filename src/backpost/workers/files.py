@@ -1,14 +1,11 @@
 """Handing replay files to workers: this machine's processes, or a Dask cluster's."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterable
 
 from backpost.errors import BackpostError
-from backpost.sources.replay_file import ReplayFile
+from backpost.workers.cluster import File, run_on_cluster
+from backpost.workers.faults import Result
 from backpost.workers.pool import run_batch
-
-File = TypeVar("File", bound=ReplayFile)
-Result = TypeVar("Result")
 
 
 def run_files(
@@ -17,10 +14,8 @@ def run_files(
     *,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[tuple[File, Result | BackpostError]]:
-    """Each file with its result or error, in the order given, with bounded work in flight."""
+) -> Generator[tuple[File, Result | BackpostError], None, None]:
+    """Yield each file with its result or error, in order. Only a few are in memory at once."""
     if scheduler is None:
         return run_batch(function, files, jobs)
-    from backpost.workers.cluster import run_on_cluster
-
     return run_on_cluster(function, files, scheduler)

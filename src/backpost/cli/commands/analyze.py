@@ -14,7 +14,6 @@ from backpost.cli.views.terminal import (
     show,
     styled,
 )
-from backpost.sources.named import NamedReplays
 from backpost.sources.replay_file import ReplayFile
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
@@ -69,7 +68,7 @@ def _run(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> None:
-    files = NamedReplays(options.replays_in(paths))
+    files = options.replays_in(paths)
     results = run_files(
         Analysis(convention, settings, cache=not no_cache),
         files,

@@ -6,7 +6,6 @@ import click
 
 from backpost.cli.options import common as options
 from backpost.cli.views.terminal import bullets, each_result, print_json, show
-from backpost.sources.named import NamedReplays
 from backpost.sources.replay_file import ReplayFile
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
@@ -29,7 +28,7 @@ def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
 
     Sets each header against its own frames. Exits 1 if there is any alarm.
     """
-    files = NamedReplays(options.replays_in(paths))
+    files = options.replays_in(paths)
     results = run_files(_audit, files, jobs=job_count(jobs, files.count))
     audited = alarmed = failed = 0
     for _, result in each_result(results, files.count, "Auditing", as_json=as_json):

@@ -12,8 +12,8 @@ from backpost.cli.options import common as options
 from backpost.cli.views.terminal import each_result, print_error, print_json, print_warning, show
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
-from backpost.sources.named import NamedReplays
 from backpost.sources.replay_file import ReplayFile
+from backpost.sources.walker import Replays
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
 
@@ -66,7 +66,7 @@ def bots(
     if labels and by_account:
         raise click.UsageError("Give either --evaluate or --accounts, not both.")
     batch = _Batch(Analysis("live", settings, cache=not no_cache), jobs)
-    files = NamedReplays(options.replays_in(paths))
+    files = options.replays_in(paths)
     if labels:
         _evaluate(batch, labels, files, as_json)
     elif by_account or (files.count != 1 and not as_json):
@@ -111,7 +111,7 @@ class _Batch:
                 yield report
 
 
-def _rank(batch: _Batch, files: NamedReplays, as_json: bool, *, everyone: bool) -> None:
+def _rank(batch: _Batch, files: Replays, as_json: bool, *, everyone: bool) -> None:
     from backpost.cli.views import bots as bots_views
     from backpost.report.bot_ranking import Ranking
 
@@ -128,7 +128,7 @@ def _rank(batch: _Batch, files: NamedReplays, as_json: bool, *, everyone: bool) 
         show(*bots_views.ranking_view(accounts, batch.read, everyone=everyone))
 
 
-def _evaluate(batch: _Batch, path: Path, files: NamedReplays, as_json: bool) -> None:
+def _evaluate(batch: _Batch, path: Path, files: Replays, as_json: bool) -> None:
     from backpost.cli.views import bots as bots_views
     from backpost.training.bot_evaluation import evaluate, label_players
     from backpost.training.bot_labels import LabelError, ReplayIndex, read_labels

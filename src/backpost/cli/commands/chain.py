@@ -45,7 +45,7 @@ def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
 
     files = replays_named(paths)
     with extend_chain(file, key=unlock_key()) as writer:
-        adding = each_replay(lambda one: writer.add_bytes(one.read(), one.name), files, "Adding")
+        adding = each_replay(lambda item: writer.add_bytes(item.read(), item.name), files, "Adding")
         # Names only, or a zip's replays would all stay in memory.
         outcomes = [(replay.name, outcome) for replay, outcome in adding]
     for path, outcome in outcomes:
@@ -92,7 +92,7 @@ def verify(
     try:
         if Path(file).is_dir():
             raise BackpostError(f"{file}: is a folder. Name the chain first, then its replays.")
-        files = replays_named(paths) if paths else None
+        files = [found.name for found in replays_named(paths).files] if paths else None
         result = verify_chain(file, files, last_hash=last_hash, trust=trust)
     except BackpostError as error:
         if as_json:

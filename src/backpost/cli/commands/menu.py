@@ -8,6 +8,7 @@ import click
 
 from backpost.cli.views.terminal import bullets, print_error, printable, show, with_progress
 from backpost.errors import BackpostError
+from backpost.workers.faults import attempt, logged
 
 if TYPE_CHECKING:
     from backpost.report.results import Report
@@ -116,9 +117,8 @@ def _choose(question: str, choices: list[tuple[str, Any]], default: Any = None) 
 def _open(path: Path) -> None:
     from backpost.cli.commands.analyze import print_warnings, show_report
     from backpost.report.analyze import analyze
-    from backpost.workers.pool import attempt
 
-    report = attempt(analyze, path)
+    report = logged(path, attempt(analyze, path))
     if isinstance(report, BackpostError):
         print_error(str(report))
         return

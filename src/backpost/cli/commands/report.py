@@ -6,8 +6,7 @@ import click
 
 from backpost.cli.options import common as options
 from backpost.cli.views.terminal import print_warning, printable
-from backpost.disk import write_atomically
-from backpost.errors import BackpostError
+from backpost.disk import base_name, write_atomically
 
 _PAGE_SUFFIXES = (".html", ".htm")
 
@@ -35,18 +34,13 @@ def report(
     from backpost.report.analyze import analyze
     from backpost.web.pages.match_page import report_page
 
-    source, *others = options.replays_in([path])
-    if others:
-        raise BackpostError(
-            f"{path}: holds {len(others) + 1} replays, and a report is about one. "
-            "Name it, or browse them all with `backpost import` and `backpost serve`."
-        )
+    source = options.only_replay_in(path)
     if output is None or output.is_dir():
-        output = (output or Path()) / f"{source.stem}.html"
+        output = (output or Path()) / f"{Path(base_name(source.name)).stem}.html"
     # This is also what keeps a slip of the hand from writing over a replay.
     if output.suffix.lower() not in _PAGE_SUFFIXES:
         raise click.BadParameter(f"{printable(output)} should end in .html.", param_hint="-o")
-    replay = load(source, cache=not no_cache)
+    replay = load(source.read(), cache=not no_cache, name=source.name)
     result = analyze(replay, settings=settings)
     for warning in result.warnings:
         print_warning(f"{source}: {warning}")

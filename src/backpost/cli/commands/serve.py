@@ -1,5 +1,6 @@
 """`serve`: the web app and its API."""
 
+import logging
 import socket
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from backpost.cli.options.library import library_option
 from backpost.cli.views.terminal import print_warning, printable
 from backpost.errors import BackpostError
 from backpost.web.server.access import DEFAULT_UPLOAD_MB, Access, is_loopback
+from backpost.workers.faults import hide_traceback
 
 _USUAL_PORT = 8765
 _PORTS_TRIED = 20
@@ -80,6 +82,7 @@ def serve(
             )
         if not no_browser:
             _open_browser(url)
+        logging.getLogger("uvicorn.error").addFilter(hide_traceback)
         uvicorn.Server(config).run([listener])
 
 

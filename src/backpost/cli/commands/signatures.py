@@ -22,8 +22,9 @@ from backpost.cli.views.terminal import (
 from backpost.disk import REPLAY_SUFFIX
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
-from backpost.sources.named import NamedReplays, Zipped
+from backpost.sources.finding import expand_wildcards
 from backpost.sources.replay_file import ReplayFile
+from backpost.sources.walker import Replays
 from backpost.workers.pool import run_batch
 
 if TYPE_CHECKING:
@@ -41,9 +42,8 @@ def print_verdict(status: str, subject: str) -> None:
 
 
 def each_replay(
-    function: Callable[[ReplayFile], T], paths: list[Path], label: str, *, as_json: bool = False
+    function: Callable[[ReplayFile], T], files: Replays, label: str, *, as_json: bool = False
 ) -> Iterator[tuple[ReplayFile, T | None]]:
-    files = NamedReplays(paths)
     return each_result(run_batch(function, files, 1), files.count, label, as_json=as_json)
 
 
@@ -116,13 +116,12 @@ def sign(ctx: click.Context, paths: tuple[str, ...], force: bool, as_json: bool)
 
     Each signature goes in FILE.replay.sig, beside the replay, which is never changed.
     """
-    from backpost import signing
 
-    files = replays_named(paths)
+    # Zips stay unopened, and each is refused: a sidecar cannot go beside a replay that is in one.
+    files = list(replays_named(paths).files)
     key = unlock_key()
     counts: Counter[str] = Counter()
-    work = partial(signing.sign, key=key, replace=force)
-    # Not `each_replay`: a sidecar cannot go beside a replay that is in a zip.
+    work = partial(_sign_file, key=key, replace=force)
     for _, signed in each_result(run_batch(work, files, 1), len(files), "Signing", as_json=as_json):
         if signed is None:
             counts["failed"] += 1
@@ -178,18 +177,26 @@ def verify(
     ctx.exit(0 if counts["trusted"] == counts.total() else 1)
 
 
+def _sign_file(file: ReplayFile, key: "SigningKey", replace: bool) -> "Signed":
+    from backpost import signing
+
+    if file.problem:
+        raise BackpostError(file.problem)
+    return signing.sign(file.name, key=key, replace=replace)
+
+
 def _verify_file(file: ReplayFile, sidecar: str | None, trust: "TrustList") -> "Verification":
     from backpost import signing
     from backpost.signing.verification import verify_zipped
 
-    if isinstance(file, Zipped):
+    if file.path is None:
         return verify_zipped(file, sidecar, trust)
     return signing.verify(file.name, sidecar=sidecar, trust=trust)
 
 
-def replays_named(paths: tuple[str, ...]) -> list[Path]:
+def replays_named(paths: tuple[str, ...]) -> Replays:
     """A sidecar, named by tab completion or caught by `*`, stands for its replay."""
-    return list(dict.fromkeys(map(_replay_of, replays_in(paths))))
+    return replays_in(_replay_of(path) for typed in paths for path in expand_wildcards(Path(typed)))
 
 
 def _replay_of(path: Path) -> Path:

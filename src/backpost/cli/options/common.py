@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import reduce
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 import click
 
 from backpost.cli.views.terminal import printable
+from backpost.disk import PathLike
 from backpost.errors import BackpostError
-from backpost.sources.finding import find_files
+from backpost.sources.replay_file import ReplayFile
+from backpost.sources.walker import Replays
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -74,12 +76,24 @@ def _parse_settings(pairs: tuple[str, ...]) -> dict[str, float]:
     return changes
 
 
-def replays_in(paths: Iterable[str]) -> list[Path]:
-    """The replays that PATH... names; an error if there are none."""
-    paths = list(paths)
-    if files := find_files(paths):
-        return files
-    raise BackpostError(f"{', '.join(paths)}: holds no .replay files. Check the folder.")
+def replays_in(paths: Iterable[PathLike]) -> Replays:
+    """Return the replays that PATH... names. It is an error if those are only empty folders."""
+    replays = Replays(list(paths))
+    if all(file.holds_no_replays for file in replays.files):
+        raise BackpostError("\n".join(str(file.problem) for file in replays.files))
+    return replays
+
+
+def only_replay_in(path: str) -> ReplayFile:
+    """Return the replay that PATH names, for a command that works on just one."""
+    replays = replays_in([path])
+    first, *others = islice(replays, 2)
+    if others:
+        raise BackpostError(
+            f"{path}: holds {replays.count or 'several'} replays, and this command reads one. "
+            "Name it, or browse them all with `backpost import` and `backpost serve`."
+        )
+    return first
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -15,9 +15,10 @@ from backpost.library.db.database import insert, note_change, now, update
 from backpost.library.db.rows import Rows, rows_of, unpack
 from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import Story, disagreement, same_game
-from backpost.library.importing.intake import Incoming, Intake
+from backpost.library.importing.intake import Intake
 from backpost.library.labels import short_id
 from backpost.library.results import Outcome, Status
+from backpost.sources.replay_file import ReplayFile
 from backpost.text import fold, storable
 
 # More files of one game than a full lobby could save add nothing to telling which game it is.
@@ -56,7 +57,7 @@ class _Copy:
 
 
 def file_copy(
-    db: sqlite3.Connection, file: Incoming, intake: Intake, *, broke_signature: bool
+    db: sqlite3.Connection, file: ReplayFile, intake: Intake, *, broke_signature: bool
 ) -> Outcome:
     """Store a file, or its new analysis if it is already there."""
     stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (intake.sha256,)).fetchone()
@@ -257,7 +258,7 @@ def _note_disagreements(
     note_change(db)
 
 
-def _outcome(db: sqlite3.Connection, file: Incoming, number: int, status: Status) -> Outcome:
+def _outcome(db: sqlite3.Connection, file: ReplayFile, number: int, status: Status) -> Outcome:
     row = db.execute(
         "SELECT id, file, copy, sha256, disagreement, alarms, copies.complete FROM copies "
         "JOIN matches ON matches.number = match WHERE copies.number = ?",

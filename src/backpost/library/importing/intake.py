@@ -10,21 +10,13 @@ from backpost.library.importing.game_facts import Goal, Line, Story
 from backpost.library.labels import short_id
 from backpost.match.model import claims_of
 from backpost.replay import container_of
-from backpost.sources.replay_file import SignedFile
+from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
 
 if TYPE_CHECKING:
     from backpost.replay import Replay
 
 _SCOREBOARD = ("score", "assists", "saves", "shots")
-
-
-@dataclass(frozen=True)
-class Incoming(SignedFile):
-    """A file on its way in."""
-
-    path: str | None = None  # absolute, if the user keeps it as a file of its own
-    source: str = ""  # what a failure is remembered under
 
 
 @dataclass(frozen=True)
@@ -50,7 +42,7 @@ class Intake:
     signature: SignatureCheck | None
 
 
-def take_in(file: Incoming) -> Intake:
+def take_in(file: ReplayFile) -> Intake:
     from backpost.replay import load
     from backpost.report.analyze import analyze
     from backpost.report.results import ANALYSIS_VERSION

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,10 +13,9 @@ from backpost.errors import BackpostError
 from backpost.library.db.database import Database, insert, now, update
 from backpost.library.db.kept_replays import Shelf, read_if_unchanged
 from backpost.library.importing.filing import Labels, apply_labels, file_copy, natural_id
-from backpost.library.importing.intake import Incoming, Intake, take_in
-from backpost.library.importing.sources import Arrival
+from backpost.library.importing.intake import Intake, take_in
 from backpost.library.results import ImportSummary, Outcome, Progress
-from backpost.sources.zips import Opened, Refused
+from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
 from backpost.workers.files import run_files
 
@@ -34,32 +33,34 @@ class Importer:
     restore: bool = False
     outcomes: list[Outcome] = field(default_factory=list)
 
-    def run(self, arrivals: Iterable[Arrival], jobs: int, scheduler: str | None) -> ImportSummary:
-        results = run_files(take_in, self._unknown(arrivals), jobs=jobs, scheduler=scheduler)
-        try:
+    def run(self, files: Iterable[ReplayFile], jobs: int, scheduler: str | None) -> ImportSummary:
+        results = run_files(take_in, self._needing_analysis(files), jobs=jobs, scheduler=scheduler)
+        # Closing stops the workers at once, rather than when an error's traceback is let go.
+        with closing(results):
             for file, result in results:
                 if isinstance(result, BackpostError):
-                    self._fail(file.name, str(result), file.source or None, _hash_of(file))
+                    self._fail(file, str(result), _hash_of(file))
                 else:
                     self._store(file, result)
-        finally:
-            # Stops the workers now, rather than when an error's traceback is let go.
-            getattr(results, "close", lambda: None)()
         return ImportSummary(tuple(self.outcomes))
 
-    def _unknown(self, arrivals: Iterable[Arrival]) -> Iterator[Incoming]:
-        for arrival in arrivals:
-            if isinstance(arrival, Opened):
-                with self.database.writing() as db:
-                    _forget_failure(db, arrival.source)
-            elif isinstance(arrival, Refused):
-                self._fail(arrival.name, arrival.reason, arrival.source)
-            elif sha256 := self._known_hash(arrival):
-                self._record(arrival, sha256, partial(_as_known, arrival, sha256))
-            else:
-                yield arrival
+    def forget_failures(self, origins: Iterable[str]) -> None:
+        """Drop the failures on record for these places, which have since been read."""
+        for origin in origins:
+            with self.database.writing() as db:
+                _forget_failure(db, origin)
 
-    def _known_hash(self, file: Incoming) -> str | None:
+    def _needing_analysis(self, files: Iterable[ReplayFile]) -> Iterator[ReplayFile]:
+        """Yield the files that a worker must analyse, and deal with the others here."""
+        for file in files:
+            if file.problem:
+                self._fail(file, file.problem)
+            elif sha256 := self._known_hash(file):
+                self._record(file, sha256, partial(_as_known, file, sha256))
+            else:
+                yield file
+
+    def _known_hash(self, file: ReplayFile) -> str | None:
         """Its hash, if analysing it again could add nothing."""
         try:
             size = os.stat(file.name).st_size if file.data is None else len(file.data)  # noqa: PTH116
@@ -85,7 +86,7 @@ class Importer:
 
         return ANALYSIS_VERSION
 
-    def _store(self, file: Incoming, intake: Intake) -> None:
+    def _store(self, file: ReplayFile, intake: Intake) -> None:
         if removed_id := self._removed_as(intake):
             message = "Its match was removed earlier. `backpost import --restore` brings it back."
             self._report(Outcome(file.name, "removed", removed_id, intake.sha256, message))
@@ -95,7 +96,7 @@ class Importer:
             self._record(file, intake.sha256, store)
         except OverflowError:
             reason = f"{file.name}: holds a number too large for any real match. It was edited."
-            self._fail(file.name, reason, file.source or None, intake.sha256)
+            self._fail(file, reason, intake.sha256)
 
     def _removed_as(self, intake: Intake) -> str | None:
         with self.database.reading() as db:
@@ -110,7 +111,7 @@ class Importer:
         return row["id"] if row else None
 
     def _record(
-        self, file: Incoming, sha256: str, store: Callable[[sqlite3.Connection], Outcome]
+        self, file: ReplayFile, sha256: str, store: Callable[[sqlite3.Connection], Outcome]
     ) -> None:
         # The bytes go first: a crash may leave a file with no row, but never a row with no file.
         kept = self._shelve(file, sha256)
@@ -118,13 +119,13 @@ class Importer:
             outcome = store(db)
             if copy := db.execute(_COPY, (sha256,)).fetchone():
                 _note_place(db, copy, file.path, kept)
-                _forget_failure(db, file.source, sha256)
+                _forget_failure(db, file.origin, sha256)
                 if clash := apply_labels(db, copy["match"], self.labels):
                     message = " ".join(filter(None, [outcome.message, clash]))
                     outcome = replace(outcome, message=message)
         self._report(outcome)
 
-    def _shelve(self, file: Incoming, sha256: str) -> bool:
+    def _shelve(self, file: ReplayFile, sha256: str) -> bool:
         if file.path and not self.keep:
             return False
         try:
@@ -136,16 +137,16 @@ class Importer:
         self.shelf.put(sha256, data)
         return True
 
-    def _fail(self, name: str, reason: str, source: str | None, sha256: str | None = None) -> None:
-        if source:
-            row = {"name": storable(name), "sha256": sha256, "reason": storable(reason)}
+    def _fail(self, file: ReplayFile, reason: str, sha256: str | None = None) -> None:
+        if file.origin:
+            row = {"name": storable(file.name), "sha256": sha256, "reason": storable(reason)}
             with self.database.writing() as db:
                 same = "SELECT 1 FROM failures WHERE source = ? AND sha256 IS ? AND reason = ?"
-                if not db.execute(same, (_key(source), sha256, row["reason"])).fetchone():
+                if not db.execute(same, (_key(file.origin), sha256, row["reason"])).fetchone():
                     row |= {"league": self.labels.league, "week": self.labels.week}
-                    stamped = row | {"source": _key(source), "failed_at": now()}
+                    stamped = row | {"source": _key(file.origin), "failed_at": now()}
                     insert(db, "failures", stamped, clash="OR REPLACE")
-        self._report(Outcome(name, "failed", message=reason))
+        self._report(Outcome(file.name, "failed", message=reason))
 
     def _report(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
@@ -153,7 +154,7 @@ class Importer:
             self.progress(Progress(len(self.outcomes), self.expected(), outcome))
 
 
-def _as_known(file: Incoming, sha256: str, db: sqlite3.Connection) -> Outcome:
+def _as_known(file: ReplayFile, sha256: str, db: sqlite3.Connection) -> Outcome:
     copy = db.execute(_COPY, (sha256,)).fetchone()
     return Outcome(file.name, "known" if copy else "removed", copy and copy["id"], sha256)
 
@@ -169,15 +170,15 @@ def _note_place(db: sqlite3.Connection, copy: sqlite3.Row, path: str | None, kep
         update(db, "copies", copy["number"], {"path": os.fsencode(path)})
 
 
-def _forget_failure(db: sqlite3.Connection, source: str, sha256: str | None = None) -> None:
-    db.execute("DELETE FROM failures WHERE source = ? OR sha256 = ?", (_key(source), sha256))
+def _forget_failure(db: sqlite3.Connection, origin: str | None, sha256: str | None = None) -> None:
+    db.execute("DELETE FROM failures WHERE source = ? OR sha256 = ?", (_key(origin), sha256))
 
 
-def _key(source: str) -> bytes:
-    return source.encode(errors="backslashreplace")
+def _key(origin: str | None) -> bytes | None:
+    return origin.encode(errors="backslashreplace") if origin else None
 
 
-def _hash_of(file: Incoming) -> str | None:
+def _hash_of(file: ReplayFile) -> str | None:
     with suppress(BackpostError):
         return hashlib.sha256(file.read()).hexdigest()
     return None

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, File, Form, Query, UploadFile
@@ -13,7 +14,7 @@ from backpost.fairplay.audit import Audit
 from backpost.library import Outcome
 from backpost.report.results import Report
 from backpost.signing import Verification
-from backpost.sources.replay_file import ReplayFile, SignedFile
+from backpost.sources.replay_file import ReplayFile
 from backpost.web.server import jobs
 from backpost.web.server.state import Shared, name_of
 
@@ -43,8 +44,9 @@ class ImportState:
 @routes.post("/analyze", response_model=Report)
 async def analyze(state: Shared, file: Replay, convention: ConventionName = "live") -> Any:
     """The full report on a replay. Nothing is stored."""
-    analysis = jobs.Analysis(name_of(file), await file.read(), convention)
-    return JSONResponse(await state.reading.run(jobs.analyze_file, analysis))
+    replay = ReplayFile(name_of(file), await file.read())
+    job = partial(jobs.analyze_file, convention=convention)
+    return JSONResponse(await state.reading.run(job, replay))
 
 
 @routes.post("/audit", response_model=Audit)
@@ -57,7 +59,7 @@ async def audit(state: Shared, file: Replay) -> Any:
 @routes.post("/verify", response_model=Verification)
 async def verify(state: Shared, file: Replay, sidecar: UploadFile | None = None) -> Any:
     """Check a replay against its sidecar and the server's trust list. Only `trusted` is proof."""
-    signed = SignedFile(name_of(file), await file.read(), await read_sidecar(sidecar))
+    signed = ReplayFile(name_of(file), await file.read(), sidecar=await read_sidecar(sidecar))
     return JSONResponse(await state.verifying.run(jobs.verify_file, signed))
 
 

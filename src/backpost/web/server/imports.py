@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 
 from backpost.errors import BackpostError
 from backpost.web.server.jobs import Batch, import_batch
-from backpost.web.server.lanes import Lane
+from backpost.workers.pool import WorkerPool
 
 MOST_FILES = 200  # in one request; a zip counts as one
 _MOST_WAITING = 100
@@ -57,7 +57,7 @@ class Imports:
     def __init__(self, library_path: Path, upload_bytes: int) -> None:
         self._library_path = library_path
         self._room_bytes = _WAITING_UPLOAD_LIMITS * upload_bytes
-        self._lane = Lane(1)  # a zip or a handful of files spreads over the cores by itself
+        self._pool = WorkerPool(1)  # An import of many files spreads over the cores by itself.
         self._imports: dict[str, Import] = {}
 
     def get(self, import_id: str) -> Import:
@@ -89,7 +89,7 @@ class Imports:
 
     async def _run(self, job: Import) -> None:
         try:
-            await self._lane.run(import_batch, job.batch)
+            await self._pool.run(import_batch, job.batch)
             job.read_log()
         except BackpostError as error:
             job.read_log()
@@ -110,7 +110,7 @@ class Imports:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        self._lane.close()
+        self._pool.close()
 
 
 def _save(batch: Batch, contents: Sequence[BinaryIO]) -> None:

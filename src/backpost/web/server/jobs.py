@@ -3,18 +3,13 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from backpost.analysis.conventions import ConventionName
 from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
-from backpost.sources.replay_file import ReplayFile, SignedFile
-
-
-@dataclass(frozen=True)
-class Analysis(ReplayFile):
-    convention: Any = "live"
+from backpost.sources.replay_file import ReplayFile
 
 
 @dataclass(frozen=True)
@@ -48,11 +43,11 @@ class Batch:
         return self.folder / "log"
 
 
-def analyze_file(file: Analysis) -> Plain:
+def analyze_file(file: ReplayFile, convention: ConventionName) -> Plain:
     from backpost import analyze, load
 
     replay = load(file.read(), cache=False, name=file.name)
-    return analyze(replay, convention=file.convention).to_dict()
+    return analyze(replay, convention=convention).to_dict()
 
 
 def audit_file(file: ReplayFile) -> Plain:
@@ -61,7 +56,7 @@ def audit_file(file: ReplayFile) -> Plain:
     return audit(load(file.read(), cache=False, name=file.name)).to_dict()
 
 
-def verify_file(file: SignedFile) -> Plain:
+def verify_file(file: ReplayFile) -> Plain:
     from backpost.signing import verify_bytes
 
     return verify_bytes(file.read(), file.sidecar, name=file.name).to_dict()

@@ -10,7 +10,7 @@ from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
 from backpost.library.players.accounts import find_player
-from backpost.sources.replay_file import ReplayFile, SignedFile
+from backpost.sources.replay_file import ReplayFile
 from backpost.web.pages.rendering import render
 from backpost.web.server import jobs
 from backpost.web.server.api_files import read_sidecar
@@ -76,7 +76,7 @@ def verify_form() -> Response:
 
 @routes.post("/verify")
 async def verify(state: Shared, file: UploadFile, sidecar: UploadFile | None = None) -> Response:
-    signed = SignedFile(name_of(file), await file.read(), await read_sidecar(sidecar))
+    signed = ReplayFile(name_of(file), await file.read(), sidecar=await read_sidecar(sidecar))
     result = audit = error = None
     try:
         result = await state.verifying.run(jobs.verify_file, signed)

@@ -10,9 +10,8 @@ from backpost.disk import base_name
 from backpost.library import Library, MatchFilter
 from backpost.web.server.access import Access
 from backpost.web.server.imports import Imports
-from backpost.web.server.lanes import Lane
 from backpost.web.server.ratings import RatingsDesk
-from backpost.workers.pool import usable_cores
+from backpost.workers.pool import WorkerPool, usable_cores
 
 # The portable decoder takes about 350 MB a replay.
 _MOST_READERS = 4
@@ -26,14 +25,14 @@ class State:
         self.imports = Imports(library.path, access.upload_mb * 2**20)
         self.ratings = RatingsDesk(library)
         # Apart, so that a queue of uploads never holds up a page.
-        self.pages = Lane(2)
-        self.reading = Lane(min(usable_cores(), _MOST_READERS))
-        self.verifying = Lane(1)  # an rlr-tools sidecar takes seconds, and much memory
+        self.pages = WorkerPool(2)
+        self.reading = WorkerPool(min(usable_cores(), _MOST_READERS))
+        self.verifying = WorkerPool(1)  # an rlr-tools sidecar takes seconds, and much memory
 
     async def close(self) -> None:
         await self.imports.close()
-        for lane in (self.pages, self.reading, self.verifying):
-            lane.close()
+        for pool in (self.pages, self.reading, self.verifying):
+            pool.close()
 
 
 async def _state(request: Request) -> State:
