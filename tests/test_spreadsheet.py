@@ -1,19 +1,24 @@
 import gzip
+import io
 import subprocess
 import sys
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backpost.tables import spreadsheet
-from backpost.tables.spreadsheet import (
+from backpost.library.league.rosters import read_rosters
+from backpost.ratings import read_history
+from backpost.tables import (
     SpreadsheetError,
     csv_bytes,
     csv_text,
-    parse_table,
+    files,
     read_table,
+    reading,
 )
 
 CLEAN = "player_id,name,score\n1,Zoë,12\n2,Max,7\n"
@@ -43,6 +48,10 @@ SAVED = {
     "totals": (CLEAN + "Total,,19\n").encode(),
     "fenced": f"```csv\n{CLEAN}```".encode(),
 }
+
+
+def parse_table(text, name, required):
+    return read_table(text.encode(), required, name=name)
 
 
 def column(*cells, separator=";"):
@@ -79,10 +88,10 @@ def test_refusals_name_the_file_and_cause(tmp_path, data, message):
 
 def test_limits_hold_after_unpacking(tmp_path, monkeypatch):
     (tmp_path / "t.gz").write_bytes(gzip.compress(b"a,b\n" * 2 + b"1,2\n" * 1000))
-    monkeypatch.setattr(spreadsheet, "MAX_CELLS", 1000)
+    monkeypatch.setattr(reading, "MAX_CELLS", 1000)
     with pytest.raises(SpreadsheetError, match="1,000 cells"):
         read_table(tmp_path / "t.gz", ["a"])
-    monkeypatch.setattr(spreadsheet, "MAX_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
     with pytest.raises(SpreadsheetError, match="holds more than"):
         read_table(tmp_path / "t.gz", ["a"])
 
@@ -182,5 +191,97 @@ def test_names_survive_writing_and_reading(name):
 
 
 def test_numpy_is_not_imported():
-    code = "import sys, backpost.tables.spreadsheet; sys.exit('numpy' in sys.modules)"
+    code = "import sys, backpost.tables; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("tag", ["★彡神彡★", "z\u0337a\u0337l\u0337", "†Ø†", "🔥🔥", "Иван"])
+def test_tags_that_look_like_no_language_keep_their_encoding(tag, encoding):
+    table = read_table(f"team,player\nA,{tag}\n".encode(encoding), ["team"])
+    assert (table.texts("player"), table.warnings) == ([tag], ())
+
+
+def test_another_encoding_can_be_named():
+    data = "team,player\nA,Иван\n".encode("cp1251")
+    assert "--encoding" in read_table(data, ["team"]).warnings[0]
+    assert read_table(data, ["team"], encoding="cp1251").texts("player") == ["Иван"]
+    for wrong in ("utf-8", "klingon", "hex"):
+        with pytest.raises(SpreadsheetError, match=f'up.csv: cannot be read as "{wrong}"'):
+            read_table(data, ["team"], name="up.csv", encoding=wrong)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["March 2024", "25 March", "5", "19:30", "240325", "01 02 2024", "32/01/24", "2024-25-03",
+     "2024-03", "2024-03-25 19:30 EST", "Monday"],
+)  # fmt: skip
+def test_no_part_of_a_date_is_made_up(cell):
+    with pytest.raises(SpreadsheetError, match=r"is not a (real )?date"):
+        column(cell).dates("a")
+
+
+def test_an_offset_from_gmt_is_ahead_of_it():
+    assert column("25/03/2024 21:30 GMT+02:00").dates("a")[0].hour == 19
+
+
+def workbook(**sheets):
+    """Each sheet is a list of rows, or a dict of cells by address."""
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"default_date_format": "dd/mm/yy hh:mm"}) as book:
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for place, cell in cells.items() if isinstance(cells, dict) else ():
+                sheet.write(place, cell)
+            for number, row in enumerate(cells if isinstance(cells, list) else ()):
+                sheet.write_row(number + 2, 1, row)
+    return out.getvalue()
+
+
+def test_a_workbook_reads_like_its_csv():
+    rows = [["Name", "Score", "Date", "Won"], ["Zoë", 12, datetime(2024, 2, 1, 19, 30), True]]
+    rows += [["A, B", 1.234, "2024-03-25", False]]
+    table = read_table(workbook(Empty=[], Notes=[["Read me"]], Games=rows), ["name"], name="w")
+    assert (table.name, table.lines, table.warnings) == ('w, sheet "Games"', [4, 5], ())
+    assert table.texts("name") == ["Zoë", "A, B"]
+    assert table.numbers("score", whole=True) == [12, 1.234]
+    assert table.dates("date")[0] == datetime(2024, 2, 1, 19, 30, tzinfo=UTC)
+    assert table.flags("won") == [True, False]
+
+
+def test_of_several_sheets_the_one_read_is_named():
+    data = workbook(Teams=[["Team"], ["Owls"]], Players=[["Team", "Name"], ["Owls", "Oak"]])
+    teams, warnings = read_rosters(data)
+    assert teams[0].roster[0].names == ("Oak",)
+    assert 'sheet "Players": only this sheet' in warnings[0]
+
+
+def test_a_long_id_stored_as_a_number_is_never_taken_as_exact():
+    rows = [["team", "player", "player_id"], ["Owls", "Oak", 76561198012345678]]
+    teams, warnings = read_rosters(workbook(S=[*rows, ["Owls", "Elm", "76561198012345679"]]))
+    assert [player.account for player in teams[0].roster] == [None, "76561198012345679"]
+    assert "rounded an id" in warnings[0]
+    series = [[*rows[0], "series_id", "date", "won"], [*rows[1], "s", "2024-03-25", 1]]
+    with pytest.raises(SpreadsheetError, match=r"player_id.*has rounded"):
+        read_history(workbook(S=series))
+
+
+def test_a_workbook_is_held_to_the_limits(monkeypatch):
+    for stray in ("XFD1048576", "CA1048576"):
+        with pytest.raises(SpreadsheetError, match="stray cells"):
+            read_table(workbook(S={"A1": "name", stray: "x"}), ["name"])
+    data = workbook(S=[["name"], *[[number] for number in range(2000)]])
+    monkeypatch.setattr(files, "MAX_BYTES", len(data))
+    with pytest.raises(SpreadsheetError, match="is a workbook of over"):
+        read_table(data, ["name"])
+
+
+def test_an_open_document_sheet_is_read():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{cell.format(t)}</table:table-row>" for t in ("Name", "Zoë"))
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
+    assert read_table(out.getvalue(), ["name"]).texts("name") == ["Zoë"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from backpost.ratings import Appearance, Series, Team
 from backpost.ratings.series import Side
-from backpost.tables.spreadsheet import csv_text
+from backpost.tables import csv_text
 
 SAMPLE = Path(__file__).resolve().parents[1] / "src/backpost/samples/synthetic-league.csv"
 STATS = ("score", "goals", "assists", "saves", "shots", "demos_inflicted", "touches")

@@ -6,7 +6,7 @@ from backpost import BackpostError
 from backpost.library.league.league_file import load_league
 from backpost.ratings import RatingsError, read_history
 from backpost.ratings.readers.octane import MAX_CONTAINERS, read_octane
-from backpost.tables import spreadsheet
+from backpost.tables import reading
 from tools.fuzz.texts import series_seeds
 
 
@@ -18,10 +18,10 @@ def test_rosters_under_a_name_that_no_file_can_have(tmp_path):
 
 def test_a_line_of_commas_is_not_spelled_out_cell_by_cell(monkeypatch):
     spelled = []
-    monkeypatch.setattr(spreadsheet, "column_key", lambda cell: spelled.append(cell) or cell)
+    monkeypatch.setattr(reading, "column_key", lambda cell: spelled.append(cell) or cell)
     with pytest.raises(BackpostError, match="over 1000 columns"):
-        spreadsheet.parse_table("date" + "," * 100_000, "wide.csv", ("date",))
-    assert len(spelled) <= spreadsheet.MAX_COLUMNS + 1
+        reading.read_table(b"date" + b"," * 100_000, ("date",))
+    assert len(spelled) <= reading.MAX_COLUMNS + 1
 
 
 @pytest.mark.parametrize("score", [b'"score": 2', b'"score": 300'], ids=["games", "stat"])

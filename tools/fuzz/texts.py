@@ -15,7 +15,7 @@ from backpost.library.league.league_file import load_league
 from backpost.ratings import Ratings, backtest, read_history
 from backpost.ratings.formula import NAMED, Formula
 from backpost.sources.walker import Replays
-from backpost.tables import spreadsheet
+from backpost.tables import csv_bytes, read_table
 
 _TOKEN = re.compile(rb'"[^"\n]*"|\[[^][\n]*\]|[\w.:+-]+')
 _ODD_TOKENS = (
@@ -93,12 +93,12 @@ def table_seeds() -> list[bytes]:
 
 
 def run_table(data: bytes) -> None:
-    table = spreadsheet.read_table(_saved("table.csv", data), ("date",))
+    table = read_table(_saved("table.csv", data), ("date",))
     for column in table.cells:
         for read in (table.numbers, table.flags, table.dates):
             with suppress(BackpostError):
                 read(column)
-    spreadsheet.csv_bytes(list(table.cells), (list(row.values()) for row in table.rows()))
+    csv_bytes(list(table.cells), (list(row.values()) for row in table.rows()))
 
 
 def series_seeds() -> list[bytes]:

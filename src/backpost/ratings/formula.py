@@ -9,7 +9,7 @@ import numpy as np
 
 from backpost.errors import SettingsError
 from backpost.ratings.ladder import Floats, Ladder
-from backpost.tables.spreadsheet import column_key
+from backpost.tables import column_key
 
 NAMED = {
     "none": "",

@@ -9,7 +9,7 @@ from backpost.disk import config_folder, write_atomically
 from backpost.errors import SettingsError
 from backpost.ratings.ladder import Ladder
 from backpost.ratings.settings import MODELS, Settings
-from backpost.tables.spreadsheet import read_text
+from backpost.tables import read_text
 
 _S = TypeVar("_S", bound=Settings)
 VERSION = 1

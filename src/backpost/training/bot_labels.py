@@ -8,7 +8,7 @@ from typing import Literal, Protocol, TypeVar
 from backpost.disk import REPLAY_SUFFIX
 from backpost.errors import BackpostError
 from backpost.fairplay.bots.fingerprint import Device
-from backpost.tables.spreadsheet import clean_text, column_key, read_table
+from backpost.tables import clean_text, column_key, read_table
 
 Kind = Literal["bot", "human", "game_ai", "unknown"]
 

@@ -218,7 +218,7 @@ def backtest(
 ) -> None:
     """How well each model predicts series before seeing them."""
     from backpost import ratings as api
-    from backpost.tables.spreadsheet import write_csv
+    from backpost.tables import write_csv
 
     refuse_overwriting(predictions, file)
     history = choices.history(file)

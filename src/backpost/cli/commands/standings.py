@@ -103,7 +103,7 @@ def _write(
         write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
         return
     from backpost.library.league.table import TeamRow
-    from backpost.tables.spreadsheet import write_csv
+    from backpost.tables import write_csv
 
     if league and to.exists() and any(map(to.samefile, league.files)):
         raise click.UsageError(f"{to} is the league's own file. Write to another name.")

@@ -48,7 +48,7 @@ class Day(click.ParamType[date]):
     name = "date"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
-        from backpost.tables.spelling import parse_date
+        from backpost.tables import parse_date
 
         try:
             moment = parse_date(value)

@@ -12,7 +12,7 @@ import click
 from backpost.cli.options.common import together
 from backpost.cli.options.library import library_option, parse_team_size
 from backpost.cli.options.ratings_source import load_history, load_library_history
-from backpost.cli.options.table_files import refuse_other_formats
+from backpost.cli.options.table_files import encoding_option, refuse_other_formats
 from backpost.cli.views.terminal import print_json, print_warning, printable, show
 from backpost.errors import BackpostError, SettingsError
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from backpost.ratings import History
     from backpost.ratings.ladder import Ladder
     from backpost.ratings.settings import Settings
-    from backpost.tables.spelling import DateOrder
+    from backpost.tables import DateOrder
 
 MODEL_NAMES = ("filter", "elo")
 FILE = click.Path(path_type=Path)
@@ -39,6 +39,7 @@ class Choices:
     league: str | None
     library_path: Path | None
     date_order: "DateOrder | None"
+    encoding: str | None
     stat: str | None
     gamma: float | None
     k: float | None
@@ -56,7 +57,7 @@ class Choices:
         if file and self.league:
             raise click.UsageError("--league chooses from the library. Leave out it or FILE.")
         if file:
-            history = load_history(file, self.date_order)
+            history = load_history(file, self.date_order, self.encoding)
         else:
             history = load_library_history(self.library_path, self.league)
         for warning in history.warnings:
@@ -73,7 +74,7 @@ class Choices:
         return ladder
 
     def changes(self) -> dict[str, Any]:
-        from backpost.tables.spelling import parse_number
+        from backpost.tables import parse_number
 
         given = {"stat": self.stat, "gamma": self.gamma, "k": self.k}
         changes: dict[str, Any] = {name: v for name, v in given.items() if v is not None}
@@ -131,7 +132,7 @@ class Choices:
     ) -> None:
         """Give the result as JSON, as CSV of `rows`, or as tables."""
         from backpost.disk import write_atomically
-        from backpost.tables.spreadsheet import csv_bytes, csv_text
+        from backpost.tables import csv_bytes, csv_text
 
         document = {"schema": 1, **document}
         if self.for_people:
@@ -182,6 +183,7 @@ _OPTIONS = (
         type=click.Choice(["day-first", "month-first"]),
         help="How the file means a date such as 01/02/2024.",
     ),
+    encoding_option,
     click.option(
         "--stat",
         metavar="STAT",

@@ -9,19 +9,19 @@ from backpost.errors import BackpostError
 
 if TYPE_CHECKING:
     from backpost.ratings import History
-    from backpost.tables.spelling import DateOrder
+    from backpost.tables import DateOrder
 
 _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
-def load_history(file: Path, date_order: "DateOrder | None") -> "History":
+def load_history(file: Path, date_order: "DateOrder | None", encoding: str | None) -> "History":
     from backpost.ratings import read_history
 
     if file.suffix.lower() in _LIBRARY_SUFFIXES:
         return load_library_history(file)
     if file.is_dir() or file.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
         return _from_replays(file)
-    return read_history(file, date_order)
+    return read_history(file, date_order, encoding=encoding)
 
 
 def load_library_history(path: Path | None, league: str | None = None) -> "History":

@@ -1,6 +1,8 @@
-"""Where a command may write a table."""
+"""Options and checks for the commands that read or write a table."""
 
 from pathlib import Path
+
+import click
 
 from backpost.errors import BackpostError
 
@@ -10,10 +12,16 @@ _OTHER_FORMATS = (
     *(".xlsx", ".xls", ".ods", ".parquet", ".pdf", ".png", ".html", ".htm"),
 )
 
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    help="A CSV file's encoding, such as cp1251.  [default: UTF-8, UTF-16, UTF-32 or cp1252]",
+)
+
 
 def refuse_other_formats(output: Path | None, choices: str) -> None:
     if output and output.suffix.lower() in _OTHER_FORMATS and not output.is_dir():
-        excel = " Excel opens .csv." * output.suffix.lower().startswith(".xls")
+        excel = " Excel opens .csv." if output.suffix.lower().startswith(".xls") else ""
         raise BackpostError(
             f"{output}: cannot be written as {output.suffix}. Name {choices}.{excel}"
         )

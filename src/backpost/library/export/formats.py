@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from backpost.disk import replacing
 from backpost.errors import BackpostError
 from backpost.library.export.column import FLAG, INTEGER, NUMBER, TEXT, Chunk, Coded, Column, cells
-from backpost.tables.spreadsheet import csv_text
+from backpost.tables import csv_text
 
 # Text that Excel would turn into a number and never give back: long ids, 007, 12E45.
 _LOST_AS_NUMBER = re.compile(r"\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")

@@ -29,7 +29,7 @@ from backpost.library.labels import label, week_label
 from backpost.library.league import rules
 from backpost.library.league.rosters import registration
 from backpost.library.league.toml_file import TomlFile
-from backpost.tables.spreadsheet import column_key
+from backpost.tables import column_key
 
 VERSION = 1
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from backpost.library.errors import LeagueError
 from backpost.library.labels import week_label
 from backpost.library.league.rules import LeagueTeam, Registration
-from backpost.tables.spelling import ROUNDED_ID
-from backpost.tables.spreadsheet import Table, read_table
+from backpost.tables import ROUNDED_ID, Table, read_table
 from backpost.text import fold
 
 _ALIASES = {
@@ -33,7 +32,7 @@ _NOBODY = frozenset({"", "-", "n/a", "na", "none", "null", "tbd", "tba"})
 
 
 def account_in(text: str) -> str | None:
-    """An account id as backpost prints it, a bare Steam or Epic id, or a profile's address."""
+    """Return the account in a printed id, a bare Steam or Epic id, or a profile's address."""
     text = text.strip().removeprefix("'")
     if full := _FULL_ID.fullmatch(text):
         platform, rest = full[1].lower(), full[2]
@@ -47,16 +46,21 @@ def account_in(text: str) -> str | None:
 def registration(
     texts: list[str], from_week: int | None = None, to_week: int | None = None
 ) -> Iterator[Registration]:
-    """One for each account among a person's ids and names or, if there is none, one by name."""
+    """Yield a registration for each of a person's account ids, or else one by name alone."""
     names = tuple(text.strip() for text in texts if not account_in(text))
     accounts: list[str | None] = [account for text in texts if (account := account_in(text))]
     for account in accounts or [None]:
         yield Registration(names, account, from_week, to_week)
 
 
-def read_rosters(path: Path) -> tuple[list[LeagueTeam], list[str]]:
-    """Teams and warnings. An empty team cell means the team above, as merged cells are saved."""
-    table = read_table(path, ("team",), _ALIASES)
+def read_rosters(
+    source: Path | bytes, *, name: str | None = None, encoding: str | None = None
+) -> tuple[list[LeagueTeam], list[str]]:
+    """Return the teams in a CSV file or workbook, and warnings. Arguments are as in `read_table`.
+
+    An empty team cell means the team above, because that is how merged cells are saved.
+    """
+    table = read_table(source, ("team",), _ALIASES, name=name, encoding=encoding)
     places = _player_columns(table)
     if not places and "players" not in table:
         table.require("player")
@@ -73,32 +77,32 @@ def read_rosters(path: Path) -> tuple[list[LeagueTeam], list[str]]:
         people += [[name] for name in re.split(r"[,;\n]", row.get("players", ""))]
         for person in people:
             texts = [text for text in person if fold(text) not in _NOBODY]
-            if rounded := next(filter(ROUNDED_ID.fullmatch, texts), None):
+            for rounded in list(filter(ROUNDED_ID.fullmatch, texts)):
                 texts.remove(rounded)
                 warnings.append(
-                    f"{path}, line {table.lines[index]}: the spreadsheet rounded an id to "
+                    f"{table.name}, line {table.lines[index]}: the spreadsheet rounded an id to "
                     f"{rounded}, so the name is used. Write ids as steam:7656... to stop that."
                 )
             if texts:
                 roster += registration(texts, first[index], last[index])
     if not any(roster for _, roster in teams.values()):
         raise LeagueError(
-            f"{path}: names no player. It needs a team and a player column, filled in."
+            f"{table.name}: names no player. It needs a team and a player column, filled in."
         )
     return [LeagueTeam(name, (), tuple(roster)) for name, roster in teams.values()], warnings
 
 
 def _player_columns(table: Table) -> list[list[str]]:
-    """For each person on a row, the columns that name them."""
+    """Return, for each person on a row, the columns that name them."""
     places = []
     for column in table.cells:
         if found := _PLAYER_COLUMN.fullmatch(column):
             ids = [f"{found['place']}_{ending}" for ending in _ID_ENDINGS]
             ids += _ID_ENDINGS if found["place"] == "player" else ()
-            places.append([column, *(one for one in ids if one in table)])
+            places.append([column, *(name for name in ids if name in table)])
     # In a list of players, a Captain or Sub column holds a yes or a no.
     single = [columns for columns in places if columns[0] in ("player", "player_name")]
-    only_ids = [one for one in (*_ID_ENDINGS, "player_id") if one in table]
+    only_ids = [name for name in (*_ID_ENDINGS, "player_id") if name in table]
     if single and not any(re.search(r"\d", columns[0]) for columns in places):
         return single
     return places or ([only_ids] if only_ids else [])

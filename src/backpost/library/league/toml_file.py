@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from backpost.library.errors import LeagueError
-from backpost.tables.spreadsheet import column_key, read_text
+from backpost.tables import column_key, read_text
 
 # The keys and list positions that lead to a value, such as ("teams", 0, "name").
 Location = tuple[str | int, ...]

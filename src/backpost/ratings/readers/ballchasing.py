@@ -5,8 +5,7 @@ from collections import defaultdict
 from backpost.ratings.history import History
 from backpost.ratings.readers.columns import appearances, dates, parse_result
 from backpost.ratings.series import DEFAULT_MODE, Game, Skipped, Team
-from backpost.tables.spelling import DateOrder
-from backpost.tables.spreadsheet import Table
+from backpost.tables import DateOrder, Table
 
 _NOT_STATS = frozenset(
     {"replay_id", "replay_title", "date", "won", "team", "opposing_team_name", "player"}

@@ -5,8 +5,7 @@ from datetime import datetime
 
 from backpost.ratings.formula import STAT_ALIASES
 from backpost.ratings.series import Appearance
-from backpost.tables.spelling import ROUNDED_ID, DateOrder, keyword, parse_flag
-from backpost.tables.spreadsheet import SpreadsheetError, Table
+from backpost.tables import ROUNDED_ID, DateOrder, SpreadsheetError, Table, keyword, parse_flag
 
 ALIASES = {
     **STAT_ALIASES,

@@ -8,8 +8,7 @@ from typing import Any
 
 from backpost.ratings.history import History
 from backpost.ratings.series import Appearance, RatingsError, Series, Side, Skipped, Team
-from backpost.tables.spelling import parse_date, parse_number
-from backpost.tables.spreadsheet import clean_text
+from backpost.tables import clean_text, parse_date, parse_number
 
 _STATS = {
     **{name: ("stats", "core", name) for name in ("score", "goals", "assists", "saves", "shots")},

@@ -8,8 +8,7 @@ from typing import TypeVar
 from backpost.ratings.history import History
 from backpost.ratings.readers.columns import appearances, dates, parse_result
 from backpost.ratings.series import DEFAULT_MODE, Series, Side, Skipped, Team
-from backpost.tables.spelling import DateOrder, keyword
-from backpost.tables.spreadsheet import Table
+from backpost.tables import DateOrder, Table, keyword
 
 T = TypeVar("T")
 

@@ -1,0 +1,74 @@
+"""A script that reads a workbook from standard input and prints its sheets as CSV within JSON.
+
+calamine allocates the whole rectangle that a sheet's cells span, and aborts the process if it
+cannot. A file of 5 kB with one stray cell can take 3 GB. So `files.py` runs this as a process of
+its own, with its memory capped, and takes any failure to mean that a limit was passed.
+"""
+
+import csv
+import io
+import json
+import sys
+import zipfile
+from contextlib import suppress
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+# A cell takes about 100 bytes while it is read, and 400 MB of XML holds about 10 million.
+_MAX_MEMORY_BYTES = 2 * 2**30
+# Spreadsheets keep 15 significant digits, so a longer number has lost its last ones.
+_SMALLEST_ROUNDED = 1e15
+
+
+def _cell_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    if abs(value) >= _SMALLEST_ROUNDED:
+        # This is how a spreadsheet shows it, and readers of ids know it as `ROUNDED_ID`.
+        return f"{value:.14E}"
+    text = f"{value:.15g}"
+    # A fourth decimal keeps 1.234 from being read as a thousand and more.
+    return text + "0" if text[-4:-3] == "." else text
+
+
+def _as_csv(sheet: CalamineSheet) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_cell_text, row) for row in sheet.iter_rows())
+    return out.getvalue()
+
+
+def _convert(data: io.BytesIO, max_bytes: int, max_cells: int) -> dict[str, str]:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(data) as archive:
+        if sum(member.file_size for member in archive.infolist()) > max_bytes:
+            sys.exit("too many bytes")
+    data.seek(0)
+    workbook = CalamineWorkbook.from_filelike(data)
+    texts = {}
+    for about in workbook.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(about.name)
+            if sheet.height * sheet.width > max_cells:
+                sys.exit("too many cells")
+            if sheet.height:
+                texts[about.name] = _as_csv(sheet)
+    if sum(map(len, texts.values())) > max_bytes:
+        sys.exit("too much text")
+    return texts
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # macOS refuses the cap, and a lower one may be in force
+            resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
+    try:
+        sheets = _convert(io.BytesIO(sys.stdin.buffer.read()), *map(int, sys.argv[1:]))
+        print(json.dumps({"sheets": sheets}))
+    except (CalamineError, OSError) as error:
+        print(json.dumps({"problem": str(error)[:100]}))
+
+
+if __name__ == "__main__":
+    main()
