@@ -21,18 +21,18 @@ _REPLACE_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
 
 
 def base_name(name: str) -> str:
-    """Without its folders, whichever system wrote the name."""
+    """Return a file's name without its folders, whichever system wrote the name."""
     return name.replace("\\", "/").rpartition("/")[2]
 
 
 def sidecar_names(name: str) -> tuple[str, str]:
-    """What a replay's sidecar is called: by backpost, and by rlr-tools."""
+    """Return the names that backpost and rlr-tools give to a replay's sidecar."""
     return name + SIDECAR_SUFFIX, (name.rpartition(".")[0] or name) + SIDECAR_SUFFIX
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path beside `path` that takes its place if the block succeeds."""
+    """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
     scratch = path.parent / f".{os.urandom(6).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -71,17 +71,17 @@ def _replace(source: Path, target: Path) -> None:
 
 
 def cache_folder() -> Path:
-    """What can be deleted at any time."""
+    """Return the folder for files that can be deleted at any time."""
     return _folder("cache", platformdirs.user_cache_path)
 
 
 def data_folder() -> Path:
-    """The library and the replays that it keeps."""
+    """Return the folder for the library and the replays that it keeps."""
     return _folder("data", platformdirs.user_data_path)
 
 
 def config_folder() -> Path:
-    """Settings, keys and the trust list."""
+    """Return the folder for settings, keys and the trust list."""
     return _folder("config", platformdirs.user_config_path)
 
 

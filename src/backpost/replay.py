@@ -18,7 +18,17 @@ Source = PathLike | bytes | bytearray | memoryview
 
 
 class Replay:
-    """A replay whose header has been read. Its frames are decoded when `match` is first used."""
+    """A replay whose header has been read. `backpost.load` makes one.
+
+    Its frames are decoded when `match` is first used. `file` is the name that reports and errors
+    call it, and `data` holds the file's bytes.
+
+    >>> replay = backpost.load("match.replay")
+    >>> replay
+    Replay('match.replay')
+    >>> len(replay.match.players)
+    4
+    """
 
     def __init__(self, data: bytes, file: str, *, cache: bool) -> None:
         self.file = file
@@ -31,6 +41,7 @@ class Replay:
 
     @cached_property
     def sha256(self) -> str:
+        """The SHA-256 hash of the file, in hexadecimal."""
         return hashlib.sha256(self.data).hexdigest()
 
     @property
@@ -40,7 +51,7 @@ class Replay:
 
     @property
     def stream_problem(self) -> str | None:
-        """Why `match` holds only what the header knows, and what to do; None if it is whole."""
+        """Why the frames could not be read and what to do about it, or None if they were read."""
         return self._decoded[1]
 
     @cached_property
@@ -67,10 +78,19 @@ def container_of(replay: Replay) -> Container:
 
 
 def load(source: Source, *, cache: bool = True, name: str | None = None) -> Replay:
-    """Open a replay from a path or from its bytes.
+    """Open a replay from a path or from its bytes, and return it as a `Replay`.
 
-    `cache=False` neither reads nor writes the cache of decoded replays. `name` is what reports
-    and errors call the file. Raises ReplayError if it is not a readable replay.
+    Args:
+        source: The path of a `.replay` file, or its bytes.
+        cache: Whether to read and write the cache of decoded replays.
+        name: What reports and errors call the file. The default is its path.
+
+    Raises:
+        ReplayError: The file is missing, cut off or not a replay.
+
+    >>> match = backpost.load("match.replay").match
+    >>> match.info.mode
+    'Soccar'
     """
     if isinstance(source, bytes | bytearray | memoryview):
         return Replay(bytes(source), name or "<bytes>", cache=cache)

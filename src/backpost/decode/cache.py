@@ -31,12 +31,12 @@ def content_key(data: bytes, sha256: str) -> str:
 
 
 def quick_key(data: bytes) -> str:
-    """The header's length and CRC: enough to tick a list without hashing every file in it."""
+    """Return the header's length and CRC, which recognise a cached file without hashing it."""
     return data[:8].hex()
 
 
 def quick_keys() -> set[str]:
-    """The quick keys of the replays now in the cache."""
+    """Return the quick key of each replay in the cache."""
     return {path.name.partition("-")[0] for path in _folder().glob(f"*{_SUFFIX}")}
 
 
@@ -63,7 +63,7 @@ def read(entry: Path) -> Columns | None:
 
 
 def write(entry: Path, columns: Columns) -> None:
-    """Store an entry if the disk allows. A full or read-only one only costs time."""
+    """Store an entry. A full or read-only disk is no error: the replay is decoded again."""
     with contextlib.suppress(BackpostError, OSError):
         with replacing(entry) as scratch, scratch.open("xb") as file:
             np.savez(file, **_to_arrays(columns))
@@ -96,6 +96,7 @@ def _from_arrays(arrays: Mapping[str, Any]) -> Columns:
 
 
 def _trim() -> None:
+    """Delete abandoned scratch files, and the least recently used entries past the size limit."""
     entries = []
     for file in os.scandir(_folder()):
         with contextlib.suppress(OSError):  # another process may be trimming too

@@ -54,7 +54,7 @@ class Container:
 
 
 def read_replay_bytes(path: PathLike, limit: int | None = None) -> bytes:
-    """A replay's bytes (or its first `limit`), refusing an oversized file before reading it."""
+    """Return a replay's bytes, or its first `limit`. An oversized file is refused unread."""
     name = os.fspath(path)
     try:
         status = Path(path).stat()
@@ -85,7 +85,7 @@ def check_size(size: int, name: str) -> None:
 
 
 def parse_header(data: bytes, name: str) -> Header:
-    """The header alone. `data` need not go past it."""
+    """Read only the header. `data` need not hold the rest of the file."""
     if not data:
         raise ReplayError(f"{name}: the file is empty. {_GET_A_NEW_COPY}")
     _check_is_replay(data, name)

@@ -15,7 +15,7 @@ def replay_crc(block: bytes) -> int:
 
 
 def portable_crc(block: bytes) -> int:
-    """It is the unreflected twin of zlib's, so bits are mirrored both ways."""
+    """Compute the game's CRC with zlib, whose bit order is the reverse of the game's."""
     return _mirror(zlib.crc32(block.translate(_REVERSED_BITS), _mirror(_INITIAL ^ 0xFFFFFFFF)))
 
 

@@ -39,14 +39,14 @@ class Cursor:
         return float(_FLOAT.unpack_from(self.data, self.skip(4))[0])
 
     def count(self, least_item_size: int) -> int:
-        """A list's length, refused if that many items cannot fit."""
+        """Read a list's length, and refuse it if that many items cannot fit."""
         count = self.integer()
         if not 0 <= count * least_item_size <= self.end - self.position:
             raise MalformedError(f"a list of {count} at byte {self.position - 4} cannot fit")
         return count
 
     def text(self) -> str:
-        """A zero-terminated string: Windows-1252, or UTF-16 when its length is negative."""
+        """Read a zero-terminated string: Windows-1252, or UTF-16 when its length is negative."""
         size = self.integer()
         if abs(size) > _MAX_TEXT_CHARACTERS:
             raise MalformedError(f"a text of {abs(size)} characters at byte {self.position - 4}")

@@ -22,7 +22,11 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Header:
-    """Arrays are lists of dicts, structs are dicts, and an enumeration is its value's name."""
+    """A replay's versions and properties.
+
+    Among the properties, arrays are lists of dicts, structs are dicts, and enumerations are
+    strings.
+    """
 
     major_version: int
     minor_version: int
@@ -37,12 +41,14 @@ class Header:
         return lookup(self.properties, name, kind)
 
     def rows(self, name: str) -> list[Properties]:
-        """An array property. The game leaves out empty ones."""
+        """Return an array property's rows. The game leaves out empty arrays, so they may be
+        none.
+        """
         return self.get(name, list) or []
 
 
 def lookup(properties: Properties, name: str, kind: type[T]) -> T | None:
-    """A property, if it has the type expected. Case varies between builds (`MatchGuid`)."""
+    """Return a property if it has the type expected. Case is ignored, as it varies by build."""
     value = properties.get(name)
     if value is None:
         wanted = name.lower()
@@ -51,7 +57,7 @@ def lookup(properties: Properties, name: str, kind: type[T]) -> T | None:
 
 
 def read_versions(cursor: Cursor) -> tuple[int, int, int, str]:
-    """Major, minor and net version and the game type: all that precedes the properties."""
+    """Read what precedes the properties: the major, minor and net versions and the game type."""
     major, minor = cursor.integer(), cursor.integer()
     net = cursor.integer() if major > 865 and minor > 17 else 0
     return major, minor, net, cursor.text()

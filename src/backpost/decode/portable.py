@@ -36,7 +36,7 @@ def to_json(data: bytes) -> bytes:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Millions of dicts with no cycles: collecting among them would double the time."""
+    """Pause garbage collection, which doubles the time to build millions of dicts."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -24,7 +24,7 @@ class Decoder(Protocol):
 
 
 def decoders() -> Iterator[Decoder]:
-    """The installed decoders, quickest first, or the one that BACKPOST_DECODER names."""
+    """Yield the installed decoders, quickest first, or the one that BACKPOST_DECODER names."""
     forced = os.environ.get("BACKPOST_DECODER", "").strip().lower()
     if forced and forced not in _DECODERS:
         raise SettingsError(f"BACKPOST_DECODER is {forced!r}. Set it to native or portable.")
@@ -54,9 +54,9 @@ def undecodable_advice(container: Container) -> str:
 
 
 def decode_stream(data: bytes, wanted: Sequence[str], cache_key: str | None) -> Columns:
-    """The columns of a file that has passed `check_decodable`, through the cache if given a key.
+    """Decode a file that has passed `check_decodable`, using the cache if given a key.
 
-    Raises StreamError.
+    Raises StreamError if no decoder can read it.
     """
 
     def decode(decoder: Decoder) -> Columns:
@@ -73,7 +73,7 @@ def decode_stream(data: bytes, wanted: Sequence[str], cache_key: str | None) -> 
 
 
 def raw_json(data: bytes) -> bytes:
-    """All that boxcars reads, as its own JSON. Raises StreamError."""
+    """Return all that boxcars reads, as its own JSON. Raises StreamError if it cannot."""
     check_decodable(data, parse_container(data, "replay"))
     return _first_that_reads(lambda decoder: decoder.to_json(data))
 

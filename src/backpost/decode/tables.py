@@ -28,7 +28,7 @@ def check_decodable(data: bytes, container: Container) -> None:
 
 
 def _count(cursor: Cursor) -> tuple[int, int]:
-    """The objects, and the attributes of all classes together."""
+    """Return the number of objects, and the number of attributes in all classes together."""
     _skip_texts(cursor)  # packages
     objects = _skip_texts(cursor)
     _skip_texts(cursor)  # names

@@ -1,4 +1,4 @@
-"""Looking for edits without a signature, by setting a replay's parts against each other.
+"""Looking for edits without a signature, by comparing a replay's parts with each other.
 
 An alarm accuses someone, so any difference that an honest file is known to have is a note.
 """
@@ -21,25 +21,42 @@ _EXACT_FROM_VERSION = 29
 _LAST_FRAMES = 15  # a goal this near the end may be missing from its scorer's figures
 _MARK_LEAD_FRAMES = 200  # a goal's tick mark is set a second or two before it
 _ONE_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 0}
-_LAST_POINTS = 22  # a touch and a clear, earned as the recording stopped
+_LAST_TOUCH = {"score": 22}  # a touch and a clear, earned as the recording stopped
 _CLOCK_OUT_S = 1
 
 
 @dataclass(frozen=True)
 class Audit:
-    """Alarms are contradictions that honest files lack; notes are differences that some have."""
+    """What `audit` found in one replay, as sentences.
+
+    An alarm is a contradiction that honest files do not have. A note is a difference that some
+    honest files do have.
+    """
 
     file: str
     alarms: tuple[str, ...]
     notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        plain: dict[str, Any] = to_plain(self)
-        return plain
+        """Return the result as `backpost audit --json` prints it."""
+        return dict(to_plain(self))
 
 
 def audit(replay: Replay | Source) -> Audit:
-    """Check a replay, or the path or bytes of one, for signs that its header was edited."""
+    """Check a replay for signs that its header was edited, and return an `Audit`.
+
+    No signature is needed. Someone who also rewrote the frames would not be caught, so having no
+    alarm is not proof that a file is genuine.
+
+    Args:
+        replay: A `Replay`, or the path or bytes of one.
+
+    Raises:
+        ReplayError: The file cannot be read as a replay.
+
+    >>> backpost.audit("match.replay").alarms
+    ()
+    """
     checks = _Checks(replay if isinstance(replay, Replay) else load(replay))
     checks.container()
     checks.goal_list()
@@ -56,6 +73,8 @@ def audit(replay: Replay | Source) -> Audit:
 
 
 class _Checks:
+    """The audit's checks. Each method adds what it finds to `alarms` or `notes`."""
+
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.match = replay.match
@@ -69,7 +88,10 @@ class _Checks:
         (self.alarms if alarm else self.notes).append(text)
 
     def stopped_on_a_goal(self, stream: StreamClaims) -> bool:
-        """By the body's tick marks, since the header is what is in doubt."""
+        """Return whether the recording ended on a goal that the frames had not yet counted.
+
+        The body's tick marks decide this, because the header is the part in doubt.
+        """
         near_the_end = self.last_goal_mark >= max(stream.frame_count - _MARK_LEAD_FRAMES, 0)
         return near_the_end and stream.last_goal_frame < self.last_goal_mark
 
@@ -187,7 +209,7 @@ class _Checks:
         for name, stated in vars(row.scoreboard).items():
             sent = getattr(player.scoreboard, name)
             if stated is not None and stated != sent:
-                most = _ONE_GOAL[name] if late_goal else _LAST_POINTS * (name == "score")
+                most = _ONE_GOAL[name] if late_goal else _LAST_TOUCH.get(name, 0)
                 forgotten = stated < sent and (player.rejoined or player.changed_team)
                 self.report(
                     f"{row.name}'s {name}: {stated} in the header, {sent} in the frames.",

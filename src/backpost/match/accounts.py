@@ -35,7 +35,10 @@ class Account:
     seat: int = 0  # split-screen guests share their host's number
 
     def player_id(self, name: str) -> str:
-        """`steam:7656...`, with `#1` for a guest. Without a number, the name has to serve."""
+        """Return an id such as `steam:7656...`, with `#1` for a split-screen guest.
+
+        If the account has no number, the player's name stands in for it.
+        """
         system = (self.platform or "unknown").lower()
         if self.number is None:
             return f"{system}:name:{name}"
@@ -44,6 +47,8 @@ class Account:
 
 @dataclass(frozen=True)
 class Scoreboard:
+    """A player's figures on the game's scoreboard. One that the replay lacks is None."""
+
     score: int | None = None
     goals: int | None = None
     assists: int | None = None
@@ -53,7 +58,7 @@ class Scoreboard:
 
 @dataclass(frozen=True)
 class HeaderPlayer:
-    """A row of `PlayerStats`. It omits leavers, and whole files lack it."""
+    """A row of the header's `PlayerStats`, which omits leavers and which some files lack."""
 
     name: str
     team: Team | None

@@ -40,7 +40,7 @@ class Rows:
         return Rows(self.frame[index], self.life[index], self.values.take(index, axis=0), texts)
 
     def changes(self) -> "Rows":
-        """Without the rows that only repeat their life's last value, as keyframes do."""
+        """Drop the rows that only repeat their life's last value, as keyframes do."""
         if len(self) < 2:
             return self
         order = np.argsort(self.life, kind="stable")
@@ -56,7 +56,7 @@ class Rows:
         return dict(zip(self.life.tolist(), self.texts or self.value.tolist(), strict=True))
 
     def held(self, frame_count: int, default: int) -> Array:
-        """The latest value at each frame, whichever life sent it."""
+        """Return the latest value at each frame, whichever life sent it."""
         edges = np.concatenate([[0], self.frame, [frame_count]])
         return np.concatenate([[default], self.value]).repeat(edges[1:] - edges[:-1])
 
@@ -65,7 +65,7 @@ _NO_ROWS = Rows(np.empty(0, np.intp), np.empty(0, np.intp), _NO_UPDATES.values, 
 
 
 class _LifeIndex:
-    """Lives by (frames between births, actor id): one lookup an update, where a search took ten."""
+    """A table of which life each actor id had at each frame. It is quicker than searching."""
 
     def __init__(self, actor: Ints, start: Ints, frame_count: int) -> None:
         births = np.zeros(frame_count + 1, np.intp)
@@ -109,7 +109,7 @@ class Actors:
         self.kind = np.append(kind, len(self.objects))  # an index into `objects`
 
     def life_of(self, actor: Ints, frame: Ints) -> Ints:
-        """The latest life that each actor id had begun by each frame, or NOBODY."""
+        """Return the latest life that each actor id had begun by each frame, or NOBODY."""
         return self._index.find(actor, frame + self.first_frame)
 
     def rows(self, attribute: Attribute) -> Rows:
@@ -121,7 +121,7 @@ class Actors:
         return self.without_twin(self.rows(attribute))
 
     def without_twin(self, rows: Rows) -> Rows:
-        """Some files also hold the actor of an earlier game, idle and with that game's result."""
+        """Drop the rows of an earlier game's idle actor, which some files hold with its result."""
         return rows.where(~self._idle_games[rows.life]) if self._idle_games.any() else rows
 
     @cached_property
@@ -136,13 +136,15 @@ class Actors:
         return twins
 
     def links(self, attribute: Attribute) -> Rows:
-        """An attribute that points at an actor, with that actor's life (or NOBODY) as its value."""
+        """Return the updates of an attribute that points at an actor, as its life or NOBODY."""
         rows = self.rows(attribute)
         life = self.life_of(np.where(rows.values[:, 1] != 0, rows.value, NOBODY), rows.frame)
         return replace(rows, values=life[:, None])
 
     def linked(self, attribute: Attribute) -> Ints:
-        """For each life, the last life that it pointed at through `attribute`, or NOBODY."""
+        """Return, for each life, the last life that it pointed at through `attribute`, or
+        NOBODY.
+        """
         links = self.links(attribute)
         real = links.value != NOBODY
         target = np.full(len(self.kind), NOBODY)
@@ -151,7 +153,7 @@ class Actors:
         return target
 
     def of_kind(self, *endings: str) -> Bools:
-        """For each life, whether its archetype's name has one of the endings."""
+        """Return, for each life, whether its archetype's name has one of the endings."""
         if endings not in self._of_kind:
             passes = np.zeros(len(self.objects) + 1, bool)
             passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
@@ -168,7 +170,7 @@ class Actors:
         return self.objects[index] if 0 <= index < len(self.objects) else ""
 
     def last(self, attribute: Attribute) -> Any:
-        """The last value sent, by any actor, or None."""
+        """Return the last value that any actor sent, or None."""
         rows = self.game_rows(attribute)
         if not len(rows):
             return None
@@ -203,7 +205,7 @@ class Actors:
 
 
 def _lifetimes(columns: Columns, stride: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """Actor id, first frame, end frame and archetype of each life, ordered by id and frame."""
+    """Return each life's actor id, first frame, end frame and archetype, by id and frame."""
     deletions = np.hstack([columns.deletions, np.full_like(columns.deletions, NOBODY)])
     # Deletions go first: an id can be freed and taken again within one frame.
     events = np.concatenate([deletions, columns.spawns]).astype(np.int64)

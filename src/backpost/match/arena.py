@@ -9,7 +9,7 @@ from backpost.match.tracks import Track
 
 @dataclass(frozen=True)
 class Arena:
-    """Distances from the centre spot. Blue defends -y."""
+    """The pitch's shape and size, as distances from the centre spot. Blue defends -y."""
 
     shape: str  # standard, hoops, dropshot or other
     half_width_uu: float

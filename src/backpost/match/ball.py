@@ -8,6 +8,7 @@ from backpost.arrays import Ints, differs_from_previous
 from backpost.match.actors import NOBODY, Actors, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers, spans
+from backpost.match.reprs import short_repr
 from backpost.match.tracks import Bodies, Track
 
 _NOT_THE_BALL = (
@@ -23,7 +24,7 @@ _CARRIED_ABOVE_UU = 110.0
 
 @dataclass(frozen=True, eq=False)
 class BallState:
-    """What is known of the ball beyond its track."""
+    """What is known of the ball besides its motion, such as which team last hit it."""
 
     last_hit_team: Ints  # at each frame: 0, 1, or -1 before this ball's first touch
     carrier: Ints  # at each frame: the player to whose car it is stuck, or -1
@@ -32,6 +33,8 @@ class BallState:
     several: bool
     scale: float
     gravity_scale: float
+
+    __repr__ = short_repr
 
 
 def read_ball(drivers: Drivers, bodies: Bodies, cars: Track) -> tuple[Track, BallState]:
@@ -81,7 +84,7 @@ def _carrier(drivers: Drivers, balls: Ints) -> Ints:
 
 
 def _follow_carrier(ball: Track, cars: Track, carrier: Ints) -> None:
-    """A carried ball sends nothing, and would seem to lie where it was picked up."""
+    """Move a carried ball with its car, since the ball sends nothing while it is carried."""
     frame = np.flatnonzero(carrier != NOBODY)
     frame = frame[cars.present[carrier[frame], frame] & ball.present[frame]]
     ball.position[frame] = cars.position[carrier[frame], frame] + (0, 0, _CARRIED_ABOVE_UU)

@@ -9,6 +9,7 @@ from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.pads import FULL_TANK, SMALL_PAD, Pads
+from backpost.match.reprs import short_repr
 from backpost.match.timeline import Timeline
 
 TO_PERCENT = 100 / FULL_TANK
@@ -30,10 +31,12 @@ class BoostSamples:
     first_of_car: Bools
     held: Floats  # (player, frame): the last one sent, or NaN
 
+    __repr__ = short_repr
+
 
 @dataclass(frozen=True, eq=False)
 class Boost:
-    """Amounts run from 0 to 100."""
+    """Each player's boost at each frame, from 0 to 100. `problem` says why, if it is unknown."""
 
     level: Floats  # (player, frame); NaN with no car, or when `problem` is set
     gained: Floats  # (player, frame): what went into the tank
@@ -41,6 +44,8 @@ class Boost:
     pickup_gain: Floats  # for each of `Pads`' pickups, what fitted in the tank
     samples: BoostSamples
     problem: str | None  # why the tank cannot be followed
+
+    __repr__ = short_repr
 
 
 def read_samples(drivers: Drivers) -> BoostSamples:
@@ -149,7 +154,7 @@ def _simulate(
 def _walk(
     kinds: list[int], values: list[float], drains: list[float], times_s: list[float]
 ) -> tuple[Floats, Floats]:
-    """The level after each event, and what each added to the tank."""
+    """Return the boost level after each event, and what each event added to the tank."""
     levels, gains = [0.0] * len(kinds), [0.0] * len(kinds)
     level, known, refill, pad = 0.0, False, -1, -1
     for index, (kind, value, drain) in enumerate(zip(kinds, values, drains, strict=True)):

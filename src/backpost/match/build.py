@@ -39,7 +39,7 @@ _NO_STREAM = Columns(
 
 
 def build_match(header: Header, columns: Columns | None) -> Match:
-    """Raises StreamError if the stream, though it decodes, cannot be a real match."""
+    """Build the Match. Raises StreamError if the decoded stream cannot be a real match."""
     columns = columns or _NO_STREAM
     check_columns(columns)
     actors = Actors(columns)

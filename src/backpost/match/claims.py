@@ -9,6 +9,8 @@ from backpost.match.teams import Team
 
 @dataclass(frozen=True)
 class StreamPlayer:
+    """What the frames say about one player."""
+
     names: frozenset[str]
     account: Account
     is_ai: bool
@@ -21,6 +23,8 @@ class StreamPlayer:
 
 @dataclass(frozen=True)
 class HeaderClaims:
+    """What the header says about the match."""
+
     frame_count: int | None
     guid: str | None
     start_epoch: int | None
@@ -32,6 +36,8 @@ class HeaderClaims:
 
 @dataclass(frozen=True)
 class StreamClaims:
+    """What the frames say about the match."""
+
     frame_count: int
     guid: str | None
     start_epoch: int | None
@@ -44,5 +50,7 @@ class StreamClaims:
 
 @dataclass(frozen=True)
 class Claims:
+    """The header's and the frames' accounts of a match. `stream` is None without frames."""
+
     header: HeaderClaims
     stream: StreamClaims | None

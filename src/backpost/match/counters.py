@@ -11,6 +11,7 @@ from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
 from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.limits import MAX_EVENTS, MAX_SCORE_CHANGES, check_count
+from backpost.match.reprs import short_repr
 from backpost.match.roster import Roster
 
 _RESTORED_WITHIN_FRAMES = 90  # of a rejoin, for figures handed back rather than newly earned
@@ -19,6 +20,8 @@ _PING_UNIT_MS = 4  # the engine's convention; no replay confirms it
 
 
 class CounterChange(NamedTuple):
+    """A change of `amount` in one of a player's scoreboard figures, at a frame."""
+
     frame: int
     player: int
     amount: int
@@ -26,11 +29,15 @@ class CounterChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Counters:
+    """The scoreboard as it changed during the match."""
+
     changes: dict[str, list[CounterChange]]  # by Scoreboard field, in frame order
     opening: list[Scoreboard]  # what each player already had on the first frame
     closing: list[Scoreboard]
     stat_events: list[tuple[int, str]]  # (frame, Goal | Save | EpicSave); they name no player
     has_stat_events: bool
+
+    __repr__ = short_repr
 
 
 def read_counters(actors: Actors, roster: Roster) -> Counters:
@@ -57,7 +64,7 @@ def read_counters(actors: Actors, roster: Roster) -> Counters:
 
 
 def read_ping(drivers: Drivers) -> Floats:
-    """(player, frame) in ms; NaN offline, and until first sent."""
+    """Return pings in ms as (player, frame). They are NaN offline, and until first sent."""
     rows = drivers.actors.rows(Attribute.PING)
     held = drivers.held_by_player(rows, drivers.player_of_life[rows.life], np.nan, np.float32)
     return held * _PING_UNIT_MS
@@ -66,7 +73,10 @@ def read_ping(drivers: Drivers) -> Floats:
 def _follow(
     actors: Actors, roster: Roster, attribute: Attribute, restored: set[int]
 ) -> tuple[list[CounterChange], list[int], list[int]]:
-    """The score goes first, and notes in `restored` the lives whose figures were handed back."""
+    """Return one scoreboard figure's changes, and each player's opening and closing values.
+
+    Call it for the score first: that notes in `restored` who got their figures back on rejoining.
+    """
     rows = actors.rows(attribute).changes()
     opening, totals = [0] * len(roster.members), [0] * len(roster.members)
     latest: dict[int, int] = {}

@@ -10,6 +10,8 @@ from backpost.match.limits import MAX_EVENTS, check_count
 
 
 class Demolition(NamedTuple):
+    """One car destroying another. The attacker and victim are indices in `Match.players`."""
+
     frame: int
     attacker: int
     victim: int

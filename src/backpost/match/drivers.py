@@ -24,7 +24,7 @@ class Drivers:
         self._car_of_component = actors.linked(Attribute.COMPONENT_CAR)
 
     def component_rows(self, attribute: Attribute, *components: str, changes: bool = False) -> Rows:
-        """A component's updates, as if its car had sent them."""
+        """Return the updates of a car's component, as if the car had sent them."""
         rows = self.actors.rows(attribute)
         prefixes = ("CarComponent_", "CarArchetype.", "SpecialPickup_")
         names = tuple(prefix + component for prefix in prefixes for component in components)
@@ -34,7 +34,9 @@ class Drivers:
         return Rows(rows.frame, self._car_of_component[rows.life], rows.values, rows.texts)
 
     def cells(self, rows: Rows) -> tuple[Ints, Ints]:
-        """The rows that are about a car then being driven, and their flat (player, frame) cells."""
+        """Return the rows about a car that was being driven, and their flat (player, frame)
+        cells.
+        """
         if rows not in self._cells:
             cell = self._first_cell.take(rows.life) + rows.frame  # negative for nobody's
             current = cell >= 0
@@ -50,7 +52,7 @@ class Drivers:
         return spans(self.car.size, self._car_changes, index, cell)
 
     def held(self, rows: Rows, default: float, dtype: type) -> Array:
-        """Each car's latest value at each frame, or `default` until it has sent one."""
+        """Return each car's latest value at each frame, or `default` until it has sent one."""
         return self._spread(rows, self.spans(rows), default, dtype)
 
     def sent(self, rows: Rows) -> Bools:
@@ -59,7 +61,7 @@ class Drivers:
         return mask
 
     def held_by_player(self, rows: Rows, player: Ints, default: float, dtype: type) -> Array:
-        """As `held`, for what belongs to a player and outlasts their cars."""
+        """Do as `held` does, for a value that belongs to a player and outlasts their cars."""
         index = np.flatnonzero(player != NOBODY)
         cell = player[index] * self.shape[1] + rows.frame[index]
         firsts = np.arange(0, self.car.size, max(self.shape[1], 1))

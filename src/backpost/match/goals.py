@@ -28,6 +28,8 @@ class HeaderGoal(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
+    """A goal. The scorer and assister are indices in `Match.players`, or None if there is none."""
+
     frame: int | None  # None without a stream
     team: Team
     scorer: int | None
@@ -55,7 +57,7 @@ def read_goals(
     changes: dict[str, list[CounterChange]],
     timeline: Timeline,
 ) -> tuple[Goal, ...]:
-    """`listed` must count frames as `timeline` does."""
+    """Return the match's goals. The frames in `listed` must count from where `timeline` does."""
     if not len(timeline):
         return _from_the_list(listed, final_score, members)
 
@@ -85,7 +87,7 @@ def read_goals(
             scorer = _named(members, name, team)
         goals.append(
             Goal(
-                _whistle(timeline, when),
+                _frame_play_stopped(timeline, when),
                 team,
                 scorer,
                 name if scorer is None else members[scorer].name,
@@ -99,7 +101,10 @@ def read_goals(
 def _from_the_list(
     listed: list[HeaderGoal], score: dict[Team, int], members: list[Member]
 ) -> tuple[Goal, ...]:
-    """The list's end, since it may hold a restarted game; none if own goals have confused it."""
+    """Take the goals from the end of the header's list, which may begin with a restarted game.
+
+    There are none if own goals have made the list disagree with the score.
+    """
     listed = listed[max(len(listed) - sum(score.values()), 0) :]
     if any(sum(entry.team == team for entry in listed) > score[team] for team in TEAMS):
         return ()
@@ -118,8 +123,8 @@ def _take_nearest(listed: list[HeaderGoal], frame: int, team: Team) -> HeaderGoa
     return nearest
 
 
-def _whistle(timeline: Timeline, frame: int) -> int:
-    """The frame on which play stopped; the score can follow it by a few."""
+def _frame_play_stopped(timeline: Timeline, frame: int) -> int:
+    """Return the frame on which play stopped for a goal. The score may rise a few frames later."""
     start = max(frame - _SAME_GOAL_FRAMES, 0)
     live = np.flatnonzero(timeline.live[start:frame])
     stopped = timeline.phase[frame] == Phase.POST_GOAL

@@ -8,6 +8,7 @@ from backpost.arrays import Bools, Floats, Ints
 from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.match.reprs import short_repr
 
 NEUTRAL = 128
 FULL = 255
@@ -21,9 +22,13 @@ class Dodges:
     frame: Ints
     torque: Floats
 
+    __repr__ = short_repr
+
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """Each player's controls, as (player, frame). `unrecorded` names those that are never sent."""
+
     throttle: Ints  # 0 is reverse, 128 neutral, 255 full
     steer: Ints  # 0 is left, 128 straight, 255 right
     throttle_sent: Bools  # keyframe repeats included, as the classic rules count them
@@ -36,6 +41,8 @@ class Inputs:
     ball_cam: Bools
     dodges: Dodges
     unrecorded: frozenset[str]  # those of the above that this file never sends, for anyone
+
+    __repr__ = short_repr
 
 
 def read_inputs(drivers: Drivers) -> Inputs:

@@ -62,7 +62,7 @@ def check_count(count: int, limit: int, what: str) -> None:
 
 
 def check_pace(time_s: Floats) -> None:
-    """Analyses look at windows of a few seconds, which must not hold the whole match."""
+    """Refuse frames so close in time that a window of a few seconds could hold the whole match."""
     if (time_s[MAX_FRAMES_PER_S:] - time_s[:-MAX_FRAMES_PER_S] < 1).any():
         raise StreamError(f"over {MAX_FRAMES_PER_S:,} of them pass in one second")
 

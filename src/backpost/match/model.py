@@ -1,6 +1,6 @@
 """The Match: one game, as NumPy arrays in uu and seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,8 @@ _MOVING_UUPS = 100.0  # a car at rest sends nothing
 
 @dataclass(frozen=True)
 class Player:
+    """A person or one of the game's AI players, with their final scoreboard."""
+
     id: str
     name: str
     team: Team
@@ -38,6 +40,8 @@ class Player:
 
 @dataclass(frozen=True)
 class MatchInfo:
+    """The match's identity and setting, such as its map, mode and date. Unknown values are None."""
+
     guid: str | None
     recording_id: str | None
     title: str | None
@@ -56,9 +60,16 @@ class MatchInfo:
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """A replay's last game. Without a readable stream it has no frames, and arrays are empty.
+    """A replay's last game, as NumPy arrays in uu and seconds. `Replay.match` gives it.
 
-    The first axis of a per-player array follows `players`. Frames count from `first_frame`.
+    The first axis of a per-player array follows `players`, and a player is referred to by that
+    index. Frames count from `first_frame`. If the frames cannot be read, the arrays are empty.
+    docs/reference.md lists the arrays.
+
+    >>> match = backpost.load("match.replay").match
+    >>> match.cars.position.shape == (len(match.players), len(match.timeline), 3)
+    True
+    >>> ball_in_live_play = match.ball.position[match.timeline.live]
     """
 
     info: MatchInfo
@@ -77,8 +88,14 @@ class Match:
     counters: Counters
     ping_ms: Floats
     first_frame: int  # in the file; 0 unless the match was restarted
-    _claims: Claims
+    _claims: Claims = field(repr=False)
     warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return (
+            f"Match(mode={self.info.mode!r}, score={self.result.score}, "
+            f"players={len(self.players)}, frames={len(self.timeline)})"
+        )
 
     @cached_property
     def side(self) -> Ints:
@@ -86,23 +103,29 @@ class Match:
         return np.array([TEAMS.index(player.team) for player in self.players], np.intp)
 
     def teammates(self, team: Team) -> list[int]:
+        """Return the indices in `players` of a team's players."""
         return [index for index, player in enumerate(self.players) if player.team == team]
 
     @cached_property
     def cars_on_field(self) -> Ints:
-        """(team, frame)."""
+        """The number of cars that each team has at each frame, as (team, frame)."""
         present = self.cars.present
         return np.stack([present[self.side == side].sum(axis=0, dtype=np.int8) for side in (0, 1)])
 
     @cached_property
     def update_counts(self) -> tuple[Ints, Floats]:
-        """Each car's updates while it moved in live play, and the seconds for which it did."""
+        """For each car, the updates that it sent while moving in live play, and the seconds
+        moved.
+        """
         moving = (self.cars.speed > _MOVING_UUPS) & self.timeline.live
         updates = [np.count_nonzero(row) for row in self.cars.updated & moving]
         return np.array(updates, np.intp), moving.astype(np.float32) @ self.timeline.delta_s
 
     def car_positions_at(self, frames: Ints) -> Floats:
-        """(player, len(frames), xyz), moved on by velocity since each car's last update."""
+        """Return the cars' positions at these frames, as (player, frame, xyz).
+
+        A car does not send its state on every frame, so each is moved on by its last velocity.
+        """
         time_s = self.timeline.time_s
         age_s = time_s.take(frames) - time_s.take(self.cars.last_update.take(frames, axis=1))
         # A car that is silent for longer has stopped, or the game has.

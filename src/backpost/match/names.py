@@ -149,7 +149,7 @@ _MAPS = {
 
 
 def map_name(code: str | None) -> str | None:
-    """An unknown map keeps its code."""
+    """Return a map's name as players know it, or its code if the map is unknown."""
     return _MAPS.get(code.lower(), code) if code else None
 
 
@@ -164,7 +164,7 @@ def read_mode(actors: Actors, ball_kinds: frozenset[str], map_code: str | None) 
 
 
 def guess_mode(tail: bytes, map_code: str | None) -> str | None:
-    """Without decoding, from the archetypes named in the tables at a file's end."""
+    """Guess the mode without decoding, from the archetypes named in the tables at a file's end."""
     kinds = [name.decode() for name in _ARCHETYPE.findall(tail)]
     return _mode("", kinds, frozenset(kinds), map_code)
 
@@ -188,7 +188,7 @@ def _mode(
 
 
 def _mode_of_map(code: str | None) -> str | None:
-    """For the arenas that only one mode uses."""
+    """Return the mode for an arena that only one mode uses."""
     lowered = (code or "").lower()
     return next(
         (mode for prefix, mode in _MODES_BY_MAP.items() if lowered.startswith(prefix)), None

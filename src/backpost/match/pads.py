@@ -9,6 +9,7 @@ from backpost.match.actors import OPENING_FRAMES, Rows
 from backpost.match.arena import Arena
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.match.reprs import short_repr
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
 
@@ -31,6 +32,8 @@ class Pads:
     frame: Ints
     pad: Ints
     recorded: bool  # false if the stream has no pad events at all
+
+    __repr__ = short_repr
 
 
 def read_pads(
@@ -76,13 +79,13 @@ def read_pads(
 
 
 def _medians(values: Floats, group: Ints, count: int) -> Floats:
-    """Each group's middle value: always one that occurred, so never between two far apart."""
+    """Return each group's middle value. It is always one that occurred, never an average of two."""
     sizes = np.bincount(group, minlength=count)
     return values[np.lexsort((values, group))[np.cumsum(sizes) - sizes + (sizes - 1) // 2]]
 
 
 def _fills_the_tank(amount: Floats, player: Ints, frame: Ints, pad: Ints, count: int) -> Bools:
-    """Big or small, by vote of the pickups made with room for more than a small pad."""
+    """Tell big pads from small, by a vote of the pickups with room for more than a small pad."""
     before = amount[player, np.maximum(frame - _AMOUNT_LAG_FRAMES, 0)]
     after = amount[player, np.minimum(frame + _AMOUNT_LAG_FRAMES, amount.shape[1] - 1)]
     filled = after >= _NEARLY_FULL

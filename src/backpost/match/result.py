@@ -18,6 +18,8 @@ _LAST_SECONDS = 5  # a recording may stop this short of the whistle
 
 @dataclass(frozen=True)
 class MatchResult:
+    """How the match ended. Whatever the replay does not tell is None."""
+
     score: dict[Team, int] | None  # None in a mode without teams, or a header saved with no game
     winner: Team | None
     forfeit: bool | None
@@ -25,7 +27,7 @@ class MatchResult:
 
 
 def header_score(header: Header) -> dict[Team, int]:
-    """The game leaves out a zero."""
+    """Return the score in the header. The game leaves out a team's score when it is zero."""
     return {team: header.get(f"Team{n}Score", int) or 0 for n, team in enumerate(TEAMS)}
 
 
@@ -86,7 +88,7 @@ def _ended_early(
 
 
 def started_at(header: Header) -> str | None:
-    """ISO 8601: the start in UTC or, before October 2024, the zoneless time of saving."""
+    """Return the start in UTC as ISO 8601 or, before October 2024, the local time of saving."""
     try:
         if (epoch := header.get("MatchStartEpoch", int)) and epoch > 0:
             return datetime.fromtimestamp(epoch, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -109,7 +109,7 @@ def _stream_members(actors: Actors) -> list[Member]:
 
 
 def _cars_by_driver(actors: Actors) -> dict[int, list[tuple[int, Team]]]:
-    """For each player actor, its cars and the team that it was on for each."""
+    """Return, for each player actor, its cars and the team that it was on for each."""
     links = actors.links(Attribute.PLAYER_TEAM).changes()
     check_count(len(links), MAX_EVENTS, "changes of team")
     joins: dict[int, list[tuple[int, int]]] = {}
@@ -150,7 +150,10 @@ def _attach_header_rows(
     sent = [actors.rows(attribute).last_by_life() for attribute in COUNTERS.values()]
 
     def agreement(row: HeaderPlayer, member: Member) -> list[bool]:
-        """On goals, assists, saves and shots, then on score, which old files add to at the end."""
+        """Measure how well a row and a member agree: on goals, assists, saves and shots first.
+
+        The score comes second, because old files add to it at the end.
+        """
         figures = zip(vars(row.scoreboard).values(), sent, strict=True)
         score, *counts = (stated == last.get(member.lives[-1], 0) for stated, last in figures)
         return [all(counts), score]

@@ -22,14 +22,17 @@ def team_numbered(number: int | None) -> Team | None:
 
 
 def team_of_life(actors: Actors) -> Ints:
-    """0 or 1 for a team actor's life, and NOBODY for any other."""
+    """Return 0 or 1 for each life of a team actor, and NOBODY for any other life."""
     blue = actors.of_kind("Teams.Team0")
     orange = actors.of_kind("Teams.Team1")
     return np.where(blue, 0, np.where(orange, 1, NOBODY))
 
 
 def team_scores(actors: Actors) -> Ints:
-    """(team, frame). Some files hold a second, idle pair of team actors, so the higher counts."""
+    """Return the score as (team, frame).
+
+    Some files hold a second, idle pair of team actors, so the higher score counts.
+    """
     rows = actors.rows(Attribute.TEAM_SCORE)
     team = team_of_life(actors)
     scores = np.zeros((2, actors.frame_count), np.int64)

@@ -10,6 +10,7 @@ from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, 
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
+from backpost.match.reprs import short_repr
 
 STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
@@ -42,7 +43,11 @@ class Kickoff:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """One value a frame. `time_s` runs from the first frame, with goal replays cut out."""
+    """The time, the game clock and the phase of play at each frame. Its length is the frame
+    count.
+
+    `time_s` runs from the first frame, with goal replays cut out.
+    """
 
     time_s: Floats
     delta_s: Floats
@@ -53,16 +58,19 @@ class Timeline:
     kickoffs: tuple[Kickoff, ...]
     has_phases: bool  # without them, every frame is taken for live play
 
+    __repr__ = short_repr
+
     def __len__(self) -> int:
         return len(self.time_s)
 
     @cached_property
     def live(self) -> Bools:
+        """Whether play is live at each frame, rather than in a countdown or after a goal."""
         return np.equal(self.phase, Phase.LIVE.value)
 
     @cached_property
     def clock_running(self) -> Bools:
-        """Live play, less each kickoff's run-up."""
+        """Whether the clock runs at each frame: in live play, except as a kickoff begins."""
         running = self.live.copy()
         for kickoff in self.kickoffs:
             running[kickoff.start : kickoff.clock_start] = False
@@ -70,7 +78,7 @@ class Timeline:
 
     @cached_property
     def minute(self) -> Ints:
-        """The minute of the match by the game clock, from 0. Overtime's follow regulation's."""
+        """Each frame's minute by the game clock, from 0. Overtime's minutes follow regulation's."""
         if not (self.clock_s >= 0).any():
             return (np.cumsum(self.delta_s * self.clock_running) // 60).astype(np.intp)
         clock = np.maximum(self.clock_s, 0)
@@ -83,16 +91,17 @@ class Timeline:
 
     @cached_property
     def rally(self) -> Ints:
-        """A number shared by the frames from one kickoff to the next."""
+        """A number for each frame, which rises by one at each kickoff."""
         edges = [0, *(kickoff.start for kickoff in self.kickoffs), len(self)]
         return np.arange(len(edges) - 1).repeat(np.diff(edges))
 
     def clock_at(self, frame: int) -> int | None:
+        """Return the game clock at a frame, or None if the replay has no clock."""
         clock: int = self.clock_s.item(frame)
         return None if clock == _NO_CLOCK else clock
 
     def frame_at(self, time_s: float) -> int:
-        """The first frame at or after `time_s`, or the last frame."""
+        """Return the first frame at or after `time_s`, or the last frame if there is none."""
         return min(int(self.time_s.searchsorted(time_s)), len(self) - 1)
 
 
@@ -119,7 +128,7 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
 
 
 def last_restart(actors: Actors, scores: Ints, *, ended_goalless: bool) -> int:
-    """The frame at which the file's last game begins: 0 unless the match was restarted."""
+    """Return the frame at which the file's last game begins: 0 unless the match was restarted."""
     count = actors.frame_count
     clock = actors.game_rows(Attribute.CLOCK).held(count, _NO_CLOCK)
     goals = scores[0] + scores[1]

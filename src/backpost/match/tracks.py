@@ -9,6 +9,7 @@ from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
+from backpost.match.reprs import short_repr
 
 _FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
 _QUATERNION_VERSION = 7
@@ -32,20 +33,22 @@ class Track:
     _row: Ints = field(repr=False)
     _net_version: int = field(repr=False)
 
+    __repr__ = short_repr
+
     @cached_property
     def speed(self) -> Floats:
-        """uu/s."""
+        """The speed at each frame, in uu/s."""
         return length(self.velocity)
 
     @cached_property
     def spin(self) -> Floats:
-        """rad/s."""
+        """The angular velocity about each axis at each frame, in rad/s."""
         scale = 100 if self._net_version >= _FULL_SCALE_VERSION else 10
         return self._spread(self._bodies[:, _SPIN] / scale)
 
     @cached_property
     def heading(self) -> Floats:
-        """Yaw in radians from +x towards +y, between -pi and pi."""
+        """The yaw at each frame, in radians from +x towards +y, between -pi and pi."""
         x, y, z, w = self._bodies[:, _ROTATION].T
         if self._net_version >= _QUATERNION_VERSION:
             return self._spread(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
@@ -53,7 +56,7 @@ class Track:
 
     @cached_property
     def awake(self) -> Bools:
-        """A body at rest is put to sleep, and then sends no velocity."""
+        """Whether the body is awake. The game puts one at rest to sleep, and sends no velocity."""
         return np.equal(self._spread(self._bodies[:, _SLEEPING]), 0)
 
     @cached_property
@@ -83,7 +86,7 @@ class Bodies:
             self._axes[3:] *= 10
 
     def track(self, row: Ints) -> Track:
-        """`row` is the state in force at each frame, or NOBODY."""
+        """Make a track, given the row of the state in force at each frame, or NOBODY."""
         axes = self._axes.take(row, axis=1, mode="wrap")
         present = row != NOBODY
         # A keyframe repeats the last state, which is no news however old it is.

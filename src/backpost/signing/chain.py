@@ -27,7 +27,13 @@ _MAX_LINE_BYTES = 16 * 1024  # lines are about 8 KB
 
 
 class ChainWriter:
-    """An open chain, from `extend_chain`."""
+    """Adds replays to an open chain. `extend_chain` makes one.
+
+    >>> _ = new_chain("cup.chain", "Spring Cup")
+    >>> with extend_chain("cup.chain") as chain:
+    ...     chain.add("match.replay"), chain.add("match.replay"), chain.replay_count
+    ((1, True), (1, False), 1)
+    """
 
     def __init__(self, path: Path, key: SigningKey, lines: list[str], entries: list[Entry]) -> None:
         self._path = path
@@ -39,19 +45,23 @@ class ChainWriter:
 
     @property
     def last_hash(self) -> str:
+        """The hash of the latest entry. Publishing it fixes the chain up to that entry."""
         return self._last.hash
 
     @property
     def replay_count(self) -> int:
+        """The number of replays in the chain."""
         return len(self._indices)
 
     def add(self, replay: PathLike) -> tuple[int, bool]:
-        """Add a replay file. Gives its index, and False if the chain already held it."""
+        """Add a replay file. Return its index in the chain, and whether it is new there."""
         data = read_replay_bytes(replay)
         return self._add(data, signable_layout(data, os.fspath(replay)), Path(replay).name)
 
     def add_bytes(self, replay: bytes, name: str) -> tuple[int, bool]:
-        """As `add`. `name` is the file name that the replay will be published under."""
+        """Add a replay from memory, as `add` does. `name` is the file name it is published
+        under.
+        """
         return self._add(replay, signable_layout(replay, name), base_name(name))
 
     def _add(self, data: bytes, layout: Layout, name: str) -> tuple[int, bool]:
@@ -73,7 +83,20 @@ class ChainWriter:
 
 
 def new_chain(path: PathLike, event: str, *, key: SigningKey | None = None) -> str:
-    """Start a chain in a new file, and give its last hash."""
+    """Start a signed log of an event's replays, and return the hash of its opening entry.
+
+    Args:
+        path: The file to make.
+        event: The event's name, which every entry carries.
+        key: The key to sign with. The default is this user's.
+
+    Raises:
+        SigningError: The file already exists.
+
+    >>> last_hash = new_chain("cup.chain", "Spring Cup")
+    >>> verify_chain("cup.chain", last_hash=last_hash).event
+    'Spring Cup'
+    """
     opening = {"chain": os.urandom(32).hex(), "event": clean_name(event), "index": 0}
     line, entry = write_entry(opening | {"previous": None, "kind": "open"}, key or load_key())
     with exclusive():
@@ -85,9 +108,21 @@ def new_chain(path: PathLike, event: str, *, key: SigningKey | None = None) -> s
 
 @contextmanager
 def extend_chain(path: PathLike, *, key: SigningKey | None = None) -> Iterator[ChainWriter]:
-    """Add to a sound, open chain of one's own. It is saved once, if the block ends without error.
+    """Open a chain for a `with` block, and give a `ChainWriter` that adds replays to it.
 
-    Other writers wait until then.
+    The file is saved once, if the block ends without an error. Other writers wait until then.
+
+    Args:
+        path: The chain's file.
+        key: The key that started the chain. The default is this user's.
+
+    Raises:
+        SigningError: The chain is broken, is closed or belongs to another key.
+
+    >>> _ = new_chain("cup.chain", "Spring Cup")
+    >>> with extend_chain("cup.chain") as chain:
+    ...     chain.add("match.replay")
+    (1, True)
     """
     key = key or load_key()
     with exclusive():
@@ -113,7 +148,14 @@ def extend_chain(path: PathLike, *, key: SigningKey | None = None) -> Iterator[C
 
 
 def close_chain(path: PathLike, *, key: SigningKey | None = None) -> str:
-    """End a chain for good, and give the last hash, which is what to publish."""
+    """End a chain for good, and return its last hash, which the organiser should publish.
+
+    The arguments and errors are those of `extend_chain`.
+
+    >>> _ = new_chain("cup.chain", "Spring Cup")
+    >>> close_chain("cup.chain") == verify_chain("cup.chain").last_hash
+    True
+    """
     with extend_chain(path, key=key) as writer:
         writer._append({"kind": "close"})
     return writer.last_hash

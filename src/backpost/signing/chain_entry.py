@@ -54,7 +54,7 @@ def read_lines(path: PathLike) -> list[str]:
 
 
 def read_entries(path: PathLike, lines: list[str]) -> dict[int, Entry | FormatError]:
-    """Each line that is not blank, by its number, as an entry or the reason why it is none."""
+    """Map each non-blank line's number to its entry, or to the reason why it is not one."""
     entries = {number: _read_line(line) for number, line in enumerate(lines, 1) if line.strip()}
     if not any(isinstance(entry, Entry) for entry in entries.values()):
         raise not_a_chain(path, next(iter(entries.values())))

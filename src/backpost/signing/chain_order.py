@@ -13,7 +13,7 @@ from backpost.signing.keys import short
 
 @dataclass(frozen=True)
 class ChainProblem:
-    """One fault. docs/signing.md lists the kinds."""
+    """One fault that was found in a chain. docs/signing.md lists the kinds."""
 
     kind: str
     message: str
@@ -23,7 +23,7 @@ class ChainProblem:
 
 
 def check_order(lines: Mapping[int, Entry | FormatError]) -> tuple[list[Entry], list[ChainProblem]]:
-    """The chain's own entries by index, and all that is wrong with the lines."""
+    """Return the chain's own entries in order of index, and every problem with the lines."""
     # Whichever chain most lines belong to is the chain, so that a foreign opening is named too.
     owners = Counter(_owner(entry) for entry in lines.values() if isinstance(entry, Entry))
     owner = owners.most_common(1)[0][0]
@@ -42,11 +42,11 @@ def check_order(lines: Mapping[int, Entry | FormatError]) -> tuple[list[Entry], 
             entry = own[number]
             expected = entry.index + 1
             if numbers[entry.index] != number:
-                problems.append(_second(entry, by_index[entry.index], number))
+                problems.append(_duplicate_entry(entry, by_index[entry.index], number))
         elif expected in by_index:
-            problems.append(_intruder(line, number, None, owner[0]))
+            problems.append(_foreign_line(line, number, None, owner[0]))
         else:
-            problems.append(_intruder(line, number, expected, owner[0]))
+            problems.append(_foreign_line(line, number, expected, owner[0]))
             displaced.add(expected)
             expected += 1
     entries = list(by_index.values())
@@ -60,7 +60,7 @@ def _owner(entry: Entry) -> tuple[str, str, str]:
     return entry.signer, entry.chain, entry.event
 
 
-def _second(entry: Entry, first: Entry, number: int) -> ChainProblem:
+def _duplicate_entry(entry: Entry, first: Entry, number: int) -> ChainProblem:
     if entry.hash == first.hash:
         message = f"{entry.label} appears again on line {number}."
         return ChainProblem("repeated", message, entry.index, entry.file)
@@ -68,7 +68,7 @@ def _second(entry: Entry, first: Entry, number: int) -> ChainProblem:
     return ChainProblem("replaced", message, entry.index, entry.file)
 
 
-def _intruder(
+def _foreign_line(
     line: Entry | FormatError, number: int, index: int | None, signer: str
 ) -> ChainProblem:
     place = f"Line {number}" + ("" if index is None else f", in place of entry {index},")
@@ -84,7 +84,7 @@ def _intruder(
 
 
 def _reordered(in_file: list[Entry]) -> Iterator[ChainProblem]:
-    """The fewest entries whose moving explains the order: those off the longest rising run."""
+    """Report the fewest entries that explain the order: those off the longest rising run."""
     tails: list[int] = []
     before: dict[int, int | None] = {}
     for entry in in_file:

@@ -25,7 +25,11 @@ ChainStatus = Literal["trusted", "open", "unknown_signer", "broken"]
 
 @dataclass(frozen=True)
 class ChainVerification:
-    """True only if `trusted`: sound, by a trusted key, and known to be whole."""
+    """The result of `verify_chain`. docs/signing.md explains each `status`.
+
+    It is true in an `if` only when the status is `trusted`: the chain has no problems, its key is
+    trusted, and no entries can have been cut off its end.
+    """
 
     file: str
     status: ChainStatus
@@ -46,6 +50,7 @@ class ChainVerification:
         return self.status == "trusted"
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the result as `backpost chain verify --json` prints it."""
         return dict(to_plain(self))
 
 
@@ -56,7 +61,25 @@ def verify_chain(
     last_hash: str | None = None,
     trust: TrustList | None = None,
 ) -> ChainVerification:
-    """Check a chain and, if `replays` names files, folders or zips, that they hold all it lists."""
+    """Check a chain and the replays that it lists, and return a `ChainVerification`.
+
+    Args:
+        path: The chain's file.
+        replays: Files, folders or zips that should hold every listed replay. Without them, only
+            the chain itself is checked.
+        last_hash: The hash that the organiser published, at which the chain must end.
+        trust: Whose signatures count. The default is this user's trust list.
+
+    Raises:
+        SigningError: The file is not a chain, or `last_hash` is not a hash.
+
+    >>> _ = new_chain("cup.chain", "Spring Cup")
+    >>> verify_chain("cup.chain").status
+    'open'
+    >>> _ = close_chain("cup.chain")
+    >>> verify_chain("cup.chain").status
+    'trusted'
+    """
     trust = load_trust_list() if trust is None else trust
     entries, problems = check_order(read_entries(path, read_lines(path)))
     last = entries[-1]
@@ -65,9 +88,9 @@ def verify_chain(
         mismatch = _check_last_hash(entries, last_hash)
         matches = mismatch is None
         problems += [mismatch] if mismatch else []
-    folder = _Folder(entries)
+    matcher = _ReplayMatcher(entries)
     if replays is not None:
-        problems += folder.check(Replays(replays))
+        problems += matcher.check(Replays(replays))
     status: ChainStatus
     if problems:
         status = "broken"
@@ -87,10 +110,10 @@ def verify_chain(
         signer_name=trust.name_of(last.signer),
         opened_at=entries[0].signed_at if entries[0].kind == "open" else None,
         last_signed_at=last.signed_at,
-        replay_count=len(folder.listed),
-        replays_matched=None if replays is None else len(folder.found),
+        replay_count=len(matcher.listed),
+        replays_matched=None if replays is None else len(matcher.found),
         problems=tuple(problems),
-        unlisted=tuple(folder.unlisted),
+        unlisted=tuple(matcher.unlisted),
     )
 
 
@@ -111,12 +134,12 @@ def _check_last_hash(entries: list[Entry], typed: str) -> ChainProblem | None:
     )
 
 
-def _same_name(name: str) -> str:
+def _comparable_name(name: str) -> str:
     return normalize("NFC", base_name(name)).casefold()
 
 
-class _Folder:
-    """Replays are matched by content. Names only explain a mismatch."""
+class _ReplayMatcher:
+    """Matches files to a chain's entries by content. Names are only used to explain a mismatch."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.listed = [entry for entry in entries if entry.replay]
@@ -126,7 +149,7 @@ class _Folder:
     def check(self, files: Replays) -> Iterator[ChainProblem]:
         by_hash = {entry.replay.file_hash: entry for entry in self.listed if entry.replay}
         in_place = set()
-        listed_names = {_same_name(entry.file or "") for entry in self.listed}
+        listed_names = {_comparable_name(entry.file or "") for entry in self.listed}
         others: list[tuple[ReplayFile, Entry | None]] = []
         for file in files:
             if file.holds_no_replays:
@@ -138,21 +161,21 @@ class _Folder:
                 continue
             if entry:
                 self.found.add(entry.index)
-            if entry and _same_name(entry.file or "") == _same_name(file.name):
+            if entry and _comparable_name(entry.file or "") == _comparable_name(file.name):
                 in_place.add(entry.index)
             else:
                 # A zipped file's bytes are kept only if they may have to explain a change.
-                needed = entry is None and _same_name(file.name) in listed_names
+                needed = entry is None and _comparable_name(file.name) in listed_names
                 others.append((file if needed else ReplayFile(file.name), entry))
         # Entries whose own file is not there, which another file may be standing in for.
-        vacant = defaultdict(list)
+        without_file = defaultdict(list)
         for entry in self.listed:
             if entry.index not in in_place:
-                vacant[_same_name(entry.file or "")].append(entry)
+                without_file[_comparable_name(entry.file or "")].append(entry)
         explained = set()
         for file, holds in others:
-            if candidates := vacant[_same_name(file.name)]:
-                problem = _stand_in(file, holds, candidates)
+            if candidates := without_file[_comparable_name(file.name)]:
+                problem = _explain_mismatch(file, holds, candidates)
                 explained.add(problem.index)
                 yield problem
             elif holds is None:
@@ -163,7 +186,9 @@ class _Folder:
                 yield ChainProblem("missing", message, entry.index, entry.file)
 
 
-def _stand_in(file: ReplayFile, holds: Entry | None, candidates: list[Entry]) -> ChainProblem:
+def _explain_mismatch(
+    file: ReplayFile, holds: Entry | None, candidates: list[Entry]
+) -> ChainProblem:
     if holds:
         index = candidates[0].index
         message = f"{file} has the name of entry {index}, but is the replay of entry {holds.index}."

@@ -44,7 +44,7 @@ class Changes:
 
 
 def find_changes(data: bytes, signed: Digest) -> Changes:
-    """For a file that is known to differ from the one signed."""
+    """Return the sections that differ, given a file that is known not to be the one signed."""
     layout = split(data)
     leaves = hash_sections(data, layout.runs)
     afresh = {section for section in SECTIONS if leaves[section] != signed.leaves[section]}
@@ -84,9 +84,10 @@ def _changed_in_place(data: bytes, signed: Digest) -> set[str]:
 
 
 def _belongs_to_earlier(data: bytes, low: int, high: int) -> bool:
-    """Among repeated bytes, such as the zeros that pad the frames, many edits give one file.
+    """Return whether an edit at the boundary of two sections belongs to the earlier one.
 
-    The side of the boundary with more of those places is the likelier one.
+    Among repeated bytes, such as the zeros that pad the frames, edits in many places give the same
+    file. The side of the boundary with more such places is the likelier one.
     """
     room = range(min(low, len(data) - high, _MOST_REPEATED_BYTES))
     back = next((n for n in room if data[low - 1 - n] != data[high - 1 - n]), len(room))
@@ -95,7 +96,10 @@ def _belongs_to_earlier(data: bytes, low: int, high: int) -> bool:
 
 
 def _likely_shifts(data: bytes, signed: Digest) -> list[int]:
-    """Not at all, with the end of the file, or with a run whose beginning can be recognised."""
+    """Return the distances in bytes by which a section may have moved.
+
+    It may not have moved, or moved with the file's end, or with a run whose start is recognisable.
+    """
     shifts = [0, len(data) - signed.size]
     for start, run in with_starts(signed.runs):
         if run.section in LIST_PROPERTIES:
@@ -114,7 +118,7 @@ def _stored(text: str) -> bytes:
 
 
 def _locate(section: str, data: bytes, signed: Digest, shifts: list[int]) -> dict[int, int] | None:
-    """How far each of a section's runs has moved, or None if its bytes are not to be found."""
+    """Return how far each of a section's runs has moved, or None if its bytes are not found."""
     places = places_of(section, signed.runs)
     choices = [
         [shift for shift in shifts if 0 <= start + shift <= len(data) - length]

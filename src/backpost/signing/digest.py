@@ -13,7 +13,7 @@ from backpost.signing.sections import MOST_RUNS, SECTIONS, Layout, Run, with_sta
 
 @dataclass(frozen=True)
 class Digest:
-    """Hashes are SHA3-256 in hexadecimal."""
+    """What a signature records about a replay. Its hashes are SHA3-256, in hexadecimal."""
 
     size: int
     file_hash: str
@@ -42,7 +42,7 @@ def file_hash(data: bytes) -> str:
 
 
 def leaf_hash(section: str, data: bytes, places: Iterable[tuple[int, int]]) -> str:
-    """The leaf over the bytes at each (start, length)."""
+    """Return a section's hash, taken over the bytes at each (start, length)."""
     hasher = sha3_256(b"\0" + section.encode("ascii") + b"\0")
     view = memoryview(data)
     for start, length in places:
@@ -59,7 +59,10 @@ def hash_sections(data: bytes, runs: Sequence[Run]) -> dict[str, str]:
 
 
 def tree_root(leaves: Sequence[str]) -> str:
-    """RFC 6962's shape: the left side takes the largest power of two that leaves some over."""
+    """Return the root of the Merkle tree over these leaves.
+
+    As in RFC 6962, the left subtree takes the largest power of two that is less than their number.
+    """
     if len(leaves) == 1:
         return leaves[0]
     left = 1 << (len(leaves) - 1).bit_length() - 1
@@ -68,7 +71,7 @@ def tree_root(leaves: Sequence[str]) -> str:
 
 
 def unnamed_header(data: bytes, layout: Layout) -> str | None:
-    """A hash of the header less all that a rename rewrites: its length, CRC and `ReplayName`."""
+    """Hash the header without the parts that a rename rewrites: length, CRC and `ReplayName`."""
     if layout.header is None:
         return None
     start = end = layout.body_start

@@ -31,7 +31,7 @@ class NewerFormatError(FormatError):
 
 
 def read_file(path: PathLike, limit_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
-    """A file's bytes, stopping one past the limit so that its parser can refuse it."""
+    """Return a file's bytes, stopping one byte past the limit so that its parser can refuse it."""
     try:
         status = Path(path).stat()
         if not stat.S_ISREG(status.st_mode):
@@ -46,7 +46,7 @@ def read_file(path: PathLike, limit_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
 
 
 def decode_text(data: bytes, limit_bytes: int = MAX_DOCUMENT_BYTES) -> str:
-    """Text in UTF-8, or in the UTF-16 that PowerShell's `>` writes."""
+    """Decode UTF-8, or the UTF-16 that PowerShell's `>` writes."""
     if len(data) > limit_bytes:
         raise FormatError(f"it is larger than the limit of {limit_bytes // 2**20} MB")
     try:

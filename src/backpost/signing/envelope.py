@@ -14,7 +14,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 
 @dataclass(frozen=True)
 class Envelope:
-    """Both signatures have been checked. Whether the key is trusted has not."""
+    """A statement whose two signatures have been checked. Its key may still be untrusted."""
 
     key: PublicKey
     signed_at: str
@@ -23,7 +23,7 @@ class Envelope:
 
 
 def seal(format_name: str, statement: Document, key: SigningKey) -> tuple[Document, Envelope]:
-    """The document to store, and what opening it would give."""
+    """Sign a statement. Return the document to store, and the envelope that it opens to."""
     signed_at = datetime.now(UTC).strftime(_TIME_FORMAT)
     signer = {"signer": key.public.fingerprint, "signed_at": signed_at}
     text = documents.compact_json(signer | statement)
@@ -39,7 +39,7 @@ def seal(format_name: str, statement: Document, key: SigningKey) -> tuple[Docume
 
 
 def open_envelope(format_name: str, document: Document) -> Envelope:
-    """Raises FormatError. The statement is not parsed until its signatures hold."""
+    """Check a document's signatures, and only then parse its statement. Raises FormatError."""
     documents.check_format(document, format_name)
     documents.check_fields(document, "format", "version", "statement", "public_key", "signatures")
     key = keys.public_key_field(document)

@@ -38,7 +38,10 @@ class Signatures(NamedTuple):
 
 @dataclass(frozen=True)
 class PublicKey:
-    """Who signs. `name` is a label for people; only the fingerprint identifies a key."""
+    """A signer's public key.
+
+    `name` is a label that the key's maker chose. Only the fingerprint identifies a key.
+    """
 
     ed25519: bytes = field(repr=False)
     mldsa65: bytes = field(repr=False)
@@ -46,17 +49,18 @@ class PublicKey:
 
     @cached_property
     def fingerprint(self) -> str:
+        """The hash that identifies this key, as 64 hexadecimal digits."""
         return hashlib.sha3_256(b"backpost-key-v1\0" + self.ed25519 + self.mldsa65).hexdigest()
 
     def to_bytes(self) -> bytes:
-        """The public key file, which is safe to publish."""
+        """Return the contents of the public key file, which is safe to publish."""
         head = {"format": _PUBLIC_FORMAT, "version": documents.FORMAT_VERSION, "name": self.name}
         return documents.indented_json(head | {"public_key": pair_document(self)})
 
 
 @dataclass(frozen=True)
 class SigningKey:
-    """A private key, ready to sign any number of replays."""
+    """A private key, from `load_key` or `generate_key`. It can sign any number of replays."""
 
     _ed25519: Ed25519PrivateKey = field(repr=False)
     _mldsa65: MLDSA65PrivateKey = field(repr=False)
@@ -64,6 +68,7 @@ class SigningKey:
 
     @cached_property
     def public(self) -> PublicKey:
+        """The public key that others verify this key's signatures with."""
         halves = self._ed25519.public_key(), self._mldsa65.public_key()
         return PublicKey(halves[0].public_bytes_raw(), halves[1].public_bytes_raw(), self.name)
 
@@ -72,7 +77,7 @@ class SigningKey:
 
 
 def check_signatures(key: PublicKey, signatures: Signatures, message: bytes) -> None:
-    """Both must verify."""
+    """Raise FormatError unless both signatures are this key's, over this message."""
     try:
         Ed25519PublicKey.from_public_bytes(key.ed25519).verify(signatures.ed25519, message)
     except (InvalidSignature, ValueError):
@@ -113,7 +118,16 @@ def _read_pair(document: Document, name: str, ed25519: int, mldsa65: int) -> tup
 
 
 def read_public_key(path: PathLike) -> PublicKey:
-    """The key in a file that `backpost trust export` wrote."""
+    """Return the key in a file that `backpost trust export` wrote.
+
+    Raises:
+        SigningError: The file cannot be read, or holds no public key.
+
+    >>> from pathlib import Path
+    >>> _ = Path("league.pub").write_bytes(load_key().public.to_bytes())
+    >>> read_public_key("league.pub") == load_key().public
+    True
+    """
     data = documents.read_file(path)
     try:
         text = documents.decode_text(data)
@@ -150,7 +164,7 @@ def key_path() -> Path:
 
 
 def public_key_path() -> Path:
-    """Kept beside the private key, so that verifying needs neither it nor its passphrase."""
+    """Return the path of the user's public key, so that verifying needs no private one."""
     return key_path().with_suffix(".pub")
 
 
@@ -167,7 +181,18 @@ def refuse_second_key() -> None:
 
 
 def generate_key(name: str | None = None, *, passphrase: str | None = None) -> SigningKey:
-    """Make and store this user's key. An existing one is never overwritten."""
+    """Make this user's signing key, store it in the settings folder and return it.
+
+    Args:
+        name: What others will see the key as. The default is the user's login name.
+        passphrase: If given, the stored key is encrypted with it.
+
+    Raises:
+        SigningError: The user already has a key. It is never overwritten.
+
+    >>> generate_key("Spring League").public.name
+    'Spring League'
+    """
     name = _login_name() if name is None else clean_name(name)
     key = SigningKey(Ed25519PrivateKey.generate(), MLDSA65PrivateKey.generate(), name)
     secret = _encode(passphrase) if passphrase else None
@@ -187,7 +212,7 @@ def trust_folder() -> Path:
 
 
 def _retire_public_key() -> None:
-    """What the user's earlier key signed stays trusted until they say otherwise."""
+    """Add the user's earlier key to the trust list, so that what it signed stays trusted."""
     with suppress(SigningError):
         old = read_public_key(public_key_path())
         retired = replace(old, name=f"{old.name} (earlier key)")
@@ -195,7 +220,18 @@ def _retire_public_key() -> None:
 
 
 def load_key(*, passphrase: str | None = None) -> SigningKey:
-    """This user's key. The passphrase, if it has one, defaults to $BACKPOST_PASSPHRASE."""
+    """Return this user's signing key.
+
+    Args:
+        passphrase: What unlocks the key, if it is locked. The default is $BACKPOST_PASSPHRASE.
+
+    Raises:
+        NoKeyError: The user has no key yet.
+        PassphraseError: The key is locked, and the passphrase is missing or wrong.
+
+    >>> len(load_key().public.fingerprint)
+    64
+    """
     if not has_key():
         raise NoKeyError("You have no signing key yet. Make one with `backpost keygen`.")
     key = _read_private_key(key_path(), passphrase or os.environ.get(PASSPHRASE_VARIABLE))

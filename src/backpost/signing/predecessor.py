@@ -42,7 +42,7 @@ class UnreadableError(Exception):
 
 
 def differing_sections(data: bytes, sidecar: Document) -> tuple[str, ...]:
-    """Raises FormatError if the sidecar does not hold together."""
+    """Return the sections that do not match. Raises FormatError if the sidecar is invalid."""
     signed = _signed_leaves(sidecar)
     pairs = zip(SECTIONS, signed, replay_leaves(data), strict=True)
     return tuple(section for section, before, now in pairs if before != now)
@@ -82,7 +82,7 @@ def _byte_list(value: Any, name: str, size: int) -> bytes:
 
 
 def tree_nodes(leaves: list[bytes]) -> list[bytes]:
-    """The whole tree, level by level from the root."""
+    """Return every node of the Merkle tree, level by level from the root."""
     nodes = level = leaves + leaves[-1:] * (_PADDED_LEAVES - len(leaves))
     while len(level) > 1:
         level = [sha3_256(level[i] + level[i + 1]).digest() for i in range(0, len(level), 2)]
@@ -117,7 +117,10 @@ def _decode(data: bytes) -> Document:
 
 
 def _printer() -> Callable[[Any], str]:
-    """Compact, key-sorted JSON as serde_json prints it. Texts and floats repeat, so are cached."""
+    """Return a function that prints compact JSON with sorted keys, as serde_json does.
+
+    Texts and floats repeat often, so their printed forms are cached.
+    """
     text = cache(json.JSONEncoder(ensure_ascii=False).encode)
     number = cache(print_float)
 
@@ -139,7 +142,7 @@ def _printer() -> Callable[[Any], str]:
 
 
 def print_float(value: float) -> str:
-    """A float32 after rlr-tools has printed it, read it back as a float64 and printed it again."""
+    """Print a float32 as rlr-tools does: printed, read back as a float64 and printed again."""
     if not math.isfinite(value):
         return "null"
     mantissa, _, power = np.format_float_scientific(np.float32(abs(value)), trim="-").partition("e")

@@ -20,7 +20,7 @@ class Run(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """Runs that cover a file, and its header if the properties could be walked."""
+    """The byte ranges that make up each section of a file, and its header if that can be read."""
 
     runs: tuple[Run, ...]
     header: Header | None
@@ -28,7 +28,7 @@ class Layout(NamedTuple):
 
 
 def split(data: bytes) -> Layout:
-    """Any bytes can be split. What cannot be walked stays with the section around it."""
+    """Split any bytes into sections. A part that cannot be parsed joins the section around it."""
     declared = int.from_bytes(data[:4], "little")
     body_start = min(BLOCK_PREFIX.size + min(declared, MAX_HEADER_BYTES), len(data))
     cursor = Cursor(data, BLOCK_PREFIX.size, body_start)

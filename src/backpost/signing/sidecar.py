@@ -16,7 +16,7 @@ from backpost.disk import SIDECAR_SUFFIX, PathLike, write_atomically
 from backpost.signing import documents
 from backpost.signing.digest import Digest, digest_replay, read_digest
 from backpost.signing.documents import Document, FormatError
-from backpost.signing.envelope import Envelope, open_envelope, seal, spoken_time
+from backpost.signing.envelope import Envelope, open_envelope, spoken_time, seal
 from backpost.signing.errors import SidecarExistsError
 from backpost.signing.keys import PublicKey, SigningKey, load_key, short
 from backpost.signing.sections import Layout, split
@@ -26,7 +26,10 @@ _FORMAT = "backpost-signature"
 
 @dataclass(frozen=True)
 class Signed:
-    """`already_signed` means that the signer's earlier sidecar still held, and was kept."""
+    """The result of `sign`: which file was signed, where its sidecar is, by whom and when.
+
+    `already_signed` means that the signer's earlier sidecar was still valid, and was kept.
+    """
 
     file: str
     sidecar: str
@@ -41,9 +44,20 @@ def sidecar_path(replay: PathLike) -> Path:
 
 
 def sign(path: PathLike, *, key: SigningKey | None = None, replace: bool = False) -> Signed:
-    """Sign a replay into `<path>.sig`, by default with this user's key.
+    """Sign a replay, and write the signature beside it as `<path>.sig`.
 
-    A sidecar that is already there is evidence, so only `replace` overwrites it.
+    Args:
+        path: The replay, which is never changed.
+        key: The key to sign with. The default is this user's.
+        replace: Whether to overwrite a sidecar that is already there.
+
+    Raises:
+        ReplayError: The file is missing, cut off or not a replay.
+        SidecarExistsError: The sidecar there is another signer's, is unreadable, or shows that
+            the replay has changed. It is evidence, so only `replace` overwrites it.
+
+    >>> backpost.sign("match.replay").sidecar
+    'match.replay.sig'
     """
     name = os.fspath(path)
     data = read_replay_bytes(path)
@@ -63,13 +77,26 @@ def sign(path: PathLike, *, key: SigningKey | None = None, replace: bool = False
 
 
 def sign_bytes(replay: bytes, *, key: SigningKey | None = None, name: str = "replay") -> bytes:
-    """The sidecar for a replay held in memory. `name` is for messages, and is not signed."""
+    """Sign a replay held in memory, and return the bytes of its sidecar.
+
+    Args:
+        replay: The file's bytes.
+        key: The key to sign with. The default is this user's.
+        name: What errors call the file. It is not signed.
+
+    >>> replay = SAMPLE_REPLAY.read_bytes()
+    >>> verify_bytes(replay, sign_bytes(replay)).status
+    'trusted'
+    """
     statement = {"replay": digest_replay(replay, signable_layout(replay, name)).to_document()}
     return documents.indented_json(seal(_FORMAT, statement, key or load_key())[0])
 
 
 def signable_layout(data: bytes, name: str) -> Layout:
-    """Refuses what is no replay, and a cut-off one, which would read as modified once whole."""
+    """Split a replay into sections, or raise ReplayError if it should not be signed.
+
+    A cut-off file is refused, because it would read as modified once it was whole.
+    """
     check_size(len(data), name)
     layout = split(data)
     body = data[layout.body_start : layout.body_start + BLOCK_PREFIX.size]
@@ -91,7 +118,7 @@ def _claims_to_be_replay(data: bytes) -> bool:
 
 
 def open_sidecar(document: Document) -> tuple[Envelope, Digest]:
-    """Raises FormatError."""
+    """Check a sidecar's signatures and return what it says. Raises FormatError if it is invalid."""
     envelope = open_envelope(_FORMAT, document)
     documents.check_fields(envelope.statement, "replay")
     return envelope, read_digest(documents.field(envelope.statement, "replay", dict))

@@ -19,7 +19,16 @@ _LEAST_PREFIX_DIGITS = 8
 
 
 class TrustList:
-    """A set of public keys. Load it once and use it for any number of files."""
+    """The public keys whose signatures count. Load it once, for any number of files.
+
+    Make one from your own choice of keys to trust only those. Iterating gives the keys.
+
+    >>> _ = sign("match.replay")
+    >>> verify("match.replay", trust=TrustList([load_key().public])).status
+    'trusted'
+    >>> verify("match.replay", trust=TrustList()).status
+    'unknown_signer'
+    """
 
     def __init__(self, keys: Iterable[PublicKey] = ()) -> None:
         self._keys = {key.fingerprint: key for key in keys}
@@ -28,14 +37,16 @@ class TrustList:
         return iter(self._keys.values())
 
     def get(self, fingerprint: str) -> PublicKey | None:
+        """Return the key with this fingerprint, or None if it is not trusted."""
         return self._keys.get(fingerprint)
 
     def name_of(self, fingerprint: str) -> str | None:
+        """Return the name of the key with this fingerprint, or None if it is not trusted."""
         key = self.get(fingerprint)
         return key.name if key else None
 
     def describe(self, fingerprint: str) -> str:
-        """A signer as people should read it. Only a trusted key is given a name."""
+        """Return a signer's name and short fingerprint. Only a trusted key is given a name."""
         name = self.name_of(fingerprint)
         return f"{name} (key {short(fingerprint)})" if name else f"key {short(fingerprint)}"
 
@@ -45,7 +56,14 @@ def own_public_key() -> PublicKey | None:
 
 
 def load_trust_list() -> TrustList:
-    """The keys that this user has added, and their own. No private key is read."""
+    """Return the keys that this user has added, and their own. No private key is read.
+
+    Raises:
+        SigningError: A file in the trust list is damaged.
+
+    >>> load_key().public in load_trust_list()
+    True
+    """
     try:
         keys = [read_public_key(path) for path in sorted(trust_folder().glob("[!.]*.pub"))]
         own = own_public_key()
@@ -95,5 +113,5 @@ def distrust_key(which: str) -> PublicKey:
 
 
 def typed_hash(text: str) -> str:
-    """A hash or fingerprint as people paste it: in either case, in groups, across lines."""
+    """Return a pasted hash or fingerprint in lower case, without spaces, colons or line breaks."""
     return "".join(text.replace(":", "").split()).lower()

@@ -33,7 +33,10 @@ _NOT_REPLAYS = {
 
 @dataclass(frozen=True)
 class Verification:
-    """What a sidecar shows about a replay. Only `trusted` is proof, and only it is true."""
+    """What a sidecar shows about a replay. docs/signing.md explains each `status`.
+
+    Only the status `trusted` is proof, so the result is true in an `if` only then.
+    """
 
     file: str
     status: Status
@@ -50,15 +53,31 @@ class Verification:
         return self.status == "trusted"
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the result as `backpost verify --json` prints it."""
         return dict(to_plain(self))
 
 
 def verify(
     path: PathLike, *, sidecar: PathLike | None = None, trust: TrustList | None = None
 ) -> Verification:
-    """Check the replay on disk. `sidecar` is a file or a folder; by default it is looked for.
+    """Check a replay against its sidecar, and return the verdict as a `Verification`.
 
-    Every verdict is returned. Only a file that cannot be read, or is plainly no replay, raises.
+    A bad or missing signature is a verdict, not an exception.
+
+    Args:
+        path: The replay.
+        sidecar: The sidecar, or a folder that holds it. By default it is looked for nearby.
+        trust: Whose signatures count. The default is this user's trust list.
+
+    Raises:
+        ReplayError: The replay cannot be read.
+        SigningError: The sidecar cannot be read, or `path` is a zip, a chain or a key.
+
+    >>> backpost.verify("match.replay").status
+    'unsigned'
+    >>> _ = backpost.sign("match.replay")
+    >>> backpost.verify("match.replay").status
+    'trusted'
     """
     data = read_replay_bytes(path)
     found = find_sidecar(Path(path), None if sidecar is None else Path(sidecar))
@@ -70,7 +89,7 @@ def verify(
 
 
 def verify_zipped(file: ReplayFile, sidecar: PathLike | None, trust: TrustList) -> Verification:
-    """Against the sidecar beside it in its zip, unless `sidecar` names one or a folder of them."""
+    """Check a zipped replay against the sidecar in its zip, or the one that `sidecar` names."""
     data, stored, found = file.read(), file.sidecar, None
     if sidecar is not None:
         found = find_sidecar(Path(base_name(file.name)), Path(sidecar))
@@ -94,7 +113,19 @@ def find_sidecar(replay: Path, given: Path | None = None) -> Path | None:
 def verify_bytes(
     replay: bytes, sidecar: bytes | None, *, trust: TrustList | None = None, name: str = "replay"
 ) -> Verification:
-    """Check a replay held in memory against a sidecar's bytes, in either format."""
+    """Check a replay held in memory against its sidecar, and return a `Verification`.
+
+    Args:
+        replay: The file's bytes.
+        sidecar: The bytes of a backpost or rlr-tools sidecar, or None if there is none.
+        trust: Whose signatures count. The default is this user's trust list.
+        name: What the result calls the file.
+
+    >>> replay = SAMPLE_REPLAY.read_bytes()
+    >>> result = verify_bytes(replay + b"!", sign_bytes(replay))
+    >>> result.status, result.changed_sections
+    ('modified', ('content',))
+    """
     check_size(len(replay), name)
     if sidecar is None:
         message = "No signature was found, so nothing can be said about it."
