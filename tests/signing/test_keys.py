@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from backpost import signing
+from backpost.signing import lock
 from backpost.signing.keys import key_path, public_key_path, trust_folder
 from backpost.signing.trust import distrust_key, trust_key
 from backpost.workers.faults import attempt
@@ -103,3 +104,11 @@ def test_a_damaged_trust_list_is_an_error_not_a_verdict(stranger):
     next(trust_folder().iterdir()).write_text("{")
     with pytest.raises(signing.SigningError, match="part of your trust list"):
         signing.load_trust_list()
+
+
+def test_a_second_writer_waits_for_the_lock_and_then_says_so(monkeypatch, tmp_path):
+    key = signing.generate_key("Ada")
+    monkeypatch.setattr(lock, "_LONGEST_WAIT_S", 0.05)
+    with lock.exclusive(), pytest.raises(signing.SigningError, match=r"locked \(it is in use"):
+        signing.new_chain(tmp_path / "cup.chain", "Cup", key=key)
+    assert signing.new_chain(tmp_path / "cup.chain", "Cup", key=key)

@@ -1,1 +1,1 @@
-"""Bytes to columns: the container, the header, the two stream decoders and their cache."""
+"""Decodes a file into columns: its container, its header, two stream decoders and a cache."""

@@ -1,4 +1,4 @@
-"""The game's CRC-32: boxcars' where the extension is built, since it is three times quicker."""
+"""The game's CRC-32. The native extension computes it if built, being three times quicker."""
 
 import zlib
 

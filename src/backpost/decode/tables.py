@@ -1,4 +1,4 @@
-"""A look at the body's tables before boxcars has them, since it aborts when memory runs out."""
+"""Checks the body's tables before boxcars reads them, since it aborts when memory runs out."""
 
 from backpost.decode.container import Container, list_length, read_body
 from backpost.decode.cursor import Cursor, MalformedError

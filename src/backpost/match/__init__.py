@@ -1,1 +1,1 @@
-"""Columns to a Match. Only this package knows property names and actor ids."""
+"""Builds a Match from decoded columns. Only this package knows property names and actor ids."""

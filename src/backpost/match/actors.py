@@ -1,5 +1,8 @@
-"""Actor lifetimes. The stream reuses ids and repeats everything at keyframes, so an id means
-nothing without a frame; everything above this module speaks of a `life` instead."""
+"""The stream's actors, which are the game's objects: cars, balls, players, teams and pads.
+
+The stream reuses actor ids, so an id means nothing without a frame. A `life` is one actor from
+its spawn to its deletion, and the other modules refer to actors by the number of their life.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Each car's tank. The amount is sent about once in 1.5 s, so the rest is simulated."""
+"""Each car's boost. The amount is sent about every 1.5 s, and is simulated in between."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Keeping a tournament's signed log: one line to open it, one a replay, one to close it."""
+"""Writes a tournament's signed log: an opening line, a line for each replay, and a closing line."""
 
 import os
 from collections.abc import Iterator

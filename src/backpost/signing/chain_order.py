@@ -1,4 +1,4 @@
-"""Whether a chain's lines are the ones that its signer wrote, all of them, in their order."""
+"""Checks that a chain has every line that its signer wrote, in order, and no others."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -24,12 +24,12 @@ class ChainProblem:
 
 def check_order(lines: Mapping[int, Entry | FormatError]) -> tuple[list[Entry], list[ChainProblem]]:
     """Return the chain's own entries in order of index, and every problem with the lines."""
-    # Whichever chain most lines belong to is the chain, so that a foreign opening is named too.
+    # The majority of lines decides which chain this is, so a foreign opening line is caught too.
     owners = Counter(_owner(entry) for entry in lines.values() if isinstance(entry, Entry))
     owner = owners.most_common(1)[0][0]
     own = {n: e for n, e in lines.items() if isinstance(e, Entry) and _owner(e) == owner}
     linked = {entry.previous for entry in own.values()}
-    numbers: dict[int, int] = {}  # index -> line; of two with one index, the one that is built on
+    numbers: dict[int, int] = {}  # index -> line; of two alike, the one that a later entry names
     for number, entry in sorted(own.items(), key=lambda item: item[1].hash not in linked):
         numbers.setdefault(entry.index, number)
     by_index = {index: own[numbers[index]] for index in sorted(numbers)}

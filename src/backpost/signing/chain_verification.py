@@ -97,7 +97,7 @@ def verify_chain(
     elif trust.get(last.signer) is None:
         status = "unknown_signer"
     else:
-        # Cutting lines off the end leaves a sound open chain, so that alone is not trusted.
+        # Cutting lines off the end leaves a sound open chain, so an open one is not trusted.
         status = "trusted" if last.kind == "close" or matches else "open"
     return ChainVerification(
         file=os.fspath(path),

@@ -16,7 +16,7 @@ from backpost.disk import SIDECAR_SUFFIX, PathLike, write_atomically
 from backpost.signing import documents
 from backpost.signing.digest import Digest, digest_replay, read_digest
 from backpost.signing.documents import Document, FormatError
-from backpost.signing.envelope import Envelope, open_envelope, spoken_time, seal
+from backpost.signing.envelope import Envelope, open_envelope, seal, spoken_time
 from backpost.signing.errors import SidecarExistsError
 from backpost.signing.keys import PublicKey, SigningKey, load_key, short
 from backpost.signing.sections import Layout, split
