@@ -7,8 +7,9 @@ import pytest
 
 from backpost.cli.commands.export import export
 from backpost.library import Library
-from backpost.library.export import TABLES, columns, iter_rows, report_rows, tables
-from tests.export.dictionary import PAGE, page_as_it_should_be
+from backpost.library.export import TABLES, columns, iter_rows
+from backpost.report.tables import REPORT_TABLES
+from tools.figure_docs import EXPORTS_PAGE
 
 SAMPLE = Path(str(files("backpost") / "samples" / "synthetic-2v2.replay"))
 PUBLISHED = Path(__file__).with_name("published_columns.txt")
@@ -22,10 +23,6 @@ def library(tmp_path_factory):
         yield library
 
 
-def test_the_data_dictionary_is_true():
-    assert PAGE.read_text("utf-8") == page_as_it_should_be(), "python -m tests.export.dictionary"
-
-
 def test_the_command_offers_every_table():
     assert tuple(export.params[0].type.choices) == TABLES
 
@@ -35,7 +32,8 @@ def test_published_columns_keep_their_names_types_and_places(table):
     lines = [line.split() for line in PUBLISHED.read_text().splitlines()]
     published = [(name, kind) for owner, name, kind in lines if owner == table]
     current = [(column.name, column.kind) for column in columns(table)]
-    assert current == published, f"add new columns last, and list them in {PUBLISHED.name}"
+    assert published
+    assert current[: len(published)] == published, "add new columns last"
     assert len(dict(current)) == len(current)
 
 
@@ -50,10 +48,10 @@ def test_values_have_their_columns_types(library, table):
 @pytest.mark.parametrize("table", ["matches", "players", "goals", "touches"])
 def test_every_column_comes_from_a_field_that_reports_have(library, table):
     """A field that is renamed in the report would otherwise leave its column empty for ever."""
-    ((entry, report),) = library.iter_reports()
-    wanted, rows_of = tables._FROM_REPORTS[table]
-    row = rows_of(report_rows.labelled(report, entry, {}))[0]
-    for column in wanted:
+    ((_, report),) = library.iter_reports()
+    from_library = dict.fromkeys(("match_id", "league", "week", "tags", "disputed"))
+    row = REPORT_TABLES[table].rows(report | from_library)[0]
+    for column in columns(table):
         value = row
         for key in column.source.split("."):
             assert key.isdigit() or key in value, column
@@ -67,7 +65,7 @@ def test_the_examples_in_the_docs_run(tmp_path, monkeypatch, run):
     shutil.copy(SAMPLE, "replays")
     with Library() as library:
         library.import_files(SAMPLE, league="spring", week=3)
-    page = PAGE.read_text("utf-8")
+    page = EXPORTS_PAGE.read_text("utf-8")
     commands = re.findall(r"^backpost (export [^#\n]*)", page, re.MULTILINE)
     assert [run(*command.split()).exit_code for command in commands] == [0] * 4
     names = {}

@@ -12,7 +12,8 @@ from typing import Any, BinaryIO
 
 from backpost.disk import replacing
 from backpost.errors import BackpostError
-from backpost.library.export.column import FLAG, INTEGER, NUMBER, TEXT, Chunk, Coded, Column, cells
+from backpost.library.export.chunks import Chunk, Coded, cells
+from backpost.report.columns import FLAG, INTEGER, NUMBER, TEXT, Column
 from backpost.tables import csv_text
 
 # Text that Excel would turn into a number and never give back: long ids, 007, 12E45.
@@ -32,11 +33,13 @@ class ExportError(BackpostError):
 
 @dataclass(frozen=True)
 class Format:
+    """How a file format encodes one match's chunk, and how it writes the encoded chunks."""
+
     encode: Encode
     write: Callable[[BinaryIO, Sequence[Column], Iterable[Any]], None]
 
     def save(self, path: Path, columns: Sequence[Column], pieces: Iterable[Any]) -> None:
-        """Whole or not at all."""
+        """Write the file whole or not at all."""
         with replacing(path) as scratch, scratch.open("xb") as file:
             self.write(file, columns, pieces)
             file.flush()
@@ -57,8 +60,8 @@ def format_of(path: Path) -> Format:
     return found
 
 
-def _valid(text: str | None) -> str | None:
-    """Names from a replay or a disk can hold halves of characters, which UTF-8 cannot."""
+def _encodable(text: str | None) -> str | None:
+    """Replace halves of characters, which names from a replay can hold and UTF-8 cannot."""
     return text if text is None or text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -67,18 +70,22 @@ def as_dicts(columns: Sequence[Column], chunk: Chunk) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in zip(*map(cells, chunk), strict=True)]
 
 
-def _spelt(
+def _rows_as_text(
     columns: Sequence[Column], chunk: Chunk, text: Callable[[Any], str], unknown: str
 ) -> Iterable[tuple[str, ...]]:
-    """Rows of cells as the text that stands for them."""
-    spellings: dict[str, Callable[[Any], str]] = {
+    """Return the rows with each cell as the text that stands for it.
+
+    Each distinct value is turned into text once, which matters for the millions of cells in the
+    frames table.
+    """
+    to_text: dict[str, Callable[[Any], str]] = {
         TEXT: text,
         FLAG: lambda value: _FLAGS.get(value, unknown),
         INTEGER: lambda value: unknown if value is None else repr(value),
     }
-    spellings[NUMBER] = spellings[INTEGER]
+    to_text[NUMBER] = to_text[INTEGER]
     pairs = zip(columns, chunk, strict=True)
-    return zip(*(cells(values, spellings[column.kind]) for column, values in pairs), strict=True)
+    return zip(*(cells(values, to_text[column.kind]) for column, values in pairs), strict=True)
 
 
 @lru_cache(maxsize=4096)
@@ -86,11 +93,11 @@ def _csv_text(text: str | None) -> str:
     if not text:
         return ""
     guard = "'" if _LOST_AS_NUMBER.fullmatch(text) else ""
-    return csv_text([f"{guard}{_valid(text)}"], [], newline="")
+    return csv_text([f"{guard}{_encodable(text)}"], [], newline="")
 
 
 def _encode_csv(columns: Sequence[Column], chunk: Chunk) -> bytes:
-    return "\r\n".join([*map(",".join, _spelt(columns, chunk, _csv_text, "")), ""]).encode()
+    return "\r\n".join([*map(",".join, _rows_as_text(columns, chunk, _csv_text, "")), ""]).encode()
 
 
 def _write_csv(file: BinaryIO, columns: Sequence[Column], pieces: Iterable[bytes]) -> None:
@@ -101,7 +108,7 @@ def _write_csv(file: BinaryIO, columns: Sequence[Column], pieces: Iterable[bytes
 
 def _encode_json_lines(columns: Sequence[Column], chunk: Chunk) -> bytes:
     line = "{" + ",".join(f'"{column.name}":%s' for column in columns) + "}\n"
-    rows = _spelt(columns, chunk, lambda text: json.dumps(_valid(text)), "null")
+    rows = _rows_as_text(columns, chunk, lambda text: json.dumps(_encodable(text)), "null")
     return "".join(line % row for row in rows).encode()
 
 
@@ -134,7 +141,7 @@ def _encode_arrow(columns: Sequence[Column], chunk: Chunk) -> Any:
     arrays = []
     for column, kind, values in zip(columns, schema.types, chunk, strict=True):
         listed = values.values if isinstance(values, Coded) else values
-        array = pa.array(list(map(_valid, listed)) if column.kind == TEXT else listed, kind)
+        array = pa.array(list(map(_encodable, listed)) if column.kind == TEXT else listed, kind)
         arrays.append(array.take(values.index) if isinstance(values, Coded) else array)
     return pa.record_batch(arrays, schema=schema)
 

@@ -3,19 +3,18 @@
 import numpy as np
 
 from backpost.arrays import Array, Bools
-from backpost.library.export.column import (
+from backpost.library.export.chunks import Chunk, Coded
+from backpost.match.timeline import Phase
+from backpost.replay import Replay
+from backpost.report.columns import (
     FLAG,
     INTEGER,
     MATCH_ID,
     NUMBER,
     TEXT,
-    Chunk,
-    Coded,
     Column,
     vector,
 )
-from backpost.match.timeline import Phase
-from backpost.replay import Replay
 
 _BUTTONS = {
     "handbrake": "Powerslide or air roll is held",

@@ -12,7 +12,7 @@ from typing import Any
 from backpost.disk import PathLike
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
-from backpost.library.export.tables import columns, pieces
+from backpost.library.export.pieces import columns, pieces
 from backpost.library.results import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
 from backpost.text import counted
@@ -26,6 +26,8 @@ _COPIES = ("fuller", "duplicate", "conflict", "known")
 
 @dataclass(frozen=True)
 class ExportSummary:
+    """What `export_table` wrote, and what it left out."""
+
     rows: int
     matches: int  # those that the table covers
     errors: tuple[str, ...]  # one for each file that could not be read
@@ -41,10 +43,22 @@ def export_table(
     jobs: int | None = 1,
     progress: OnProgress | None = None,
 ) -> ExportSummary:
-    """Write a table to `output`, whole or not at all, in the format that its extension names.
+    """Write a table to a file, whole or not at all, and return what was written.
 
-    `source` is a Library, or replays, folders and zips. Raises ExportError if it has no match to
-    export. `jobs=None` uses as many cores as are worth starting.
+    Args:
+        table: One of `TABLES`.
+        source: A `Library`, or the paths of replays, folders and zips.
+        output: The file to write. Its extension chooses the format: .csv, .jsonl or .parquet.
+        where: The matches to export.
+        jobs: The number of processes. None uses as many as are worth starting.
+        progress: Called with what is being done, how many are done, and the total if it is known.
+
+    Raises:
+        ExportError: The table or the format is unknown, or there is no match to export.
+
+    Example:
+        >>> export_table("players", "match.replay", "players.csv").rows
+        4
     """
     path, wanted = Path(output), columns(table)
     file_format = formats.format_of(path)
@@ -66,7 +80,14 @@ def export_table(
 def iter_rows(
     table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
 ) -> Iterator[dict[str, Any]]:
-    """A table's rows as dicts, in flat memory. What is left out is told as a Python warning."""
+    """Yield a table's rows as dicts, holding only one match in memory at a time.
+
+    The arguments are those of `export_table`. A match that is left out raises a Python warning.
+
+    Example:
+        >>> [row["team"] for row in iter_rows("players", "match.replay")].count("blue")
+        2
+    """
     columns(table)
     run = _Run(table, source, where, jobs)
     for rows in run.encoded(formats.as_dicts):
@@ -77,7 +98,14 @@ def iter_rows(
 def read_table(
     table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
 ) -> Any:
-    """A whole table as a `pyarrow.Table`. What is left out is told as a Python warning."""
+    """Return a whole table as a `pyarrow.Table`. This needs the `parquet` extra.
+
+    The arguments are those of `export_table`. A match that is left out raises a Python warning.
+
+    Example:
+        >>> read_table("players", "match.replay").num_rows
+        4
+    """
     schema = formats.arrow_schema(columns(table))
     run = _Run(table, source, where, jobs)
     result = formats.arrow().Table.from_batches(list(run.encoded(formats.PARQUET.encode)), schema)
@@ -87,6 +115,8 @@ def read_table(
 
 @dataclass
 class _Run:
+    """One export under way. It counts what was written, and notes what was left out."""
+
     table: str
     source: Source
     where: MatchFilter
@@ -137,7 +167,9 @@ class _Run:
                 extra = counted(copies, "extra copy", "extra copies")
                 self.notes.append(f"Left out {extra}: a match counts once.")
             self.notes += [
-                f"{one.file}: {one.message}" for one in summary.outcomes if one.status == "conflict"
+                f"{outcome.file}: {outcome.message}"
+                for outcome in summary.outcomes
+                if outcome.status == "conflict"
             ]
             yield library
 

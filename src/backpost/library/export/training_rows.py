@@ -1,8 +1,8 @@
 """The training table: a row for each player in a match, with every signal of bot detection."""
 
-from backpost.library.export.column import FLAG, INTEGER, MATCH_ID, NUMBER, TEXT, Chunk, Column
-from backpost.library.export.report_rows import to_chunk
+from backpost.library.export.chunks import Chunk
 from backpost.replay import Replay
+from backpost.report.columns import FLAG, INTEGER, MATCH_ID, NUMBER, TEXT, Column, column_values
 from backpost.training import bot_rows as training
 
 _KINDS = {str: TEXT, int: INTEGER, float: NUMBER, bool: FLAG}
@@ -18,4 +18,4 @@ TRAINING = (MATCH_ID, *map(_column, training.COLUMNS))
 
 def training_chunk(match_id: str, replay: Replay) -> Chunk:
     rows = [row | {"match_id": match_id} for row in training.training_rows(replay)]
-    return to_chunk(TRAINING, rows)
+    return column_values(TRAINING, rows)

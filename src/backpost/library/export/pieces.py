@@ -2,37 +2,34 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from backpost.errors import BackpostError, StreamError
-from backpost.jsonable import Plain
 from backpost.library.db import identities
 from backpost.library.errors import NotFoundError
-from backpost.library.export import report_columns, report_rows
-from backpost.library.export.column import Chunk, Column
+from backpost.library.export.chunks import Chunk
 from backpost.library.export.formats import Encode, ExportError
+from backpost.library.export.frame_rows import FRAMES, frame_chunk
+from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
+from backpost.replay import Replay, load
+from backpost.report.columns import Column
+from backpost.report.tables import REPORT_TABLES
 from backpost.sources.replay_file import ReplayFile
 from backpost.workers.files import run_files
 
-if TYPE_CHECKING:
-    from backpost.replay import Replay
-
-_Rows = Callable[[Plain], list[Plain] | None]  # None where the report cannot tell
-
-_FROM_REPORTS: dict[str, tuple[tuple[Column, ...], _Rows]] = {
-    "matches": (report_columns.MATCHES, report_rows.match_rows),
-    "players": (report_columns.PLAYERS, report_rows.player_rows),
-    "goals": (report_columns.GOALS, report_rows.goal_rows),
-    "touches": (report_columns.TOUCHES, report_rows.touch_rows),
+# These tables need the frames, so their replays are read again.
+_FRAME_TABLES: dict[str, tuple[tuple[Column, ...], Callable[[str, Replay], Chunk]]] = {
+    "frames": (FRAMES, frame_chunk),
+    "training": (TRAINING, training_chunk),
 }
-TABLES = (*_FROM_REPORTS, "frames", "training")
+TABLES = (*REPORT_TABLES, *_FRAME_TABLES)
 
 
 @dataclass(frozen=True)
 class Piece:
-    """One match's share of a table."""
+    """One match's rows of a table, encoded, or the reason why it has none."""
 
     rows: int = 0
     encoded: Any = None
@@ -41,27 +38,27 @@ class Piece:
 
 
 def columns(table: str) -> tuple[Column, ...]:
-    """A table's columns in order, each with its `name`, `kind` and `meaning`."""
-    return _FROM_REPORTS[table][0] if table in _FROM_REPORTS else _from_frames(table)[0]
+    """Return a table's columns in order, each with its `name`, `kind` and `meaning`.
 
+    Raises:
+        ExportError: `table` is not one of `TABLES`.
 
-def _from_frames(table: str) -> tuple[tuple[Column, ...], Callable[[str, "Replay"], Chunk]]:
-    if table == "frames":
-        from backpost.library.export.frame_rows import FRAMES, frame_chunk
-
-        return FRAMES, frame_chunk
-    if table == "training":
-        from backpost.library.export.training_rows import TRAINING, training_chunk
-
-        return TRAINING, training_chunk
+    Example:
+        >>> [column.name for column in columns("goals")[:3]]
+        ['match_id', 'goal', 'frame']
+    """
+    if table in REPORT_TABLES:
+        return REPORT_TABLES[table].columns
+    if table in _FRAME_TABLES:
+        return _FRAME_TABLES[table][0]
     raise ExportError(f'"{table}" is not a table. Choose from {", ".join(TABLES)}.')
 
 
 def pieces(
     table: str, library: Library, where: MatchFilter, encode: Encode, jobs: int
 ) -> Generator[Piece, None, None]:
-    """One for each match. Those with rows come earliest first."""
-    if table in _FROM_REPORTS:
+    """Yield a piece for each match. Those that have rows come earliest first."""
+    if table in REPORT_TABLES:
         return _report_pieces(table, library, where, encode)
     return _replay_pieces(table, library, where, encode, jobs)
 
@@ -69,15 +66,19 @@ def pieces(
 def _report_pieces(
     table: str, library: Library, where: MatchFilter, encode: Encode
 ) -> Generator[Piece, None, None]:
-    wanted, rows_of = _FROM_REPORTS[table]
     with library.database.reading() as db:
         merges = identities.merges(db)
     for entry, report in library.iter_reports(where):
-        rows = rows_of(report_rows.labelled(report, entry, merges))
-        if rows is None:
-            yield Piece(unknown=True)
-        else:
-            yield _piece(wanted, report_rows.to_chunk(wanted, rows), encode)
+        from_library = {
+            "match_id": entry.id,
+            "league": entry.league,
+            "week": entry.week,
+            "tags": ", ".join(entry.tags) or None,
+            "disputed": entry.disputed,
+            "merges": merges,
+        }
+        chunk = REPORT_TABLES[table].values(report | from_library)
+        yield Piece(unknown=True) if chunk is None else _piece(columns(table), chunk, encode)
 
 
 def _piece(wanted: Sequence[Column], chunk: Chunk, encode: Encode) -> Piece:
@@ -115,13 +116,11 @@ class _Decoding:
     encode: Encode
 
     def __call__(self, file: _Stored) -> Piece:
-        from backpost.replay import load
-
         if file.instead:
             return file.instead
         # A season would push everything else out of the cache, and never be read from it.
         replay = load(file.read(), cache=False, name=file.name)
         if replay.stream_problem:
             raise StreamError(f"{file}: {replay.stream_problem}")
-        wanted, chunk_of = _from_frames(self.table)
+        wanted, chunk_of = _FRAME_TABLES[self.table]
         return _piece(wanted, chunk_of(file.match_id, replay), self.encode)

@@ -1,0 +1,68 @@
+"""A report's JSON turned into rows of matches, players, goals or touches.
+
+A row is the report with more keys, in which each column finds its value by its `source`. A
+library first adds what only it knows, such as `match_id`; without one those columns are unknown.
+"""
+
+from backpost.jsonable import Plain
+from backpost.match.teams import TEAMS
+from backpost.report.figures import player_figures, team_figures
+
+
+def drivers(report: Plain) -> list[Plain]:
+    """Return those who played. Where no car could be followed, that is everyone on a team."""
+    return [player for player in report["players"] if player["played_s"]] or report["players"]
+
+
+def match_rows(report: Plain) -> list[Plain]:
+    rosters = {
+        team: ", ".join(p["name"] for p in drivers(report) if p["team"] == team) or None
+        for team in TEAMS
+    }
+    figures = {
+        f"{team}_{figure.column}": figure.of(report["teams"][team])
+        for team in TEAMS
+        for figure in team_figures().values()
+    }
+    texts = {
+        "warning_text": " ".join(report["warnings"]) or None,
+        "alarm_text": " ".join(report["alarms"]) or None,
+    }
+    return [report | texts | {"rosters": rosters, "figures": figures}]
+
+
+def player_rows(report: Plain) -> list[Plain]:
+    winner = None if report["match"]["ended_early"] else report["match"]["winner"]
+    return [
+        report
+        | {
+            "player": player,
+            "figures": {figure.column: figure.of(player) for figure in player_figures().values()},
+            "person_id": report.get("merges", {}).get(player["id"], player["id"]),
+            "team_name": report["teams"][player["team"]]["name"],
+            "won": None if winner is None else winner == player["team"],
+        }
+        for player in report["players"]
+    ]
+
+
+def goal_rows(report: Plain) -> list[Plain]:
+    names = _names(report)
+    return [
+        report | {"goal": goal, "number": number, "assister_name": names.get(goal["assister"])}
+        for number, goal in enumerate(report["goals"], start=1)
+    ]
+
+
+def touch_rows(report: Plain) -> list[Plain] | None:
+    if report["touches"] is None:
+        return None
+    names = _names(report)
+    return [
+        report | {"touch": touch, "number": number, "player_name": names.get(touch["player"])}
+        for number, touch in enumerate(report["touches"], start=1)
+    ]
+
+
+def _names(report: Plain) -> dict[str, str]:
+    return {player["id"]: player["name"] for player in report["players"]}
