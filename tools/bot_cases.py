@@ -21,7 +21,7 @@ from backpost.fairplay.bots.stretches import scan_windows
 from backpost.match.inputs import Dodges
 from backpost.match.model import Match
 from backpost.sources.finding import find_files
-from backpost.training.bot_labels import Kind, LabelError, ReplayIndex, find_player, read_labels
+from backpost.training.bot_labels import Kind, LabelError, find_player, labels_by_file, read_labels
 
 _CONTROLS = ("steer", "throttle", "handbrake", "boosting", "jumping")
 _STRETCHES_S = (30, 45, 60, 90, 120)
@@ -106,20 +106,19 @@ def spliced(
 
 def read_subjects(labels_path: Path, folder: Path) -> dict[Kind, list[Subject]]:
     """The labelled players who can be measured."""
-    index = ReplayIndex(find_files([folder]))
-    matches: dict[Path, Match] = {}
+    by_file, errors = labels_by_file(read_labels(labels_path)[0], find_files([folder]))
+    if errors:
+        raise errors[0]
     subjects: dict[Kind, list[Subject]] = {"bot": [], "human": [], "unknown": []}
-    for label in read_labels(labels_path)[0]:
-        path = index.find(label)
-        if path not in matches:
-            matches[path] = load(path).match
-        match = matches[path]
-        try:
-            subject = Subject(match, match.players.index(find_player(label, match.players)))
-        except LabelError:  # a spectator, or a name that several share
-            continue
-        if label.kind in subjects and subject.assess().suspicion:
-            subjects[label.kind].append(subject)
+    for path, labels in by_file.items():
+        match = load(path).match
+        for label in labels:
+            try:
+                subject = Subject(match, match.players.index(find_player(label, match.players)))
+            except LabelError:  # a spectator, or a name that several share
+                continue
+            if label.kind in subjects and subject.assess().suspicion:
+                subjects[label.kind].append(subject)
     return subjects
 
 

@@ -194,4 +194,4 @@ def test_a_report_imports_nothing_that_only_export_or_evaluation_needs():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "bots.assessment" in loaded
-    assert not [m for m in ("bots.features", "bots.labels", "scipy", "numpy.random") if m in loaded]
+    assert not [m for m in ("backpost.training", "scipy", "numpy.random") if m in loaded]

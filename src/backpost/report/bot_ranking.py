@@ -1,11 +1,10 @@
-"""The accounts in many reports, pooled and put in the order in which to review them."""
+"""Pools the accounts in many reports, and puts those most in need of review first."""
 
 from dataclasses import dataclass
-from typing import Any
 
+from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.fairplay.bots.pooling import PooledBot, pool_evidence
 from backpost.fairplay.bots.signals import BotSettings
-from backpost.jsonable import to_plain
 from backpost.report.results import PlayerReport, Report
 
 _ORDER = ("review", "no_evidence", "too_short")
@@ -37,15 +36,18 @@ class _Appearance:
     platform: str | None
     is_ai: bool
     split_screen: bool
-    bot: dict[str, Any]
+    bot: PlayerBot
 
     @property
-    def weight(self) -> tuple[bool, float]:
-        return self.bot["assessment"] == "review", self.bot["played_s"] or 0
+    def preference(self) -> tuple[bool, float]:
+        return self.bot.assessment == "review", self.bot.played_s or 0
 
 
 class Ranking:
-    """Several recordings of one match count once: a flagged one, or else the longest."""
+    """Collects reports and ranks their accounts.
+
+    If a match was recorded several times, a flagged recording counts, or else the longest.
+    """
 
     def __init__(self) -> None:
         self._accounts: dict[str, dict[str, _Appearance]] = {}
@@ -55,14 +57,14 @@ class Ranking:
         for player in report.players:
             seen = self._accounts.setdefault(player.id, {})
             appearance = _appearance(report, player)
-            if match not in seen or appearance.weight > seen[match].weight:
+            if match not in seen or appearance.preference > seen[match].preference:
                 seen[match] = appearance
 
     def ranked(self, settings: BotSettings) -> list[AccountBot]:
         accounts = [
             _pool(id_, list(seen.values()), settings) for id_, seen in self._accounts.items()
         ]
-        return sorted(accounts, key=_place)
+        return sorted(accounts, key=_sort_key)
 
 
 def _appearance(report: Report, player: PlayerReport) -> _Appearance:
@@ -73,7 +75,7 @@ def _appearance(report: Report, player: PlayerReport) -> _Appearance:
         player.platform,
         player.is_ai,
         player.split_screen,
-        to_plain(player.bot),
+        player.bot,
     )
 
 
@@ -87,14 +89,14 @@ def _pool(id_: str, seen: list[_Appearance], settings: BotSettings) -> AccountBo
         split_screen=any(appearance.split_screen for appearance in seen),
         bot=pool_evidence((appearance.bot for appearance in seen), settings),
         flags=tuple(
-            Flag(a.file, a.bot["reason"], not a.bot["stretches"])
-            for a in seen
-            if a.bot["assessment"] == "review"
+            Flag(appearance.file, appearance.bot.reason, not appearance.bot.stretches)
+            for appearance in seen
+            if appearance.bot.assessment == "review"
         ),
     )
 
 
-def _place(account: AccountBot) -> tuple[int, bool, int, float, str]:
+def _sort_key(account: AccountBot) -> tuple[int, bool, int, float, str]:
     bot = account.bot
     suspicion = bot.suspicion.value if bot.suspicion else 0
     return _ORDER.index(bot.assessment), account.is_ai, -bot.flagged, -suspicion, account.id

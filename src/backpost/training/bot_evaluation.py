@@ -1,4 +1,4 @@
-"""How often each method flags labelled bots and labelled people."""
+"""Measures how often each method flags labelled bots and labelled people."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -68,7 +68,7 @@ class Evaluation:
 
 
 def label_players(report: Report, labels: Iterable[Label]) -> tuple[list[Case], list[str]]:
-    """A case for each player whom `labels` name, and why any label was left out."""
+    """Return a case for each player whom `labels` name, and the reason for each unused label."""
     chosen: dict[str, tuple[Label, Case]] = {}
     problems, disputed = [], set()
     for label in labels:
@@ -78,7 +78,7 @@ def label_players(report: Report, labels: Iterable[Label]) -> tuple[list[Case], 
             if label.player not in report.match.spectators:
                 problems.append(str(error))
             continue
-        # A guest plays on the host's account, and an AI has none, so its match stands for one.
+        # A guest plays on the host's account, and an AI has none, so a match's AIs count as one.
         account = report.match.guid or report.sha256 if player.is_ai else player.id.split("#")[0]
         device = label.device or player.bot.device
         case = Case(report.file, player.name, account, label.kind, device, player.bot)
@@ -101,7 +101,11 @@ def evaluate(cases: Sequence[Case], settings: BotSettings) -> Evaluation:
         verdicts = [(case, flags(case)) for case in measured]
         for kind in _KINDS:
             for device in (None, *_DEVICES):
-                group = [v for v in verdicts if v[0].kind == kind and device in (None, v[0].device)]
+                group = [
+                    (case, flag)
+                    for case, flag in verdicts
+                    if case.kind == kind and device in (None, case.device)
+                ]
                 if group:
                     outcomes.append(Outcome(method, kind, device, *_rates(group)))
     mistakes = tuple(
@@ -137,7 +141,7 @@ def _rates(verdicts: list[tuple[Case, bool]]) -> tuple[Rate, Rate]:
 
 
 def rate(flagged: int, total: int) -> Rate:
-    from scipy.special import betaincinv
+    from scipy.special import betaincinv  # SciPy is slow to import, and only this needs it.
 
     low = betaincinv(flagged, total - flagged + 1, _TAIL) if flagged else 0
     high = betaincinv(flagged + 1, total - flagged, 1 - _TAIL) if flagged < total else 1

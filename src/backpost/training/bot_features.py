@@ -1,4 +1,4 @@
-"""Measurements for export only. None has been shown, on enough people, to be safe to decide on."""
+"""Measurements that are only exported. None has been tested on enough people to flag anyone."""
 
 import math
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ _LEAST_TURN_STEPS = 5
 
 @dataclass(frozen=True, eq=False)
 class _Motion:
-    """At each sample."""
+    """Where the cars and the ball are at each sample, and how the cars move."""
 
     cars: Floats
     velocity: Floats
@@ -108,7 +108,7 @@ def _entropy_bits(symbols: Ints) -> float:
 
 
 def _hold_lengths_s(held: Bools, unbroken: Bools) -> Floats:
-    """Of the holds that are seen from press to release, on one of the grids."""
+    """Return the length of each hold that is seen from press to release, on the first grid."""
     held, unbroken = held[::GRIDS], np.append(unbroken[::GRIDS], False)
     start, stop = runs(held)
     breaks = np.concatenate([[0], np.cumsum(~unbroken)])
@@ -163,7 +163,7 @@ def _impact_recovery(samples: Samples, motion: _Motion, player: int) -> float:
 
 
 def _bearing(offset: Floats, direction: Floats) -> Floats:
-    """Radians from `direction` to `offset`, positive to the right."""
+    """Return the radians from `direction` to `offset`, positive to the right."""
     turn: Floats = np.arctan2(offset[..., 1], offset[..., 0]) - direction
     return (turn + np.pi) % (2 * np.pi) - np.pi
 

@@ -1,4 +1,4 @@
-"""A file that says who is a bot, and finding the replays and players that it means."""
+"""Reads a table that says who is a bot, and finds the replays and players that it names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Label:
 
 
 def read_labels(path: Path) -> tuple[list[Label], tuple[str, ...]]:
-    """The labels, and warnings about the file."""
+    """Return the labels in a file, and any warnings about it."""
     table = read_table(path, ("file", "player", "label"), _ALIASES)
     if not len(table):
         raise LabelError(f"{path}: has headings but no labels. Add a row for each player.")
@@ -83,26 +83,36 @@ def _path_key(path: str) -> tuple[str, ...]:
     return PurePosixPath(text).parts or ("",)
 
 
-class ReplayIndex:
-    """Finds a label's file by its name, and among namesakes by as much of the path as it gives."""
+def labels_by_file(
+    labels: Sequence[Label], files: Sequence[Path]
+) -> tuple[dict[Path, list[Label]], list[LabelError]]:
+    """Group the labels by replay. Also return an error for each replay that was not found."""
+    by_name: dict[str, list[Path]] = {}
+    for file in files:
+        by_name.setdefault(_path_key(file.name)[-1], []).append(file)
+    by_file: dict[Path, list[Label]] = {}
+    errors: dict[str, LabelError] = {}
+    for label in labels:
+        try:
+            by_file.setdefault(_find_file(label, by_name), []).append(label)
+        except LabelError as error:
+            errors.setdefault(label.file, error)
+    return by_file, list(errors.values())
 
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._named: dict[str, list[Path]] = {}
-        for file in files:
-            self._named.setdefault(_path_key(file.name)[-1], []).append(file)
 
-    def find(self, label: Label) -> Path:
-        wanted = _path_key(label.file)
-        files = self._named.get(wanted[-1], [])
-        for depth in range(1, len(wanted) + 1):
-            files = [f for f in files if _path_key(str(f))[-depth:] == wanted[-depth:]]
-            if len(files) == 1:
-                return files[0]
-        if files:
-            raise LabelError(
-                f'{label.place}: {len(files)} replays are called "{label.file}". Add its folder.'
-            )
-        raise LabelError(f'{label.place}: found no replay "{label.file}". Check name and folder.')
+def _find_file(label: Label, by_name: dict[str, list[Path]]) -> Path:
+    """Find a label's replay by name. If several share that, its folders tell them apart."""
+    wanted = _path_key(label.file)
+    files = by_name.get(wanted[-1], [])
+    for depth in range(1, len(wanted) + 1):
+        files = [file for file in files if _path_key(str(file))[-depth:] == wanted[-depth:]]
+        if len(files) == 1:
+            return files[0]
+    if files:
+        raise LabelError(
+            f'{label.place}: {len(files)} replays are called "{label.file}". Add its folder.'
+        )
+    raise LabelError(f'{label.place}: found no replay "{label.file}". Check name and folder.')
 
 
 class _Named(Protocol):

@@ -56,7 +56,7 @@ COLUMNS = (
 def training_rows(
     replay: Replay, settings: Mapping[str, float] | None = None
 ) -> list[dict[str, Cell]]:
-    """Each player's values, keyed by the names in COLUMNS and in their order. Unknown is None."""
+    """Return each player's values, keyed and ordered as in COLUMNS. Unknown is None."""
     match, thresholds = replay.match, Settings().changed(settings or {})
     classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
     bots = assess_players(match, classic, thresholds.bot)

@@ -1,11 +1,13 @@
-"""`analyze`, `demo`, and one command for each analysis."""
+"""The `analyze` and `demo` commands, and those that show one part of a report."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from backpost.analysis.conventions import ConventionName
 from backpost.cli.options import common as options
+from backpost.cli.views import detail_tables, match_tables
 from backpost.cli.views.terminal import (
     console,
     each_result,
@@ -14,46 +16,45 @@ from backpost.cli.views.terminal import (
     show,
     styled,
 )
+from backpost.demo import SAMPLE_REPLAY
+from backpost.replay import load
+from backpost.report.analyze import analyze as analyze_replay
+from backpost.report.results import Report
 from backpost.sources.replay_file import ReplayFile
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
 
-if TYPE_CHECKING:
-    from backpost.analysis.conventions import ConventionName
-    from backpost.report.results import Report
+# What each command prints under a report's headline.
+_VIEWS = {
+    "analyze": match_tables.overview,
+    "summary": match_tables.summary,
+    "stats": detail_tables.stats,
+    "goals": detail_tables.goals,
+    "boost": detail_tables.boost,
+    "kickoff": detail_tables.kickoff,
+    "rotation": detail_tables.rotation,
+}
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """What a worker does with one file."""
+    """A job for a worker: it loads one file and returns the report."""
 
-    convention: "ConventionName"
+    convention: ConventionName
     settings: dict[str, float]
     cache: bool
 
-    def __call__(self, file: ReplayFile) -> "Report":
-        from backpost.replay import load
-        from backpost.report.analyze import analyze
-
+    def __call__(self, file: ReplayFile) -> Report:
         replay = load(file.read(), cache=self.cache, name=file.name)
-        return analyze(replay, convention=self.convention, settings=self.settings)
+        return analyze_replay(replay, convention=self.convention, settings=self.settings)
 
 
-def show_report(report: "Report", subject: str) -> None:
+def show_report(report: Report, subject: str) -> None:
     """Print one of a report's views; `subject` is the name of the command that shows it."""
-    from backpost.cli.views import match_tables
-
-    if subject == "analyze":
-        show(*match_tables.full_report(report))
-    elif subject == "summary":
-        show(*match_tables.summary(report))
-    else:
-        from backpost.cli.views import detail_tables
-
-        show(*match_tables.headline(report), *getattr(detail_tables, subject)(report))
+    show(*match_tables.headline(report), *_VIEWS[subject](report))
 
 
-def print_warnings(report: "Report") -> None:
+def print_warnings(report: Report) -> None:
     for warning in report.warnings:
         print_warning(f"{report.file}: {warning}")
 
@@ -62,7 +63,7 @@ def _run(
     subject: str,
     paths: tuple[str, ...],
     as_json: bool,
-    convention: "ConventionName",
+    convention: ConventionName,
     settings: dict[str, float],
     no_cache: bool,
     jobs: int | None = None,
@@ -138,8 +139,6 @@ rotation = _command("rotation", "Show chasing, spacing and double commits.", *_F
 @options.json_option
 def demo(as_json: bool) -> None:
     """Report on a synthetic match that comes with backpost."""
-    from backpost.demo import SAMPLE_REPLAY
-
     if not as_json:
         show("This is a synthetic match, made by a simulation. No real player is in it.")
     _run("analyze", (str(SAMPLE_REPLAY),), as_json, "live", {}, no_cache=True)

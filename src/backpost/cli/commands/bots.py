@@ -1,32 +1,30 @@
-"""`bots`."""
+"""The `bots` command."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from backpost.cli.commands.analyze import Analysis, print_warnings
 from backpost.cli.options import common as options
+from backpost.cli.views import bots as bots_views
 from backpost.cli.views.terminal import each_result, print_error, print_json, print_warning, show
-from backpost.errors import BackpostError
+from backpost.fairplay.bots.signals import BotSettings
 from backpost.jsonable import to_plain
+from backpost.report.bot_ranking import Ranking
+from backpost.report.results import Report
+from backpost.report.settings import Settings
 from backpost.sources.replay_file import ReplayFile
 from backpost.sources.walker import Replays
+from backpost.training.bot_evaluation import evaluate, label_players
+from backpost.training.bot_labels import LabelError, labels_by_file, read_labels
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
 
-if TYPE_CHECKING:
-    from backpost.fairplay.bots.signals import BotSettings
-    from backpost.report.results import Report
-    from backpost.training.bot_labels import Label
 
-
-def show_bots(report: "Report") -> None:
+def show_bots(report: Report) -> None:
     """Print one report's full fair-play view."""
-    from backpost.cli.views import bots as bots_views
-
     show(*bots_views.match_view(report))
 
 
@@ -84,24 +82,20 @@ def bots(
 
 @dataclass
 class _Batch:
+    """Runs the analysis over files, and counts those that were read and those that failed."""
+
     analysis: Analysis
     jobs: int | None
     read: int = 0
     failures: int = 0
 
     @property
-    def bot_settings(self) -> "BotSettings":
-        from backpost.report.settings import Settings
-
+    def bot_settings(self) -> BotSettings:
         return Settings().changed(self.analysis.settings).bot
-
-    def fail(self, error: BackpostError) -> None:
-        self.failures += 1
-        print_error(str(error))
 
     def reports(
         self, files: Iterable[ReplayFile], count: int | None, *, failures_as_json: bool
-    ) -> Iterator["Report"]:
+    ) -> Iterator[Report]:
         results = run_files(self.analysis, files, jobs=job_count(self.jobs, count))
         for _, report in each_result(results, count, "Assessing", as_json=failures_as_json):
             if report is None:
@@ -112,9 +106,6 @@ class _Batch:
 
 
 def _rank(batch: _Batch, files: Replays, as_json: bool, *, everyone: bool) -> None:
-    from backpost.cli.views import bots as bots_views
-    from backpost.report.bot_ranking import Ranking
-
     ranking = Ranking()
     for report in batch.reports(files, files.count, failures_as_json=as_json):
         ranking.add(report)
@@ -129,22 +120,13 @@ def _rank(batch: _Batch, files: Replays, as_json: bool, *, everyone: bool) -> No
 
 
 def _evaluate(batch: _Batch, path: Path, files: Replays, as_json: bool) -> None:
-    from backpost.cli.views import bots as bots_views
-    from backpost.training.bot_evaluation import evaluate, label_players
-    from backpost.training.bot_labels import LabelError, ReplayIndex, read_labels
-
     labels, warnings = read_labels(path)
     for warning in warnings:
         print_warning(warning)
-    index, missing = ReplayIndex([Path(file.name) for file in files]), set()
-    by_file: dict[Path, list[Label]] = {}
-    for label in labels:
-        try:
-            by_file.setdefault(index.find(label), []).append(label)
-        except LabelError as error:
-            if label.file not in missing:
-                missing.add(label.file)
-                batch.fail(error)
+    by_file, errors = labels_by_file(labels, [Path(file.name) for file in files])
+    batch.failures += len(errors)
+    for error in errors:
+        print_error(str(error))
     cases = []
     labelled = (file for file in files if Path(file.name) in by_file)
     for report in batch.reports(labelled, len(by_file), failures_as_json=False):

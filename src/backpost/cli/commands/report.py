@@ -1,5 +1,6 @@
-"""`report`: a match as one page to share."""
+"""The `report` command, which writes a match as one page to share."""
 
+import webbrowser
 from pathlib import Path
 
 import click
@@ -7,6 +8,8 @@ import click
 from backpost.cli.options import common as options
 from backpost.cli.views.terminal import print_warning, printable
 from backpost.disk import base_name, write_atomically
+from backpost.replay import load
+from backpost.report.analyze import analyze
 
 _PAGE_SUFFIXES = (".html", ".htm")
 
@@ -30,14 +33,13 @@ def report(
 
     The file works offline, and can be sent to anyone who has a browser.
     """
-    from backpost.replay import load
-    from backpost.report.analyze import analyze
+    # Jinja and pygal are slow to import, and `backpost --help` loads every command.
     from backpost.web.pages.match_page import report_page
 
     source = options.only_replay_in(path)
     if output is None or output.is_dir():
         output = (output or Path()) / f"{Path(base_name(source.name)).stem}.html"
-    # This is also what keeps a slip of the hand from writing over a replay.
+    # This check also stops a mistyped -o from overwriting a replay.
     if output.suffix.lower() not in _PAGE_SUFFIXES:
         raise click.BadParameter(f"{printable(output)} should end in .html.", param_hint="-o")
     replay = load(source.read(), cache=not no_cache, name=source.name)
@@ -48,6 +50,4 @@ def report(
     write_atomically(output, page, durable=False)
     click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
     if open_it:
-        import webbrowser
-
         webbrowser.open(output.resolve().as_uri())

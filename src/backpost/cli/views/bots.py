@@ -9,7 +9,7 @@ from rich.text import Text
 from backpost.cli.views.match_tables import Blocks, clock, headline, player_name
 from backpost.cli.views.terminal import bullets, number, styled, table
 from backpost.fairplay.bots.classic import ERROR_RATE
-from backpost.fairplay.bots.evidence import Assessment, Signal, Suspicion
+from backpost.fairplay.bots.evidence import Assessment, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
 from backpost.report.results import PlayerReport, Report
 
@@ -108,7 +108,7 @@ def match_view(report: Report) -> Blocks:
     return blocks
 
 
-def _rule(signals: Sequence[Signal]) -> str:
+def _rule(signals: Sequence[BotSignal]) -> str:
     required = sum(signal.required for signal in signals)
     return f"A flag needs all of the first {required}, and support from the rest."
 
@@ -145,19 +145,19 @@ def _evidence(report: Report, player: PlayerReport) -> Blocks:
     return [heading, *(tables or [_signal_table(None, bot.signals, bot.device)])]
 
 
-def _label(signal: Signal) -> str:
+def _label(signal: BotSignal) -> str:
     return f"{signal.label} {signal.unit}"
 
 
-def _line(signal: Signal) -> str:
+def _line(signal: BotSignal) -> str:
     return f"{'>=' if signal.bots_are == 'higher' else '<='}{signal.threshold:g}"
 
 
-def _value(signal: Signal) -> Text:
+def _value(signal: BotSignal) -> Text:
     return styled(number(signal.value, 1) + ("*" if signal.met else " "), "bold" * signal.met)
 
 
-def _signal_table(title: str | None, signals: Sequence[Signal], device: Device | None) -> Table:
+def _signal_table(title: str | None, signals: Sequence[BotSignal], device: Device | None) -> Table:
     rows = [
         [
             _label(signal),

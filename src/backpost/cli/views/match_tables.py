@@ -220,11 +220,11 @@ def fair_play(report: Report) -> Blocks:
 
 
 def summary(report: Report) -> Blocks:
-    return [*headline(report), *scoreboard(report), *goal_list(report)]
+    return [*scoreboard(report), *goal_list(report)]
 
 
-def full_report(report: Report) -> Blocks:
-    blocks = [*headline(report), *takeaways(report), *scoreboard(report), *goal_list(report)]
+def overview(report: Report) -> Blocks:
+    blocks = [*takeaways(report), *scoreboard(report), *goal_list(report)]
     if report.complete:
         blocks += [*boost(report), *kickoff(report), *rotation(report), *fair_play(report)]
     return blocks

@@ -2,22 +2,24 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar
+from typing import Any, Self, TextIO, TypeVar
 
 import click
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
 
 from backpost.errors import BackpostError
 
-if TYPE_CHECKING:
-    from rich.console import Console, Group, RenderableType
-    from rich.table import Table
-    from rich.text import Text
-
 T = TypeVar("T")
 Item = TypeVar("Item")
+Blocks = list[RenderableType | None]
 
 UNKNOWN = "-"
 _NARROWEST_COLUMNS = 40
@@ -27,13 +29,11 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: object) -> str:
-    """`text` with whatever a terminal would obey replaced by a question mark."""
+    """Replace each character that a terminal would obey with a question mark."""
     return _UNSAFE.sub("?", str(text))
 
 
-def styled(text: object, style: str = "") -> "Text":
-    from rich.text import Text
-
+def styled(text: object, style: str = "") -> Text:
     return Text(printable(text), style=style)
 
 
@@ -41,20 +41,14 @@ def number(value: float | None, digits: int = 0, unit: str = "") -> str:
     return UNKNOWN if value is None else f"{value:,.{digits}f}{unit}"
 
 
-def console(*, stderr: bool = False) -> "Console":
-    from rich.console import Console
-
+def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def table(
     title: str | None, columns: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1
-) -> "Table":
-    """A table in the house style. The first `left` columns are text; the rest are figures."""
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
+) -> Table:
+    """Build a table. The first `left` columns are aligned left, and the rest right."""
     result = Table(
         title=styled(title, "bold") if title else None,
         title_justify="left",
@@ -75,11 +69,8 @@ def table(
     return result
 
 
-def bullets(title: str, lines: Sequence[str], title_style: str = "bold") -> "Group | None":
-    """A titled list whose long lines wrap under their own start; None if it is empty."""
-    from rich.console import Group
-    from rich.table import Table
-
+def bullets(title: str, lines: Sequence[str], title_style: str = "bold") -> Group | None:
+    """Build a bulleted list under a title, or return None if there are no lines."""
     if not lines:
         return None
     grid = Table.grid(padding=(0, 1))
@@ -90,7 +81,7 @@ def bullets(title: str, lines: Sequence[str], title_style: str = "bold") -> "Gro
     return Group(styled(title, title_style), grid)
 
 
-def show(*blocks: "RenderableType | None") -> None:
+def show(*blocks: RenderableType | None) -> None:
     """Print blocks to stdout, each followed by a blank line."""
     out = console()
     for block in blocks:
@@ -104,7 +95,7 @@ def say(*lines: str, err: bool = False) -> None:
 
 
 def say_indented(*paragraphs: str, indent: int = 2, style: str = "") -> None:
-    """Beside tables: each wrapped to their width."""
+    """Print indented paragraphs, wrapped to the same width as tables."""
     out, margin = console(), " " * indent
     for paragraph in paragraphs:
         for line in styled(paragraph, style).wrap(out, max(out.width - indent, 20)):
@@ -117,7 +108,7 @@ def print_paragraph(text: str, indent: str = "  ") -> None:
 
 
 def print_json(value: Any) -> None:
-    """One line of ASCII JSON, which survives any console encoding."""
+    """Print one line of ASCII JSON, which survives any console encoding."""
     click.echo(json.dumps(value, allow_nan=False, separators=(",", ":")))
 
 
@@ -138,12 +129,9 @@ def _print_notice(label: str, colour: str, message: str) -> None:
 
 
 def _wrapped(line: str, hang: str, stream: TextIO) -> str:
-    """Wrapped between words on a screen; one line in a pipe, where it may be searched."""
+    """Wrap a line to fit the screen. In a pipe it stays whole, so that it can be searched."""
     if not stream.isatty():
         return line
-    import shutil
-    import textwrap
-
     width = max(shutil.get_terminal_size().columns - 1, _NARROWEST_COLUMNS)
     return textwrap.fill(
         line, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
@@ -156,7 +144,7 @@ class Bar:
     def __init__(self, label: str, total: int | None = None) -> None:
         self._progress = None
         if sys.stderr.isatty() and (total is None or total > 1):
-            from rich import progress
+            from rich import progress  # It is slow to import, and most runs draw no bar.
 
             self._progress = progress.Progress(
                 progress.TextColumn("{task.description}", markup=False),
@@ -214,7 +202,7 @@ def each_result(
     *,
     as_json: bool,
 ) -> Iterator[tuple[Item, T | None]]:
-    """Each file of a batch with its result, or with None once its error has been reported."""
+    """Yield each file of a batch with its result. An error is printed, and yields None."""
     for file, outcome in with_progress(outcomes, total, label):
         if isinstance(outcome, BackpostError):
             print_error(str(outcome))

@@ -34,6 +34,8 @@ class ClassicSettings:
 
 @dataclass(frozen=True)
 class ClassicScore:
+    """The score of rlr-tools and its factors. They are None if inputs were not recorded."""
+
     score: float | None = None
     verdict: str | None = None
     unique_steer: int | None = None
@@ -50,7 +52,7 @@ class ClassicScore:
 def classic_scores(
     match: Match, settings: ClassicSettings, kickoff: KickoffSettings
 ) -> list[ClassicScore]:
-    """The same in every convention: the published rules, over every frame."""
+    """Score each player by the published rules, over every frame, whatever the convention."""
     windows = kickoff_windows(match, np.arange(len(match.timeline)) / NOMINAL_FPS, kickoff)
     return [_score(match, player, windows, settings) for player in range(len(match.players))]
 

@@ -1,4 +1,4 @@
-"""Counting what players pressed, on a grid of live time so that the frame rate does not matter.
+"""Counts what players pressed, on a grid of live time so that the frame rate does not matter.
 
 The recorder's inputs can change on every frame, and other cars' about 13 times a second. Looking at
 the controls ten times a second sees both alike.
@@ -41,7 +41,7 @@ class Samples:
     ball_cam: Bools
 
     def changed(self, control: Array) -> Bools:
-        """Where a control differs from a step earlier."""
+        """Mark where a control differs from a step earlier."""
         changes: Bools = (control != shifted(control, -1)) & self.unbroken
         return changes
 
@@ -49,12 +49,12 @@ class Samples:
         return self.changed(button) & button
 
     def block_frames(self, first: int, stop: int) -> tuple[int, int]:
-        """The first and last frame of a run of blocks."""
+        """Return the first and last frame of a run of blocks."""
         return int(self.frame[first * _BLOCK_SAMPLES]), int(self.frame[stop * _BLOCK_SAMPLES - 1])
 
 
 def shifted(values: Array, steps: int) -> Array:
-    """Each sample's value `steps` later, or earlier if negative; zero beyond the ends."""
+    """Return each sample's value `steps` later, or earlier if negative. Past the ends it is 0."""
     moved = np.zeros(values.shape, values.dtype)
     by = abs(steps) * GRIDS
     if steps > 0:
@@ -69,7 +69,10 @@ def three_states(stick: Ints) -> Ints:
 
 
 def sample_controls(match: Match) -> Samples:
-    """For a match with some live play. The last block is filled up with samples not `playing`."""
+    """Sample the controls of a match, which must have some live play.
+
+    The last block is padded with samples in which nobody is playing.
+    """
     inputs = match.inputs
     live = np.flatnonzero(match.timeline.live)
     live_s = np.cumsum(match.timeline.delta_s[live], dtype=np.float64)
@@ -93,7 +96,7 @@ def sample_controls(match: Match) -> Samples:
 
 
 def count_blocks(match: Match, samples: Samples) -> Counts:
-    """Everything that the signals are ratios of, as (player, block)."""
+    """Count everything that the signals are ratios of, each shaped (player, block)."""
     steer, handbrake, boosting = samples.steer, samples.handbrake, samples.boosting
     steer_changed = samples.changed(steer)
     changes = steer_changed.astype(np.uint8)
@@ -120,8 +123,7 @@ def count_blocks(match: Match, samples: Samples) -> Counts:
 
 
 def _by_block(mask: Bools) -> Floats:
-    blocks = mask.astype(np.float32).reshape(len(mask), -1, _BLOCK_SAMPLES)
-    totals: Floats = (blocks @ np.ones(_BLOCK_SAMPLES, np.float32)).astype(np.float64)
+    totals: Floats = mask.reshape(len(mask), -1, _BLOCK_SAMPLES).sum(axis=-1, dtype=np.float64)
     return totals
 
 

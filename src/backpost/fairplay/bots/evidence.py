@@ -27,7 +27,7 @@ _TAIL = 5  # resamples left outside each end, for 95%
 
 
 @dataclass(frozen=True)
-class Signal:
+class BotSignal:
     """One measurement. It is `count / out_of`, times 100 for a percentage."""
 
     name: str
@@ -55,11 +55,12 @@ class Suspicion:
 
 def describe_signals(
     tally: Floats, device: Device | None, settings: BotSettings
-) -> tuple[Signal, ...]:
+) -> tuple[BotSignal, ...]:
+    """Turn a tally into signals, each with its line and the range seen in people."""
     values = values_of(tally)
     met = progress(values, settings) >= 1
     return tuple(
-        Signal(
+        BotSignal(
             signal.name,
             signal.label,
             signal.unit,
@@ -68,7 +69,7 @@ def describe_signals(
             "higher" if signal.span > 0 else "lower",
             is_met,
             signal.required,
-            *_people(signal, device),
+            *_human_range(signal, device),
             round(count, 3),
             round(out_of, 3),
         )
@@ -78,14 +79,17 @@ def describe_signals(
     )
 
 
-def _people(signal: Definition, device: Device | None) -> Range:
+def _human_range(signal: Definition, device: Device | None) -> Range:
     if device:
         return signal.keyboard if device == "keyboard" else signal.controller
     return 0, max(signal.keyboard + signal.controller)  # people who never steer are among these
 
 
 def estimate_suspicion(pieces: Floats, settings: BotSettings) -> list[Suspicion]:
-    """For each row of tallies (row, piece, 2, signal): their sum's, resampled by piece."""
+    """Return a suspicion for each row of `pieces`, which is shaped (row, piece, 2, signal).
+
+    A piece is a block of play or a whole match. The interval comes from resampling the pieces.
+    """
     rows, count = pieces.shape[:2]
     resampled = _resampling_weights(count) @ pieces.reshape(rows, count, -1)
     spread = np.sort(suspicion_of(values_of(resampled.reshape(rows, _RESAMPLES, 2, -1)), settings))
@@ -99,13 +103,13 @@ def estimate_suspicion(pieces: Floats, settings: BotSettings) -> list[Suspicion]
 
 
 def _floor(suspicion: float) -> float:
-    """Rounding up could show 1.00 for someone who is under the line."""
+    """Round down, because rounding up could show 1.00 for someone under the line."""
     return math.floor(suspicion * 100) / 100
 
 
 @lru_cache(maxsize=32)  # most matches are about as long as each other
 def _resampling_weights(count: int) -> Floats:
-    """(resample, piece): how often each piece is drawn."""
+    """Return how often each piece is drawn in each resample, shaped (resample, piece)."""
     # A hash gives the same draws in every NumPy, and numpy.random takes longer to import than the
     # whole assessment takes to run.
     noise = np.frombuffer(hashlib.shake_128().digest(4 * _RESAMPLES * count), "<u4")

@@ -1,4 +1,4 @@
-"""A player's habits at the controls, and the device that they suggest. Context, never scored."""
+"""A player's habits at the controls, and the device that they suggest. Neither is scored."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,13 +13,16 @@ from backpost.match.model import Match
 
 Device = Literal["keyboard", "controller"]
 
-# Of 291 players, 33 of 34 who looked like keyboard users gave 100, and 255 of 257 others under 88.
+# Of 34 players who looked like keyboard users, 33 were at full lock for all of their steering.
+# Of 257 others, 255 were under this share.
 _KEYBOARD_FULL_LOCK_PCT = 88
 _LEAST_STEERING_S = 5
 
 
 @dataclass(frozen=True)
 class Fingerprint:
+    """A player's habits at the controls. One that the replay does not record is None."""
+
     full_lock_pct: float | None = None
     part_throttle_pct: float | None = None
     handbrake_pct: float | None = None
@@ -52,7 +55,8 @@ def take_fingerprints(match: Match, samples: Samples) -> list[Fingerprint]:
     def rate(source: str, mask: Bools, scale: float = 100) -> list[float | None]:
         known = source not in inputs.unrecorded
         return [
-            ratio(n, total * known, scale) for n, total in zip(count(mask), played, strict=True)
+            ratio(part, total, scale) if known else None
+            for part, total in zip(count(mask), played, strict=True)
         ]
 
     full_lock = [
@@ -73,7 +77,7 @@ def take_fingerprints(match: Match, samples: Samples) -> list[Fingerprint]:
 
 
 def guess_device(fingerprint: Fingerprint) -> Device | None:
-    """What the steering looks like. A bot has no device, and can look like either."""
+    """Guess the device from the steering. A bot has no device, and can look like either."""
     if fingerprint.full_lock_pct is None:
         return None
     return "keyboard" if fingerprint.full_lock_pct >= _KEYBOARD_FULL_LOCK_PCT else "controller"

@@ -16,6 +16,8 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True)
 class BotSettings:
+    """The thresholds of the rule. A signal's threshold is called its line."""
+
     least_play_s: float = 90  # no bot was measured on less
     # The required lines lie at 83 to 90% of the lowest bot seen.
     multi_change_pct: float = 30
@@ -35,6 +37,8 @@ class BotSettings:
 
 @dataclass(frozen=True)
 class Definition:
+    """How a signal is measured: as a ratio of two of the counts in `count_blocks`."""
+
     name: str  # also that of its line in BotSettings
     label: str
     unit: str
@@ -53,7 +57,7 @@ class Definition:
 
     @property
     def span(self) -> float:
-        """From the median person to the default line; negative where bots are lower."""
+        """The distance from the median person to the default line. It is negative if below."""
         default_line: float = getattr(BotSettings, self.name)
         return default_line - self.typical
 
@@ -117,14 +121,14 @@ CAMERA = len(SIGNALS) - 1
 
 
 def tally(counts: Counts) -> Floats:
-    """(..., 2, signal): each signal's count, and what it is out of. Tallies can be summed."""
+    """Gather each signal's count and what it is out of, shaped (..., 2, signal), to be summed."""
     names = [signal.count for signal in SIGNALS] + [signal.out_of for signal in SIGNALS]
     stacked = np.stack([counts[name] for name in names], axis=-1)
     return stacked.reshape(*stacked.shape[:-1], 2, len(SIGNALS))
 
 
 def values_of(tallies: Floats) -> Floats:
-    """(..., signal), NaN where there was too little to count."""
+    """Return each signal's value, shaped (..., signal). It is NaN if too little was counted."""
     out_of = tallies[..., 1, :]
     values: Floats = _SCALE * tallies[..., 0, :] / np.where(out_of >= _LEAST, out_of, np.nan)
     return values
@@ -135,20 +139,18 @@ def lines_of(settings: BotSettings) -> Floats:
 
 
 def progress(values: Floats, settings: BotSettings) -> Floats:
-    """How far each value has gone from the median person (0) to its line (1). Unknown is 0."""
-    gone: Floats = np.fmax(1 + (values - lines_of(settings)) / _SPAN, 0)
-    return gone
+    """Scale each value so that the median person is 0 and its line is 1. Unknown gives 0."""
+    scaled: Floats = np.fmax(1 + (values - lines_of(settings)) / _SPAN, 0)
+    return scaled
 
 
 def suspicion_of(values: Floats, settings: BotSettings) -> Floats:
-    """The progress of the weakest signal that a flag needs, so 1 or more meets the rule."""
-    gone = progress(values, settings)
-    weakest: Floats = gone[..., 0]
-    for index in range(1, REQUIRED):
-        weakest = np.minimum(weakest, gone[..., index])
+    """Return the progress of the weakest signal that a flag needs. From 1, the rule is met."""
+    scaled = progress(values, settings)
+    weakest: Floats = scaled[..., :REQUIRED].min(axis=-1)
     needed = int(np.ceil(settings.least_supporting))
     if needed > len(SIGNALS) - REQUIRED:
         return weakest * 0
     if needed:
-        weakest = np.minimum(weakest, np.sort(gone[..., REQUIRED:], axis=-1)[..., -needed])
+        weakest = np.minimum(weakest, np.sort(scaled[..., REQUIRED:], axis=-1)[..., -needed])
     return weakest

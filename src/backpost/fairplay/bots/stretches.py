@@ -1,4 +1,4 @@
-"""A bot switched on for part of a match, which the rest of the match would dilute."""
+"""Finds a bot that was switched on for part of a match, which whole-match figures would hide."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,12 @@ import numpy as np
 from backpost.analysis.view import Moment
 from backpost.arrays import Floats, runs
 from backpost.fairplay.bots.counting import BLOCK_S, Samples
-from backpost.fairplay.bots.evidence import Signal, Suspicion, describe_signals, estimate_suspicion
+from backpost.fairplay.bots.evidence import (
+    BotSignal,
+    Suspicion,
+    describe_signals,
+    estimate_suspicion,
+)
 from backpost.fairplay.bots.fingerprint import Device
 from backpost.fairplay.bots.signals import (
     CAMERA,
@@ -26,19 +31,21 @@ _EDGE_PROGRESS = 0.8
 
 
 @dataclass(frozen=True)
-class Stretch:
+class BotStretch:
+    """A part of a match in which a player meets the rule."""
+
     start: Moment
     end: Moment
     played_s: float
     suspicion: Suspicion
-    signals: tuple[Signal, ...]
+    signals: tuple[BotSignal, ...]
 
 
 def without_camera(tallies: Floats) -> Floats:
-    """Many people go a minute without touching the camera, so in a stretch it says nothing."""
-    blind = tallies.copy()
-    blind[..., CAMERA] = 0
-    return blind
+    """Leave out the camera signal, because many people do not touch the camera for a minute."""
+    others = tallies.copy()
+    others[..., CAMERA] = 0
+    return others
 
 
 def window_blocks(settings: BotSettings) -> int:
@@ -46,7 +53,10 @@ def window_blocks(settings: BotSettings) -> int:
 
 
 def scan_windows(tallies: Floats, seconds: Floats, settings: BotSettings) -> Floats:
-    """(player, first block): the suspicion in each window of `stretch_s`; NaN if mostly away."""
+    """Return the suspicion in each window of `stretch_s`, shaped (player, first block).
+
+    It is NaN if the player was absent for too much of the window.
+    """
     width = window_blocks(settings)
 
     def in_windows(blocks: Floats) -> Floats:
@@ -61,7 +71,7 @@ def scan_windows(tallies: Floats, seconds: Floats, settings: BotSettings) -> Flo
 
 
 def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> list[tuple[int, int]]:
-    """One player's stretches, as first and stop blocks.
+    """Return one player's stretches, each as its first block and the block after its last.
 
     A window over the line shows that there is one. Its ends are then moved to where the play
     changes, as far as the whole still meets the rule.
@@ -70,12 +80,12 @@ def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> li
     if not over.any():
         return []
     width, tallies = window_blocks(settings), without_camera(tallies)
-    lean = np.concatenate([[0], np.cumsum(_lean(tallies, settings))])
+    running = np.concatenate([[0], np.cumsum(_bot_likeness(tallies, settings))])
     inside = np.zeros(len(tallies), bool)
     for window in np.flatnonzero(over).tolist():
         middle = window + width // 2
-        first = int(lean[: middle + 1].argmin())
-        stop = middle + 1 + int(lean[middle + 1 :].argmax())
+        first = int(running[: middle + 1].argmin())
+        stop = middle + 1 + int(running[middle + 1 :].argmax())
         if suspicion_of(values_of(tallies[first:stop].sum(axis=0)), settings) < 1:
             first, stop = window, window + width
         inside[first:stop] = True
@@ -83,17 +93,17 @@ def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> li
     return list(zip(firsts.tolist(), stops.tolist(), strict=True))
 
 
-def _lean(tallies: Floats, settings: BotSettings) -> Floats:
-    """For each block: above zero if it is more like a bot's play than a person's."""
-    lean = np.zeros(len(tallies))
+def _bot_likeness(tallies: Floats, settings: BotSettings) -> Floats:
+    """Score each block, above zero if it is more like a bot's play than a person's."""
+    likeness = np.zeros(len(tallies))
     for index, (signal, line) in enumerate(
         zip(SIGNALS[:REQUIRED], lines_of(settings), strict=False)
     ):
         count, out_of = tallies[:, 0, index], tallies[:, 1, index]
         edge = (line - (1 - _EDGE_PROGRESS) * signal.span) / signal.scale
         # In units of Poisson noise, so that the signals with more events weigh more.
-        lean += (count - edge * out_of) / np.sqrt(max(count.mean(), 1))
-    return lean
+        likeness += (count - edge * out_of) / np.sqrt(max(count.mean(), 1))
+    return likeness
 
 
 def describe_stretch(
@@ -104,7 +114,7 @@ def describe_stretch(
     seconds: Floats,
     device: Device | None,
     settings: BotSettings,
-) -> Stretch:
+) -> BotStretch:
     blocks = without_camera(tallies[slice(*span)])
     start, end = (
         Moment(
@@ -115,7 +125,7 @@ def describe_stretch(
         )
         for frame in samples.block_frames(*span)
     )
-    return Stretch(
+    return BotStretch(
         start=start,
         end=end,
         played_s=round(float(seconds[slice(*span)].sum()), 1),
