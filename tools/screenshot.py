@@ -21,7 +21,7 @@ _SCRUB = "(slider, to) => { slider.value = to; slider.dispatchEvent(new Event('i
 def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("Install Chromium: apt install chromium")
     replay = backpost.load(SAMPLE_REPLAY, cache=False)
-    report = backpost.analyze(replay).to_dict()
+    report = backpost.analyze(replay)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         file = Path(folder, "report.html")
         file.write_bytes(report_page(report, replay.match))
@@ -31,7 +31,7 @@ def main() -> None:
         page.goto(file.as_uri())
         page.wait_for_selector("#viewer.ready")
         page.locator(".scrub input").evaluate(
-            _SCRUB, report["goals"][0]["time_s"] - _BEFORE_THE_GOAL_S
+            _SCRUB, (report.goals[0].time_s or 0) - _BEFORE_THE_GOAL_S
         )
         bottom = page.locator("#timeline").evaluate("card => card.getBoundingClientRect().bottom")
         picture = page.screenshot(

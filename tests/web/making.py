@@ -36,7 +36,7 @@ def header_only(data):
 
 def page_of(source):
     replay = backpost.load(source)
-    return report_page(backpost.analyze(replay).to_dict(), replay.match).decode()
+    return report_page(backpost.analyze(replay), replay.match).decode()
 
 
 def words_of(page):

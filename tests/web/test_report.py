@@ -2,13 +2,16 @@ import base64
 import json
 import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import backpost
+from backpost.analysis.view import Moment
 from backpost.demo import SAMPLE_REPLAY
 from backpost.fairplay.bots.classic import ERROR_RATE
+from backpost.fairplay.bots.stretches import BotStretch
 from backpost.match.arena import STANDARD
 from backpost.web.pages.match_page import report_page
 from backpost.web.pages.pitch import heat_layers, place
@@ -22,7 +25,7 @@ MOST_BYTES = 4_000_000
 @pytest.fixture(scope="module")
 def sample():
     replay = backpost.load(SAMPLE_REPLAY)
-    return backpost.analyze(replay).to_dict(), replay.match
+    return backpost.analyze(replay), replay.match
 
 
 def channels_of(packed):
@@ -64,11 +67,11 @@ def test_it_never_writes_over_a_replay_and_explains_bad_input(run, tmp_path):
 def test_every_moment_is_a_link_into_the_viewer(sample):
     report, match = sample
     linked = set(map(int, re.findall(r'data-frame="(\d+)"', report_page(report, match).decode())))
-    commits = [c for team in report["teams"].values() for c in team["rotation"]["double_commits"]]
+    commits = [c for team in report.teams.values() for c in team.rotation.double_commits]
     kinds = [
-        [goal["frame"] for goal in report["goals"]],
-        [commit["severe_frame"] or commit["frame"] for commit in commits],
-        [frame for takeaway in report["takeaways"] for frame in takeaway["frames"]],
+        [goal.frame for goal in report.goals],
+        [commit.severe_frame or commit.frame for commit in commits],
+        [frame for takeaway in report.takeaways for frame in takeaway.frames],
     ]
     assert all(frames and set(frames) <= linked for frames in kinds)
 
@@ -87,13 +90,11 @@ def test_a_takeaway_about_the_whole_match_links_to_its_longest_spell():
 
 
 def test_a_flagged_stretch_links_to_its_start_and_the_classic_score_has_its_error_rate(sample):
-    report = json.loads(json.dumps(sample[0]))
-    bot = report["players"][0]["bot"]
-    start, end = (
-        {"frame": frame, "time_s": 0, "clock_s": clock_s, "overtime": False}
-        for frame, clock_s in ((1234, 150), (3000, 90))
-    )
-    bot |= {"assessment": "review", "stretches": [bot | {"start": start, "end": end}]}
+    player, *others = sample[0].players
+    start, end = Moment(1234, 0, 150, False), Moment(3000, 0, 90, False)
+    stretch = BotStretch(start, end, 60, player.bot.suspicion, player.bot.signals)
+    flagged = replace(player, bot=replace(player.bot, assessment="review", stretches=(stretch,)))
+    report = replace(sample[0], players=(flagged, *others))
     fair_play = report_page(report, sample[1]).decode().partition('id="fair-play"')[2]
     assert 'data-frame="1234"' in fair_play
     words = words_of(fair_play)

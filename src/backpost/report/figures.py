@@ -130,6 +130,15 @@ def team_figures() -> Mapping[str, Figure]:
     return figures
 
 
+def minute_figures() -> Mapping[str, Figure]:
+    """Return the figures that a team also has for each minute, by field of `RotationMinute`."""
+    return {
+        "teammate_distance_uu": team_figures()["rotation.teammate_distance_uu"],
+        "offensive_pct": player_figures()["rotation.offensive_pct"],
+        "chase_pct": player_figures()["rotation.chase_pct"],
+    }
+
+
 def player_values(player: Any) -> dict[str, float | None]:
     """Return every figure of a `PlayerReport`, or of its JSON, by key."""
     return {key: figure.of(player) for key, figure in player_figures().items()}

@@ -9,6 +9,7 @@ import click
 from backpost.cli.commands.analyze import Analysis, print_warnings
 from backpost.cli.options import common as options
 from backpost.cli.views import bots as bots_views
+from backpost.cli.views.match_tables import headline
 from backpost.cli.views.terminal import each_result, print_error, print_json, print_warning, show
 from backpost.fairplay.bots.signals import BotSettings
 from backpost.jsonable import to_plain
@@ -25,7 +26,7 @@ from backpost.workers.pool import job_count
 
 def show_bots(report: Report) -> None:
     """Print one report's full fair-play view."""
-    show(*bots_views.match_view(report))
+    show(*headline(report), *bots_views.match_view(report))
 
 
 @click.command("bots")

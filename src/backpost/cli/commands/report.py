@@ -33,7 +33,7 @@ def report(
 
     The file works offline, and can be sent to anyone who has a browser.
     """
-    # Jinja and pygal are slow to import, and `backpost --help` loads every command.
+    # Jinja is slow to import, and `backpost --help` loads every command.
     from backpost.web.pages.match_page import report_page
 
     source = options.only_replay_in(path)
@@ -46,7 +46,7 @@ def report(
     result = analyze(replay, settings=settings)
     for warning in result.warnings:
         print_warning(f"{source}: {warning}")
-    page = report_page(result.to_dict(), replay.match)
+    page = report_page(result, replay.match)
     write_atomically(output, page, durable=False)
     click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
     if open_it:

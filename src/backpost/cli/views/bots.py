@@ -1,23 +1,19 @@
 """What `bots` prints: one match, a ranking of accounts, or an evaluation."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from backpost.cli.views.match_tables import Blocks, clock, headline, player_name
-from backpost.cli.views.terminal import bullets, number, styled, table
+from backpost.cli.views.figure_tables import NAME_WIDTH, clock, marked_name, player_name
+from backpost.cli.views.terminal import Blocks, bullets, number, styled, table
 from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.fairplay.bots.evidence import Assessment, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
+from backpost.report.bot_ranking import AccountBot
 from backpost.report.results import PlayerReport, Report
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from backpost.report.bot_ranking import AccountBot
-    from backpost.training.bot_evaluation import Evaluation, Rate
+from backpost.training.bot_evaluation import Evaluation, Rate
 
 _STYLES = {"review": "bold red", "no_evidence": "", "too_short": "dim"}
 _SCALE = "Suspicion is 0 for the median person and 1 at the line. It is not a probability."
@@ -27,7 +23,6 @@ _NEXT_STEP = (
     "their other matches, and hear their side before you act."
 )
 _UNFLAGGED_SHOWN = 10
-_NAME_WIDTH = 22
 _PLAYERS_ACROSS = 6
 _FIGURES_WIDTH = 48  # of 80 columns, beside the signals' names and lines
 _METHODS = {
@@ -90,7 +85,7 @@ def match_view(report: Report) -> Blocks:
         for player in players
     ]
     columns = ["Player", "Assessment", "Steers like", "Played", "Suspicion (95%)"]
-    blocks = [*headline(report), table("Fair play", columns, rows, left=3)]
+    blocks: Blocks = [table("Fair play", columns, rows, left=3)]
     if measured:
         blocks.append(styled(f"{_SCALE} {_NOT_CLEARED}", "dim"))
     for player in flagged:
@@ -113,14 +108,14 @@ def _rule(signals: Sequence[BotSignal]) -> str:
     return f"A flag needs all of the first {required}, and support from the rest."
 
 
-def _not_measured(players: list[PlayerReport]) -> "RenderableType | None":
+def _not_measured(players: list[PlayerReport]) -> RenderableType | None:
     reasons = {player.bot.reason for player in players}
     if len(players) > 1 and len(reasons) == 1:
         return styled(f"Not measured: {reasons.pop()}")
     return bullets("Not measured", [f"{player.name}: {player.bot.reason}" for player in players])
 
 
-def _context(player: "PlayerReport | AccountBot") -> str:
+def _account_note(player: PlayerReport | AccountBot) -> str:
     facts = (player.id, "split-screen" if player.split_screen else None)
     return ", ".join(filter(None, facts))
 
@@ -129,7 +124,7 @@ def _evidence(report: Report, player: PlayerReport) -> Blocks:
     bot = player.bot
     heading = Text.assemble(
         player_name(report, player.id, 60),
-        styled(f"  {_context(player)}", "dim"),
+        styled(f"  {_account_note(player)}", "dim"),
         "\n",
         styled(bot.reason),
     )
@@ -154,7 +149,8 @@ def _line(signal: BotSignal) -> str:
 
 
 def _value(signal: BotSignal) -> Text:
-    return styled(number(signal.value, 1) + ("*" if signal.met else " "), "bold" * signal.met)
+    value = number(signal.value, 1)
+    return styled(f"{value}*", "bold") if signal.met else styled(f"{value} ")
 
 
 def _signal_table(title: str | None, signals: Sequence[BotSignal], device: Device | None) -> Table:
@@ -175,7 +171,7 @@ def _signal_table(title: str | None, signals: Sequence[BotSignal], device: Devic
 
 
 def _side_by_side(report: Report, players: list[PlayerReport]) -> Table:
-    width = min(_NAME_WIDTH, _FIGURES_WIDTH // len(players) - 2)
+    width = min(NAME_WIDTH, _FIGURES_WIDTH // len(players) - 2)
     result = table("Signals of those not flagged", ["Signal", "Line"], [])
     for player in players:
         name = styled(player.name)
@@ -210,14 +206,11 @@ def _classic(report: Report, players: list[PlayerReport]) -> Table:
     return table("Classic score (rlr-tools)", [*columns, "Consis-\ntency"], rows, left=2)
 
 
-def _account_name(account: "AccountBot", width: int = _NAME_WIDTH) -> Text:
-    mark = " (AI)" * account.is_ai
-    name = styled(account.name)
-    name.truncate(width - len(mark), overflow="ellipsis")
-    return name.append(mark)
+def _account_name(account: AccountBot, width: int = NAME_WIDTH) -> Text:
+    return marked_name(styled(account.name), account.is_ai, width)
 
 
-def ranking_view(accounts: "list[AccountBot]", replays: int, *, everyone: bool) -> Blocks:
+def ranking_view(accounts: list[AccountBot], replays: int, *, everyone: bool) -> Blocks:
     flagged = [account for account in accounts if account.bot.assessment == "review"]
     short = sum(account.bot.assessment == "too_short" for account in accounts)
     shown = accounts if everyone else accounts[: len(flagged) + _UNFLAGGED_SHOWN]
@@ -244,7 +237,7 @@ def ranking_view(accounts: "list[AccountBot]", replays: int, *, everyone: bool) 
         styled(f"{_SCALE} {_NOT_CLEARED}", "dim"),
     ]
     for account in flagged:
-        title = f"{_account_name(account, 60).plain} ({_context(account)})"
+        title = f"{_account_name(account, 60).plain} ({_account_note(account)})"
         lines = [f.file if f.whole_match else f"{f.file}: {f.reason}" for f in account.flags]
         blocks.append(bullets(title, lines or [account.bot.reason]))
     if flagged:
@@ -252,11 +245,11 @@ def ranking_view(accounts: "list[AccountBot]", replays: int, *, everyone: bool) 
     return blocks
 
 
-def _rate_cells(rate: "Rate") -> list[str]:
+def _rate_cells(rate: Rate) -> list[str]:
     return [f"{rate.flagged}/{rate.total}", f"{rate.low_pct:.1f}-{rate.high_pct:.1f}%"]
 
 
-def evaluation_view(evaluation: "Evaluation", unmatched: int) -> Blocks:
+def evaluation_view(evaluation: Evaluation, unmatched: int) -> Blocks:
     blocks: Blocks = [
         f"Labelled players: {evaluation.measured} measured, {evaluation.unmeasured} with too "
         f"little usable play, {unmatched} labels not used."

@@ -1,55 +1,54 @@
-"""The detail behind the default report, one function for each command that shows some."""
+"""The tables that `stats`, `goals`, `boost`, `kickoff` and `rotation` print."""
 
 from rich.text import Text
 
 from backpost.analysis.goals import GoalReport
 from backpost.cli.views import match_tables
-from backpost.cli.views.match_tables import (
-    Blocks,
-    Column,
+from backpost.cli.views.figure_tables import (
+    cell,
     clock,
-    kph,
-    missing,
+    heading,
     player_name,
     player_table,
     team_name,
 )
-from backpost.cli.views.terminal import bullets, number, styled, table
+from backpost.cli.views.match_tables import kph, missing
+from backpost.cli.views.terminal import Blocks, bullets, number, styled, table
 from backpost.match.teams import TEAMS
-from backpost.report.results import PlayerReport, Report
+from backpost.report.figures import minute_figures
+from backpost.report.results import Report
 
 _SHORT_NAME = 16
 
 
-def _percent(value: float | None) -> str:
-    return number(value, 0, "%")
-
-
-def _share_of_play(player: PlayerReport, seconds: float | None) -> str:
-    return _percent(None if seconds is None else 100 * seconds / (player.played_s or 1))
-
-
 def boost(report: Report) -> Blocks:
+    return [*match_tables.boost(report), *_boost_economy(report)]
+
+
+def _boost_economy(report: Report) -> Blocks:
     if missing(report, "Boost", "boost"):
-        return match_tables.boost(report)
-
-    def quarter(index: int) -> Column:
-        heading = f"{25 * index}-{25 * index + 25}"
-        return heading, lambda p: _percent((p.boost.quarters_pct or [None] * 4)[index])
-
+        return []
+    quarters = [
+        [
+            player_name(report, p.id),
+            *(number(pct, 0, "%") for pct in p.boost.quarters_pct or [None] * 4),
+        ]
+        for p in report.players
+        if p.played_s
+    ]
+    columns = ["Player", "0-25", "25-50", "50-75", "75-100"]
     return [
-        *match_tables.boost(report),
         player_table(
             report,
             "Boost economy",
-            ("Got a\nminute", lambda p: number(p.boost.collected_per_min)),
-            ("Used a\nminute", lambda p: number(p.boost.consumed_per_min)),
-            ("Stolen", lambda p: number(p.boost.stolen)),
-            ("Big pads\nstolen", lambda p: p.boost.big_pads_stolen),
-            ("Overfill", lambda p: number(p.boost.overfill)),
-            ("Used while\nsupersonic", lambda p: number(p.boost.consumed_supersonic)),
+            "boost.collected_per_min",
+            "boost.consumed_per_min",
+            "boost.stolen",
+            "boost.big_pads_stolen",
+            "boost.overfill",
+            "boost.consumed_supersonic",
         ),
-        player_table(report, "Time in each quarter of the tank", *map(quarter, range(4))),
+        table("Time in each quarter of the tank", columns, quarters),
     ]
 
 
@@ -88,9 +87,10 @@ def rotation(report: Report) -> Blocks:
             [
                 team_name(team),
                 f"{minute.minute}{' (OT)' if minute.overtime else ''}",
-                number(minute.teammate_distance_uu),
-                _percent(minute.offensive_pct),
-                _percent(minute.chase_pct),
+                *(
+                    cell(figure, getattr(minute, field))
+                    for field, figure in minute_figures().items()
+                ),
             ]
             for minute in figures.per_minute or ()
         ]
@@ -99,7 +99,7 @@ def rotation(report: Report) -> Blocks:
         [clock(commit), *(player_name(report, player) for player in commit.players)]
         for commit in sorted(severe, key=lambda commit: commit.frame or 0)
     ]
-    columns = ["Team", "Minute", "Spacing uu", "Attacking", "Chasing"]
+    columns = ["Team", "Minute", *map(heading, minute_figures().values())]
     return [
         *match_tables.rotation(report),
         table("By minute", columns, minutes, left=2) if minutes else None,
@@ -117,7 +117,7 @@ def stats(report: Report) -> Blocks:
         *_movement(report),
         *_positioning(report),
         *_ball_and_cars(report),
-        *boost(report)[1:],
+        *_boost_economy(report),
         bullets("Why some figures are missing", reasons),
     ]
 
@@ -127,21 +127,23 @@ def _movement(report: Report) -> Blocks:
         player_table(
             report,
             "Speed",
-            ("Average\nuu/s", lambda p: number(p.movement.average_speed_uups)),
-            ("Distance\nuu", lambda p: number(p.movement.distance_uu)),
-            ("Slow", lambda p: _share_of_play(p, p.movement.slow_s)),
-            ("Boost\nspeed", lambda p: _share_of_play(p, p.movement.boost_speed_s)),
-            ("Super-\nsonic", lambda p: _share_of_play(p, p.movement.supersonic_s)),
-            ("Power-\nslides", lambda p: p.movement.powerslides),
+            "movement.average_speed_uups",
+            "movement.distance_uu",
+            "movement.slow_s",
+            "movement.boost_speed_s",
+            "movement.supersonic_s",
+            "movement.powerslides",
+            seconds_as_share=True,
         ),
         player_table(
             report,
             "Height and distance",
-            ("Ground", lambda p: _share_of_play(p, p.movement.ground_s)),
-            ("Low air", lambda p: _share_of_play(p, p.movement.low_air_s)),
-            ("High air", lambda p: _share_of_play(p, p.movement.high_air_s)),
-            ("To ball uu", lambda p: number(p.positioning.ball_distance_uu)),
-            ("To mates uu", lambda p: number(p.positioning.teammate_distance_uu)),
+            "movement.ground_s",
+            "movement.low_air_s",
+            "movement.high_air_s",
+            "positioning.ball_distance_uu",
+            "positioning.teammate_distance_uu",
+            seconds_as_share=True,
         ),
     ]
 
@@ -151,20 +153,20 @@ def _positioning(report: Report) -> Blocks:
         player_table(
             report,
             "Place on the pitch",
-            ("Own\nthird", lambda p: _percent(p.positioning.defensive_third_pct)),
-            ("Middle\nthird", lambda p: _percent(p.positioning.middle_third_pct)),
-            ("Their\nthird", lambda p: _percent(p.positioning.offensive_third_pct)),
-            ("Own\nhalf", lambda p: _percent(p.positioning.defensive_half_pct)),
-            ("Behind\nthe ball", lambda p: _percent(p.positioning.behind_ball_pct)),
+            "positioning.defensive_third_pct",
+            "positioning.middle_third_pct",
+            "positioning.offensive_third_pct",
+            "positioning.defensive_half_pct",
+            "positioning.behind_ball_pct",
         ),
         player_table(
             report,
             "Place in the team",
-            ("Most\nback", lambda p: _percent(p.positioning.most_back_pct)),
-            ("Most\nforward", lambda p: _percent(p.positioning.most_forward_pct)),
-            ("First\nman", lambda p: _percent(p.positioning.first_man_pct)),
-            ("Second\nman", lambda p: _percent(p.positioning.second_man_pct)),
-            ("Third\nman", lambda p: _percent(p.positioning.third_man_pct)),
+            "positioning.most_back_pct",
+            "positioning.most_forward_pct",
+            "positioning.first_man_pct",
+            "positioning.second_man_pct",
+            "positioning.third_man_pct",
         )
         if (report.match.team_size or 0) > 1
         else None,
@@ -176,23 +178,23 @@ def _ball_and_cars(report: Report) -> Blocks:
         player_table(
             report,
             "On the ball",
-            ("Touches", lambda p: p.touches.count),
-            ("Passes", lambda p: p.touches.passes),
-            ("Turn-\novers", lambda p: p.touches.turnovers),
-            ("Aerials", lambda p: p.touches.aerials),
-            ("Clears", lambda p: p.awards.clears),
-            ("Centres", lambda p: p.awards.centres),
-            ("Epic\nsaves", lambda p: p.awards.epic_saves),
+            "touches.count",
+            "touches.passes",
+            "touches.turnovers",
+            "touches.aerials",
+            "awards.clears",
+            "awards.centres",
+            "awards.epic_saves",
         ),
         player_table(
             report,
             "Contact and connection",
-            ("Demos\ngiven", lambda p: p.demos.inflicted),
-            ("\ntaken", lambda p: p.demos.taken),
-            ("Bumps\ngiven", lambda p: p.bumps.inflicted),
-            ("\ntaken", lambda p: p.bumps.taken),
-            ("Ping ms\naverage", lambda p: number(p.ping.average_ms)),
-            ("\nhighest", lambda p: number(p.ping.highest_ms)),
+            "demos.inflicted",
+            "demos.taken",
+            "bumps.inflicted",
+            "bumps.taken",
+            "ping.average_ms",
+            "ping.highest_ms",
         ),
     ]
 

@@ -1,41 +1,18 @@
-"""The default report's blocks: what a person reads first."""
+"""The parts of a match's default report in the terminal."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from rich.text import Text
 
 from backpost.analysis.goals import GoalReport
-from backpost.analysis.view import KPH_PER_UUPS, Moment, clock_text
-from backpost.cli.views.terminal import TEAM_STYLES, UNKNOWN, bullets, number, styled, table
-from backpost.match.teams import TEAMS, Team
-from backpost.report.results import PlayerReport, Report
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-Blocks = list["RenderableType | None"]
-Column = tuple[str, Callable[[PlayerReport], object]]
-
-_NAME_WIDTH = 22
-_AI_MARK = " (AI)"
-
-
-def player_name(report: Report, player_id: str | None, width: int = _NAME_WIDTH) -> Text:
-    player = next((p for p in report.players if p.id == player_id), None)
-    if player is None:
-        return styled(UNKNOWN)
-    name = styled(player.name, TEAM_STYLES[player.team])
-    name.truncate(width - len(_AI_MARK) * player.is_ai, overflow="ellipsis")
-    return name.append(_AI_MARK if player.is_ai else "")
-
-
-def team_name(team: Team | None) -> Text:
-    return styled(team.title(), TEAM_STYLES[team]) if team else styled(UNKNOWN)
-
-
-def clock(moment: Moment) -> str:
-    return clock_text(moment.clock_s, moment.overtime)
+from backpost.analysis.view import KPH_PER_UUPS, clock_text
+from backpost.cli.views import bots
+from backpost.cli.views.figure_tables import clock, player_name, player_table, team_name, team_table
+from backpost.cli.views.terminal import TEAM_STYLES, UNKNOWN, Blocks, bullets, number, styled, table
+from backpost.fairplay.bots.classic import ERROR_RATE
+from backpost.match.teams import TEAMS
+from backpost.report.figures import player_figures
+from backpost.report.results import Report
 
 
 def running_score(goal: GoalReport) -> str:
@@ -47,18 +24,8 @@ def kph(speed_uups: float | None) -> str:
     return number(None if speed_uups is None else speed_uups * KPH_PER_UUPS)
 
 
-def player_table(report: Report, title: str, *columns: Column) -> "RenderableType":
-    """A row for each player who drove, and a column for each (heading, figure)."""
-    rows = [
-        [player_name(report, player.id), *(cell(player) for _, cell in columns)]
-        for player in report.players
-        if player.played_s
-    ]
-    return table(title, ["Player", *(heading for heading, _ in columns)], rows)
-
-
 def missing(report: Report, title: str, *subjects: str) -> Text | None:
-    """The reason that a block is left out, if it is."""
+    """Say why a table on these subjects cannot be shown, or return None if it can."""
     reason = next(filter(None, map(report.unavailable.get, ("all", "cars", *subjects))), None)
     return Text.assemble(styled(title, "bold"), styled(f": {reason}.")) if reason else None
 
@@ -111,16 +78,12 @@ def takeaways(report: Report) -> Blocks:
 
 def scoreboard(report: Report) -> Blocks:
     ranked = sorted(report.players, key=lambda p: (p.team, -(p.scoreboard.score or 0)))
+    figures = [figure for figure in player_figures().values() if figure.subject == "scoreboard"]
     rows = [
-        [
-            player_name(report, p.id),
-            team_name(p.team),
-            p.platform,
-            *vars(p.scoreboard).values(),
-        ]
+        [player_name(report, p.id), team_name(p.team), p.platform, *(f.of(p) for f in figures)]
         for p in ranked
     ]
-    columns = ["Player", "Team", "Platform", "Score", "Goals", "Assists", "Saves", "Shots"]
+    columns = ["Player", "Team", "Platform", *(figure.short for figure in figures)]
     return [table("Scoreboard", columns, rows, left=3) if rows else None]
 
 
@@ -148,13 +111,13 @@ def boost(report: Report) -> Blocks:
         player_table(
             report,
             "Boost",
-            ("Average", lambda p: number(p.boost.average_pct)),
-            ("Empty", lambda p: number(p.boost.zero_pct, 0, "%")),
-            ("Full", lambda p: number(p.boost.full_pct, 0, "%")),
-            ("Collected", lambda p: number(p.boost.collected)),
-            ("Used", lambda p: number(p.boost.consumed)),
-            ("Big", lambda p: p.boost.big_pads),
-            ("Small", lambda p: p.boost.small_pads),
+            "boost.average_pct",
+            "boost.zero_pct",
+            "boost.full_pct",
+            "boost.collected",
+            "boost.consumed",
+            "boost.big_pads",
+            "boost.small_pads",
         )
     ]
 
@@ -165,12 +128,12 @@ def kickoff(report: Report) -> Blocks:
         or player_table(
             report,
             "Kickoffs",
-            ("Count", lambda p: p.kickoff.count),
-            ("Throttle\npre-held", lambda p: p.kickoff.pre_held),
-            ("Reaction\nmean s", lambda p: number(p.kickoff.reaction_mean_s, 2)),
-            ("\nSD s", lambda p: number(p.kickoff.reaction_sd_s, 2)),
-            ("Varies:\nsteer", lambda p: number(p.kickoff.steer_variability, 2)),
-            ("\nthrottle", lambda p: number(p.kickoff.throttle_variability, 2)),
+            "kickoff.count",
+            "kickoff.pre_held",
+            "kickoff.reaction_mean_s",
+            "kickoff.reaction_sd_s",
+            "kickoff.steer_variability",
+            "kickoff.throttle_variability",
         )
     ]
 
@@ -178,45 +141,32 @@ def kickoff(report: Report) -> Blocks:
 def rotation(report: Report) -> Blocks:
     if reason := missing(report, "Rotation", "rotation"):
         return [reason]
-    teams = []
-    for team in TEAMS:
-        figures, play = report.teams[team].rotation, report.teams[team].possession
-        commits = figures.double_commits or ()
-        teams.append(
-            [
-                team_name(team),
-                number(play.possession_pct, 0, "%"),
-                number(play.pressure_pct, 0, "%"),
-                number(figures.teammate_distance_uu),
-                len(commits),
-                None if report.touches is None else sum(bool(c.severe) for c in commits),
-            ]
-        )
     return [
         player_table(
             report,
             "Rotation",
-            ("Chasing", lambda p: number(p.rotation.chase_pct, 0, "%")),
-            ("Attacking", lambda p: number(p.rotation.offensive_pct, 0, "%")),
-            ("Defending", lambda p: number(p.rotation.defensive_pct, 0, "%")),
-            ("Pushes", lambda p: p.rotation.momentum_events),
-            ("Back post", lambda p: number(p.rotation.back_post_pct, 0, "%")),
+            "rotation.chase_pct",
+            "rotation.offensive_pct",
+            "rotation.defensive_pct",
+            "rotation.momentum_events",
+            "rotation.back_post_pct",
         ),
-        table(
+        team_table(
+            report,
             None,
-            ["Team", "Possession", "Pressure", "Spacing uu", "Double commits", "Severe"],
-            teams,
+            "possession.possession_pct",
+            "possession.pressure_pct",
+            "rotation.teammate_distance_uu",
+            "rotation.double_commits",
+            "rotation.severe_double_commits",
         ),
     ]
 
 
 def fair_play(report: Report) -> Blocks:
-    from backpost.cli.views.bots import compact_table
-    from backpost.fairplay.bots.classic import ERROR_RATE
-
     if reason := missing(report, "Fair play"):
         return [reason]
-    return [compact_table(report), styled(ERROR_RATE, "dim")]
+    return [bots.compact_table(report), styled(ERROR_RATE, "dim")]
 
 
 def summary(report: Report) -> Blocks:

@@ -194,10 +194,12 @@ def _history(db: sqlite3.Connection, games: list[sqlite3.Row]) -> tuple[PlayedGa
 
 
 def _pool(db: sqlite3.Connection, games: list[sqlite3.Row]) -> "PooledBot":
+    from backpost.fairplay.bots.assessment import PlayerBot
     from backpost.fairplay.bots.pooling import pool_evidence
+    from backpost.library.db.reports import typed
 
     rows = db.execute(
         f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
         [as_list({game[column] for game in games}) for column in ("match", "account")],
     )
-    return pool_evidence(unpack(row[0]) for row in rows)
+    return pool_evidence(typed(PlayerBot, unpack(row[0])) for row in rows)

@@ -70,7 +70,9 @@ def compare_matches(
 
     A team's counts are its players' totals, and its rates their means by time played.
     """
+    from backpost.fairplay.bots.assessment import PlayerBot
     from backpost.fairplay.bots.pooling import pool_fingerprints
+    from backpost.library.db.reports import typed
 
     reports = first, second
     if accounts:
@@ -97,7 +99,7 @@ def compare_matches(
         values = tuple(_together(one, group) for group in groups)
         rows.append(ComparedRow("Play", one.name, one.label, one.digits * one.is_rate, values))
     rows += _fingerprint_rows(
-        [pool_fingerprints(player["bot"] for player in group) for group in groups],
+        [pool_fingerprints(typed(PlayerBot, p["bot"]) for p in group) for group in groups],
         # The mean of a keyboard and two controllers is no device.
         devices=all(len(group) <= 1 for group in groups),
     )

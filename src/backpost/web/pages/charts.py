@@ -41,12 +41,13 @@ def xy_chart(
     width: int = MEDIUM,
     height: int = 220,
 ) -> Markup:
-    """`description` is what a screen reader says. Empty if no point has a value."""
+    """Draw a chart, or nothing if no point has a value. A screen reader says `description`."""
+    # pygal is slow to import, and installs an import hook that stops pytest collecting tests.
     import pygal
     from pygal.etree import etree
     from pygal.style import Style
 
-    series = [one for one in series if any(point.y is not None for point in one.points)]
+    series = [line for line in series if any(point.y is not None for point in line.points)]
     if not series:
         return Markup()
     chart = pygal.XY(
@@ -68,14 +69,14 @@ def xy_chart(
     chart.x_labels = _labels(x_labels) or None
     if y_labels:
         chart.y_labels = _labels(y_labels)
-    for one in series:
+    for line in series:
         chart.add(
             "",
-            [_value(point) for point in one.points],
-            fill=one.kind == "area",
-            stroke=one.kind != "dots",
-            show_dots=one.kind in ("dots", "dotted-line"),
-            dots_size=one.dot_size,
+            [_value(point) for point in line.points],
+            fill=line.kind == "area",
+            stroke=line.kind != "dots",
+            show_dots=line.kind in ("dots", "dotted-line"),
+            dots_size=line.dot_size,
         )
     svg = chart.render_tree()
     _restyle(svg, series)
@@ -110,8 +111,8 @@ def _restyle(parent: Any, series: Sequence[Series]) -> None:
             continue
         node.attrib.pop("style", None)
         if "series" in classes:
-            one = series[int(classes[1].removeprefix("serie-"))]
-            node.set("class", f"series {one.colour} {one.kind}")
+            line = series[int(classes[1].removeprefix("serie-"))]
+            node.set("class", f"series {line.colour} {line.kind}")
         _restyle(node, series)
         if label := node.attrib.pop("data-label", None):
             node.append(node.makeelement("title", {}))
@@ -119,6 +120,6 @@ def _restyle(parent: Any, series: Sequence[Series]) -> None:
 
 
 def spread_labels(labels: Mapping[float, str], most: int) -> dict[float, str]:
-    """Every nth label, so that no more than `most` have to fit."""
+    """Keep every nth label, so that no more than `most` have to fit."""
     step = max(-(-len(labels) // most), 1)
     return dict(list(labels.items())[::step])

@@ -1,15 +1,18 @@
 """The charts on a match's page."""
 
-from typing import Any
-
 import numpy as np
 from markupsafe import Markup
 
+from backpost.analysis.goals import GoalReport
+from backpost.analysis.rotation import RotationMinute
+from backpost.analysis.view import Moment
 from backpost.arrays import Floats
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS
+from backpost.report.figures import Figure, minute_figures
+from backpost.report.results import Report
 from backpost.web.pages.charts import NARROW, WIDE, Point, Series, spread_labels, xy_chart
-from backpost.web.pages.rendering import clock, minutes, number
+from backpost.web.pages.rendering import clock, with_unit
 
 _POINTS = 160
 _PRESSURE_BLUR_S = 4.0  # about one attack
@@ -17,27 +20,22 @@ _BOOST_BLUR_S = 6.0
 _GOAL_HEIGHT = 1.12  # just clear of the greatest possible pressure
 _LABEL_WIDTH = 56
 _SIZES = (("wide", WIDE), ("narrow", NARROW))
-_BY_MINUTE = (
-    ("teammate_distance_uu", "Teammate distance", " uu"),
-    ("offensive_pct", "Time in the attacking half", "%"),
-    ("chase_pct", "Ball chasing", "%"),
-)
 
 
-def pressure_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
-    """Where the ball was, with the goals: drawn once for a desk and once for a phone."""
-    if "ball" in report["unavailable"] or not match.timeline.live.any():
+def pressure_charts(match: Match, report: Report) -> dict[str, Markup]:
+    """Draw the ball's depth and the goals over time, for a wide screen and a narrow one."""
+    if "ball" in report.unavailable or not match.timeline.live.any():
         return {}
     depth = np.clip(match.ball.position[:, 1] / match.arena.half_length_uu, -1, 1)
-    times, pressure = _blurred(match, depth, _PRESSURE_BLUR_S)
+    times, pressure = _running_mean(match, depth, _PRESSURE_BLUR_S)
     series = []
     for team, sign in zip(TEAMS, (1, -1), strict=True):
         own = (np.fmax(pressure * sign, 0) * sign).tolist()
         series.append(Series(team, [Point(*xy) for xy in zip(times, own, strict=True)], "area"))
         goals = [
-            Point(goal["time_s"], sign * _GOAL_HEIGHT, _goal_label(goal), goal["frame"])
-            for goal in report["goals"]
-            if goal["team"] == team and goal["frame"] is not None
+            Point(goal.time_s or 0, sign * _GOAL_HEIGHT, _goal_label(goal), goal.frame)
+            for goal in report.goals
+            if goal.team == team and goal.frame is not None
         ]
         series.append(Series(team, goals, "dots", dot_size=7))
     return {
@@ -54,19 +52,25 @@ def pressure_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
     }
 
 
-def _goal_label(goal: dict[str, Any]) -> str:
-    return f"{clock(goal)} {goal['scorer_name'] or 'Own goal'}"
+def moment_at(match: Match, frame: int) -> Moment:
+    timeline = match.timeline
+    time_s, overtime = float(timeline.time_s[frame]), bool(timeline.overtime[frame])
+    return Moment(frame, time_s, timeline.clock_at(frame), overtime)
 
 
-def boost_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
-    if "boost" in report["unavailable"] or not match.timeline.live.any():
+def _goal_label(goal: GoalReport) -> str:
+    return f"{clock(goal)} {goal.scorer_name or 'Own goal'}"
+
+
+def boost_charts(match: Match, report: Report) -> dict[str, Markup]:
+    if "boost" in report.unavailable or not match.timeline.live.any():
         return {}
     series = []
     for team in TEAMS:
         levels = match.boost.level[match.teammates(team)]
         cars = (~np.isnan(levels)).sum(axis=0)
         mean = np.nansum(levels, axis=0) / np.where(cars, cars, np.nan)
-        times, level = _blurred(match, mean, _BOOST_BLUR_S)
+        times, level = _running_mean(match, mean, _BOOST_BLUR_S)
         known = [None if np.isnan(value) else value for value in level.tolist()]
         series.append(Series(team, [Point(*xy) for xy in zip(times, known, strict=True)]))
     return {
@@ -83,36 +87,41 @@ def boost_charts(match: Match, report: dict[str, Any]) -> dict[str, Markup]:
     }
 
 
-def rotation_charts(report: dict[str, Any]) -> dict[str, Markup]:
-    rows = {team: report["teams"][team]["rotation"]["per_minute"] or [] for team in TEAMS}
+def rotation_charts(report: Report) -> list[tuple[Figure, Markup]]:
+    """Draw each rotation figure by minute of the match. A chart with no values is left out."""
+    rows = {team: report.teams[team].rotation.per_minute or () for team in TEAMS}
     labels = {
-        float(row["minute"]): "OT" if row["overtime"] else str(row["minute"])
-        for row in sorted(rows["blue"] + rows["orange"], key=lambda row: row["minute"])
+        float(row.minute): "OT" if row.overtime else str(row.minute)
+        for row in sorted(rows["blue"] + rows["orange"], key=lambda row: row.minute)
     }
-    charts = {}
-    for field, title, unit in _BY_MINUTE:
+    charts = []
+    for field, figure in minute_figures().items():
         series = [
-            Series(
-                team,
-                [Point(r["minute"], r[field], number(r[field], 0, unit)) for r in rows[team]],
-                "dotted-line",
-            )
+            Series(team, [_minute_point(row, field, figure) for row in rows[team]], "dotted-line")
             for team in TEAMS
         ]
-        charts[field] = xy_chart(
-            f"{title} by minute",
+        highest = max((point.y or 0 for line in series for point in line.points), default=0)
+        chart = xy_chart(
+            f"{figure.label} by minute",
             series,
             spread_labels(labels, 10),
-            y_range=(0, max((p.y or 0 for one in series for p in one.points), default=0) or 1),
-            unit=unit if unit == "%" else "",
+            y_range=(0, highest or 1),
+            unit="%" if figure.unit == "%" else "",
             width=NARROW,
             height=180,
         )
+        if chart:
+            charts.append((figure, chart))
     return charts
 
 
-def _blurred(match: Match, values: Floats, blur_s: float) -> tuple[list[float], Floats]:
-    """A running mean over live play, at evenly spaced times. NaN where nothing is near."""
+def _minute_point(row: RotationMinute, field: str, figure: Figure) -> Point:
+    value = getattr(row, field)
+    return Point(row.minute, value, with_unit(value, figure))
+
+
+def _running_mean(match: Match, values: Floats, blur_s: float) -> tuple[list[float], Floats]:
+    """Return evenly spaced times, and a running mean at each. Far from live play it is NaN."""
     timeline = match.timeline
     total_s = max(float(timeline.time_s[-1]), 1.0)
     weight = timeline.delta_s * (timeline.live & ~np.isnan(values))
@@ -125,7 +134,7 @@ def _blurred(match: Match, values: Floats, blur_s: float) -> tuple[list[float], 
 
 
 def _clock_labels(match: Match, width: int) -> dict[float, str]:
-    """Whole minutes of the game's clock, where they fall in the recording, as many as fit."""
+    """Label as many whole minutes of the game's clock as fit, by their time in the recording."""
     timeline = match.timeline
     reading = timeline.clock_s.astype(np.int64) * 2 + timeline.overtime
     changes = np.flatnonzero(np.diff(reading, prepend=-9))
@@ -136,5 +145,5 @@ def _clock_labels(match: Match, width: int) -> dict[float, str]:
     for frame in changes[timeline.clock_s[changes] % every_s == 0].tolist():
         time_s = float(timeline.time_s[frame])
         if time_s - max(labels, default=-np.inf) >= least_gap_s:
-            labels[time_s] = "+" * bool(timeline.overtime[frame]) + minutes(timeline.clock_s[frame])
+            labels[time_s] = clock(moment_at(match, frame))
     return labels or {0.0: " "}

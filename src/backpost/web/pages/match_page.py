@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from typing import Any
 
+from backpost.analysis.boost import Pad
 from backpost.analysis.view import KPH_PER_UUPS
 from backpost.fairplay.bots.classic import ERROR_RATE
-from backpost.jsonable import Plain
 from backpost.match.arena import STANDARD
 from backpost.match.model import Match
-from backpost.match.teams import TEAMS
+from backpost.match.teams import TEAMS, Team
+from backpost.report.examples import example_frames
+from backpost.report.figures import Figure, player_figures, player_values, team_figures
+from backpost.report.results import PlayerReport, Report
 from backpost.web.pages import match_charts
-from backpost.web.pages.examples import example_frames
 from backpost.web.pages.pitch import draw_pitch, heat_layers, place
 from backpost.web.pages.rendering import render_standalone
 from backpost.web.viewer.playback import pack_playback
@@ -20,41 +22,55 @@ VIEWER_SCRIPTS = ("recording.js", "arena.js", "viewer.js")
 # A takeaway ends with its first few times. On the page, those are buttons instead.
 _CLOCKS = re.compile(r" \([-+:, .\d]+\)(?=\.$)")
 _HEAD_TO_HEAD = (
-    ("Shots", "scoreboard", "shots"),
-    ("Saves", "scoreboard", "saves"),
-    ("Touches", "touches", "count"),
-    ("Passes", "touches", "passes"),
-    ("Big pads", "boost", "big_pads"),
-    ("Demolitions", "demos", "inflicted"),
+    "possession.possession_pct",
+    "possession.pressure_pct",
+    "scoreboard.shots",
+    "scoreboard.saves",
+    "touches.count",
+    "touches.passes",
+    "boost.big_pads",
+    "demos.inflicted",
 )
 
+Squads = dict[Team, list[PlayerReport]]
 
-def report_page(report: Plain, match: Match | None, *, is_public: bool = False) -> bytes:
-    """The report as one file. A league site's, which `is_public`, casts no suspicion on anyone."""
+
+def report_page(
+    report: Report,
+    match: Match | None,
+    *,
+    is_public: bool = False,
+    team_names: tuple[str, str] | None = None,
+) -> bytes:
+    """Render a report as one file.
+
+    A page that `is_public` shows no bot evidence and no audit alarms. `team_names` replaces the
+    replay's own names for blue and orange.
+    """
     context = match_context(report, match) | {"is_public": is_public}
+    if team_names:
+        context["team_names"] = dict(zip(TEAMS, team_names, strict=True))
     scripts = ("page.js", *VIEWER_SCRIPTS)
     return render_standalone("match/report.html", ("base.css", "match.css"), scripts, **context)
 
 
-def match_context(report: Plain, match: Match | None) -> Plain:
-    """Without `match`, as when the replay has left the disk, there are figures and no viewer."""
+def match_context(report: Report, match: Match | None) -> dict[str, Any]:
+    """Gather what the templates need. Without `match`, the page has no viewer and no maps."""
     arena = match.arena if match else STANDARD
-    squads = {
-        team: sorted(
-            (player for player in report["players"] if player["team"] == team),
-            key=lambda player: -(player["scoreboard"]["score"] or 0),
-        )
-        for team in TEAMS
-    }
+    ranked = sorted(report.players, key=lambda player: -(player.scoreboard.score or 0))
+    squads = {team: [player for player in ranked if player.team == team] for team in TEAMS}
     return {
         "report": report,
-        "team_names": {team: report["teams"][team]["name"] or team.title() for team in TEAMS},
+        "player_figures": player_figures(),
+        "team_figures": team_figures(),
+        "known_figures": lambda keys: _known_figures(report, keys),
+        "team_names": {team: report.teams[team].name or team.title() for team in TEAMS},
         "squads": squads,
         "lineup": squads["blue"] + squads["orange"],
-        "by_id": {player["id"]: player for player in report["players"]},
+        "by_id": {player.id: player for player in report.players},
         "head_to_head": _head_to_head(report, squads),
         "pad_takes": {team: _pad_takes(report, squads[team]) for team in TEAMS},
-        "pitch": draw_pitch(arena) if match and report["complete"] else None,
+        "pitch": draw_pitch(arena) if match and report.complete else None,
         "heat_layers": lambda heat_map: heat_layers(arena, heat_map),
         "place": place,
         "kph": lambda uups: None if uups is None else uups * KPH_PER_UUPS,
@@ -62,7 +78,7 @@ def match_context(report: Plain, match: Match | None) -> Plain:
         "pressure_charts": match_charts.pressure_charts(match, report) if match else {},
         "boost_charts": match_charts.boost_charts(match, report) if match else {},
         "rotation_charts": match_charts.rotation_charts(report),
-        "clock_at": lambda frame: _clock_at(match, frame),
+        "moment_at": lambda frame: match and match_charts.moment_at(match, frame),
         "examples_of": lambda takeaway: match and example_frames(takeaway, report, match),
         "without_clocks": lambda text: _CLOCKS.sub("", text),
         "classic_error_rate": ERROR_RATE,
@@ -71,33 +87,29 @@ def match_context(report: Plain, match: Match | None) -> Plain:
     }
 
 
-def _clock_at(match: Match | None, frame: int) -> Plain:
-    if match is None:
-        return {"frame": frame, "clock_s": None, "overtime": False}
-    timeline = match.timeline
-    return {
-        "frame": frame,
-        "clock_s": timeline.clock_at(frame),
-        "overtime": timeline.overtime[frame],
-    }
+def _known_figures(report: Report, keys: list[str]) -> list[Figure]:
+    """Look up figures by key, and leave out any that is unknown for every player."""
+    figures = [player_figures()[key] for key in keys]
+    return [figure for figure in figures if any(figure.of(p) is not None for p in report.players)]
 
 
-def _head_to_head(
-    report: Plain, squads: dict[Any, list[Plain]]
-) -> list[tuple[str, str, list[Any]]]:
-    """(label, unit, [blue, orange]) for each total that is known, unless both have none."""
-    rows = [
-        (label, "%", [report["teams"][team]["possession"][field] for team in TEAMS])
-        for label, field in (("Possession", "possession_pct"), ("Pressure", "pressure_pct"))
-    ]
-    for label, group, field in _HEAD_TO_HEAD:
-        known = [[p[group][field] for p in squads[t] if p[group][field] is not None] for t in TEAMS]
-        rows.append((label, "", [sum(values) if values else None for values in known]))
-    return [row for row in rows if None not in row[2] and any(row[2])]
+def _head_to_head(report: Report, squads: Squads) -> list[tuple[Figure, list[float | None]]]:
+    """Return figures with blue's and orange's totals, unless one is unknown or both are zero."""
+    rows = []
+    for key in _HEAD_TO_HEAD:
+        if figure := team_figures().get(key):
+            totals = [figure.of(report.teams[team]) for team in TEAMS]
+        else:
+            figure = player_figures()[key]
+            totals = [figure.total(map(player_values, squads[team])) for team in TEAMS]
+        if None not in totals and any(totals):
+            rows.append((figure, totals))
+    return rows
 
 
-def _pad_takes(report: Plain, squad: list[Plain]) -> list[tuple[Plain, int]]:
+def _pad_takes(report: Report, squad: list[PlayerReport]) -> list[tuple[Pad, int]]:
+    """Return each pad, and how often these players took it."""
     takes: Counter[int] = Counter()
     for player in squad:
-        takes.update(dict(enumerate(player["boost"]["pickups_by_pad"] or ())))
-    return [(pad, takes[index]) for index, pad in enumerate(report["pads"] or ())] if takes else []
+        takes.update(dict(enumerate(player.boost.pickups_by_pad or ())))
+    return [(pad, takes[index]) for index, pad in enumerate(report.pads or ())] if takes else []

@@ -24,7 +24,7 @@ _HEAT_TOP_QUANTILE = 0.98
 
 @dataclass(frozen=True)
 class Pitch:
-    """SVG paths, which the canvas draws too, in a box about the centre spot."""
+    """An arena as SVG paths, centred on the centre spot. The viewer's canvas draws them too."""
 
     half_width: int  # of the drawing, so along the arena's length
     half_height: int
@@ -76,12 +76,12 @@ def _circle(x: int, radius: int) -> str:
 
 
 def place(position_uu: Sequence[float]) -> tuple[int, int]:
-    """Where a point of the game lies in a drawing."""
+    """Return where a point of the game lies in a drawing."""
     return round(position_uu[1]), round(-position_uu[0])
 
 
 def heat_layers(arena: Arena, heat_map: Sequence[Sequence[float]]) -> list[tuple[float, str]]:
-    """(opacity, path) for each shade of a heat map."""
+    """Return the opacity and the SVG path of each shade of a heat map."""
     times = sorted(seconds for row in heat_map for seconds in row)
     top = times[int(len(times) * _HEAT_TOP_QUANTILE)] or times[-1] or 1
     along = 2 * arena.half_length_uu / len(heat_map)

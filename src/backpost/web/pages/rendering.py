@@ -1,4 +1,4 @@
-"""The templates that the report, the server and the static site share, and how values read."""
+"""Renders the templates of the report, the server and the static site, and formats values."""
 
 import base64
 import hashlib
@@ -13,13 +13,15 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from backpost.analysis.view import Moment
 from backpost.disk import base_name
+from backpost.report.figures import Figure
 from backpost.text import counted
 from backpost.version import VERSION
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
 UNKNOWN = "\N{EN DASH}"
-# What no page may do, however it was made. Each kind of page adds where its own assets are.
+# The content security policy of every page. Each kind of page adds the source of its own assets.
 BASE_POLICY = "default-src 'none'; img-src data:; base-uri 'none'"
 
 # Control characters, and the direction marks with which a name could reverse the text after it.
@@ -27,6 +29,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 
 
 def readable(value: Any) -> Any:
+    """Replace unsafe characters in text, and None with a dash. Templates call this on output."""
     if isinstance(value, str) and not isinstance(value, Markup):
         return _UNSAFE.sub("\N{REPLACEMENT CHARACTER}", value)
     return UNKNOWN if value is None else value
@@ -34,6 +37,13 @@ def readable(value: Any) -> Any:
 
 def number(value: float | None, digits: int = 0, unit: str = "") -> str:
     return UNKNOWN if value is None else f"{value:z,.{digits}f}{unit}"
+
+
+def with_unit(value: float | None, figure: Figure) -> str:
+    """Format a value with the digits and the unit of its figure, as in "41%" or "2,310 uu"."""
+    return number(
+        value, figure.digits, figure.unit if figure.unit in ("", "%") else f" {figure.unit}"
+    )
 
 
 def signed(value: float | None, digits: int = 0) -> str:
@@ -45,13 +55,13 @@ def minutes(seconds: float | None) -> str:
     return UNKNOWN if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
-def clock(moment: dict[str, Any]) -> str:
-    """A moment as the game's clock showed it."""
-    return ("+" if moment["overtime"] else "") + minutes(moment["clock_s"])
+def clock(moment: Moment) -> str:
+    """Format a moment as the game's clock showed it."""
+    return ("+" if moment.overtime else "") + minutes(moment.clock_s)
 
 
 def day(started_at: str | None, *, with_time: bool = False) -> str:
-    """Old replays carry the recorder's local time and no zone, so none is claimed for them."""
+    """Format a date. Old replays hold the recorder's local time, so they show no time zone."""
     try:
         when = datetime.fromisoformat(started_at or "")
     except ValueError:
@@ -61,7 +71,7 @@ def day(started_at: str | None, *, with_time: bool = False) -> str:
 
 
 def with_code(text: str) -> Markup:
-    """One of our own messages, with what it has in backticks set as code."""
+    """Mark up one of our own messages, so that its text in backticks shows as code."""
     parts = readable(text).split("`")
     return Markup().join(
         Markup("<code>{}</code>").format(part) if index % 2 else part
@@ -70,7 +80,7 @@ def with_code(text: str) -> Markup:
 
 
 def player_url(player_id: str) -> str:
-    """An id can hold a name, so any character, and belongs in the query and not the path."""
+    """Return a player's address. The id goes in the query, because it can hold any character."""
     return f"/player?id={quote(player_id, safe=':', errors='replace')}"
 
 
@@ -86,7 +96,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     # Pages show a file by its base name, since a folder would give away its owner's user name.
-    for function in (number, signed, minutes, clock, day, with_code, base_name, counted):
+    for function in (number, with_unit, signed, minutes, clock, day, with_code, base_name, counted):
         environment.filters[function.__name__] = function
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals |= {"version": VERSION, "TEAMS": ("blue", "orange"), "zip": zip}
@@ -94,7 +104,7 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **context: Any) -> bytes:
-    """A page of the server, which links to its assets and sends the policy as a header."""
+    """Render a page of the server, which links to its assets and sends the policy as a header."""
     page = _environment().get_template(template).render({"inline": None, **context})
     return page.encode(errors="replace")
 
@@ -102,7 +112,7 @@ def render(template: str, **context: Any) -> bytes:
 def render_standalone(
     template: str, styles: Sequence[str], scripts: Sequence[str], **context: Any
 ) -> bytes:
-    """A page that holds its own assets, under a policy that admits those alone."""
+    """Render a page that holds its own assets, with a policy that allows only those."""
     style, script = _joined(tuple(styles)), _joined(tuple(scripts))
     policy = (
         f"{BASE_POLICY}; form-action 'none'; style-src {_hash(style)}; script-src {_hash(script)}"

@@ -120,8 +120,7 @@ def _match_page(library: Library, folder: Path, game: LeagueGame) -> _MatchPage:
 def _write_match(page: _MatchPage) -> None:
     with Library(page.library) as library:
         report, match = report_and_match(library, page.match_id)
-    report["teams"]["blue"]["name"], report["teams"]["orange"]["name"] = page.team_names
-    content = report_page(report, match, is_public=True)
+    content = report_page(report, match, is_public=True, team_names=page.team_names)
     # A page made without its replay is made again, in case the file has come back.
     _write(page.path, content, page.stamp if match else "-")
 

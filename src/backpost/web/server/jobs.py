@@ -81,7 +81,7 @@ def loose_page(file: ReplayFile) -> bytes:
     from backpost.web.pages.rendering import render
 
     replay = load(file.read(), cache=False, name=file.name)
-    context = match_context(analyze(replay).to_dict(), replay.match)
+    context = match_context(analyze(replay), replay.match)
     return render("app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), **context)
 
 

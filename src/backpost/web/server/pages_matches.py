@@ -1,4 +1,4 @@
-"""The pages about replays: the list, a match, the sample and verifying. Also signing in."""
+"""The pages that list, show and verify replays, the API overview and the sign-in page."""
 
 import asyncio
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""A match packed for the viewer. static/viewer.js unpacks it."""
+"""Packs a match for the viewer. static/viewer.js unpacks it."""
 
 import base64
 import zlib
@@ -26,7 +26,7 @@ _PAD_RETURNS_S = {True: 10.0, False: 4.0}  # big, small
 
 
 def pack_playback(match: Match) -> dict[str, Any] | None:
-    """None if there is nothing to watch."""
+    """Return the JSON that the viewer plays, or None if there is nothing to watch."""
     if len(match.timeline) < 2 or not (match.ball.present.any() or match.cars.present.any()):
         return None
     timeline = match.timeline
@@ -61,7 +61,7 @@ def pack_playback(match: Match) -> dict[str, Any] | None:
 
 
 def _sampled_frames(match: Match) -> Ints:
-    """Every frame of an ordinary match, and fewer of a very long one. Goals keep theirs."""
+    """Choose every frame of an ordinary match, and fewer of a long one. Goals are always kept."""
     time_s = match.timeline.time_s
     bytes_per_sample = 2 * (8 + 5 * len(match.players))
     most = min(_MOST_BYTES // bytes_per_sample, int(time_s[-1] * _MOST_SAMPLES_PER_S * 1.1) + 2)
@@ -71,7 +71,7 @@ def _sampled_frames(match: Match) -> Ints:
 
 
 def _smooth(track: Track, time_s: Floats, frames: Ints, limit_uups: float) -> tuple[Floats, Floats]:
-    """Position and heading on the way from each update to the next: cars send about 13 a second."""
+    """Interpolate position and heading between updates, of which cars send about 13 a second."""
     count = len(time_s)
     updated = track.updated.reshape(-1, count)
     position, heading = track.position.reshape(-1, count, 3), track.heading.reshape(-1, count)
@@ -100,7 +100,7 @@ def _steps(values: Any) -> Ints:
 
 
 def _pads(match: Match) -> list[dict[str, Any]]:
-    """Each pad with the stretches of time for which it was gone."""
+    """List each pad with the stretches of time for which it was gone."""
     pads, timeline = match.pads, match.timeline
     resets = np.flatnonzero(timeline.live[:-1] & ~timeline.live[1:]) + 1
     taken_s = timeline.time_s[pads.frame]

@@ -1,28 +1,26 @@
-"""Something to watch for each takeaway that is about the whole match, and so names no moment."""
-
-from typing import Any
+"""Finds something to watch for a takeaway, even one that is about the whole match."""
 
 from backpost.analysis.movement import MovementSettings
 from backpost.analysis.view import attack_sign
 from backpost.arrays import runs
 from backpost.match.model import Match
+from backpost.report.results import Report, Takeaway
 
 _EMPTY_BOOST = 0.5  # shows as 0
 
 
-def example_frames(
-    takeaway: dict[str, Any], report: dict[str, Any], match: Match
-) -> tuple[str, list[int]]:
-    """The words that introduce the moments, and their frames."""
-    kind, team = takeaway["kind"], takeaway["team"]
-    if takeaway["frames"]:
-        return "", takeaway["frames"]
+def example_frames(takeaway: Takeaway, report: Report, match: Match) -> tuple[str, list[int]]:
+    """Return the words that introduce the moments to watch, and the frames of those moments."""
+    kind, team = takeaway.kind, takeaway.team
+    if takeaway.frames:
+        return "", list(takeaway.frames)
     if kind == "kickoffs_won":
-        return "", [kickoff["frame"] for kickoff in report["kickoffs"] if kickoff["gained"] == team]
+        won = [kickoff.frame for kickoff in report.kickoffs or () if kickoff.gained == team]
+        return "", [frame for frame in won if frame is not None]
     if kind == "pressure":
         holds = match.ball.position[:, 1] * attack_sign(team) > 0
     elif kind in ("empty_tank", "wasted_boost"):
-        player = [one.id for one in match.players].index(takeaway["player"])
+        player = [account.id for account in match.players].index(takeaway.player or "")
         holds = match.boost.level[player] < _EMPTY_BOOST
         if kind == "wasted_boost":
             supersonic = match.cars.speed[player] >= MovementSettings().supersonic_uups
