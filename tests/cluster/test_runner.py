@@ -24,7 +24,10 @@ def test_the_test_cluster_listens_on_this_machine_alone(cluster):
     assert hosts == {"127.0.0.1"}
 
 
-def test_results_and_errors_come_in_order_without_a_shared_disk(cluster, tmp_path, monkeypatch):
+def test_results_and_errors_come_in_order_without_a_shared_disk(
+    cluster, tmp_path, monkeypatch, caplog
+):
+    caplog.set_level("DEBUG", "backpost")
     monkeypatch.chdir(tmp_path)
     for name in ("one", "refuse", "fault", "two"):
         Path(name).write_text(name)
@@ -38,6 +41,7 @@ def test_results_and_errors_come_in_order_without_a_shared_disk(cluster, tmp_pat
     assert isinstance(refused, ReplayError)
     assert "missing: no such file" in str(missing)
     assert "fault: backpost failed on this file (ZeroDivisionError" in str(fault)
+    assert "in shout" in caplog.text  # the worker's traceback
 
 
 def test_work_in_flight_is_bounded_and_nothing_is_left_behind(cluster):

@@ -6,7 +6,7 @@ import pytest
 
 from backpost.errors import StreamError
 from backpost.library import Library, dismiss, review_queue
-from backpost.report import results
+from backpost.version import ANALYSIS_VERSION
 from tests.library.making import (
     FOXES,
     OWLS,
@@ -21,6 +21,11 @@ from tests.library.making import (
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
 GUID = "A" * 32
+
+
+def raise_analysis_version(monkeypatch):
+    for module in ("store", "importing.intake", "importing.run"):
+        monkeypatch.setattr(f"backpost.library.{module}.ANALYSIS_VERSION", ANALYSIS_VERSION + 1)
 
 
 def recording(goals, *, finish=True, **options):
@@ -175,7 +180,7 @@ def test_tags_and_dismissals_survive_a_fuller_copy_and_a_refresh(library, monkey
     library.tag(first.match_id, add=["final"])
     assert statuses(add(library, uneven)) == ["fuller"]
     dismiss(library, review_queue(library)[0].id, "Agreed by both captains.")
-    monkeypatch.setattr(results, "ANALYSIS_VERSION", results.ANALYSIS_VERSION + 1)
+    raise_analysis_version(monkeypatch)
     assert statuses(library.refresh().outcomes) == ["refreshed", "refreshed"]
     add(library, uneven)
     match = only(library)
@@ -212,7 +217,7 @@ def test_a_refresh_never_loses_frames_or_a_match(library, monkeypatch, tmp_path)
     library.import_files(tmp_path)
     (tmp_path / "gone.replay").unlink()
     add(library, game())
-    monkeypatch.setattr(results, "ANALYSIS_VERSION", results.ANALYSIS_VERSION + 1)
+    raise_analysis_version(monkeypatch)
     no_decoder(monkeypatch)
     assert statuses(library.refresh().outcomes) == ["failed", "known"]
     assert [match.complete for match in library.iter_matches()] == [True, True]

@@ -83,7 +83,7 @@ def test_a_full_database_stops_cleanly(library, tmp_path):
 
 
 def test_no_match_is_stored_without_its_replay(library):
-    library.shelf.folder.write_text("in the way")
+    library.kept_replays.folder.write_text("in the way")
     with pytest.raises(BackpostError, match="cannot be written"):
         add(library, game())
     assert library.count() == 0

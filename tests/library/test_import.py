@@ -224,7 +224,7 @@ def test_a_removed_match_stays_out_and_its_file_stays_put(library, tmp_path):
     library.import_files(tmp_path, keep=True)
     library.remove("00.replay")
     assert (tmp_path / "00.replay").read_bytes() == game()
-    assert len(list(library.shelf.folder.rglob("*.replay"))) == 1
+    assert len(list(library.kept_replays.folder.rglob("*.replay"))) == 1
     assert statuses(library.import_files(tmp_path).outcomes) == ["removed", "known"]
     assert statuses(add(library, with_header(script(), ReplayName="again"))) == ["removed"]
     assert statuses(library.import_files(tmp_path, restore=True).outcomes) == ["added", "known"]

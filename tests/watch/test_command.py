@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from backpost.cli.commands import watch as command
+from backpost.cli.commands import importing as command
 from backpost.library import Library, MatchFilter
 from backpost.sources import watch
 from tools.writer import quick_game

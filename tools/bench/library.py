@@ -123,7 +123,7 @@ def _watch_memory(path: str) -> None:
         if step.done in (_SHORT, _LONG):
             peaks.append(peak_mb)
         # The library keeps what it is handed in memory, which would take 7 GB of disk.
-        library.shelf.discard(step.outcome.sha256 or "")
+        library.kept_replays.discard(step.outcome.sha256 or "")
 
     uploads = (Upload(f"{n}.replay", data) for n, data in enumerate(distinct_matches(_LONG)))
     with Library(path) as library:

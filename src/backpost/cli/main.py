@@ -1,5 +1,6 @@
 """The `backpost` command: which subcommands exist, and how every one of them ends."""
 
+import difflib
 import errno
 import gc
 import importlib
@@ -16,7 +17,8 @@ from backpost.errors import BackpostError
 from backpost.version import VERSION
 from backpost.workers.faults import describe_fault, start_debug_log
 
-# Heading -> command -> the module in this package that defines it, imported only when used.
+# Under each heading of the help: a command's name, and the module in commands/ that defines it.
+# One line here registers a command. Its module is imported only when the command is used.
 COMMANDS = {
     "Read a match": {
         "analyze": "analyze",
@@ -41,8 +43,8 @@ COMMANDS = {
     },
     "Run a league or follow a player": {
         "import": "importing",
-        "watch": "watch",
-        "pull": "pull",
+        "watch": "importing",
+        "pull": "importing",
         "matches": "matches",
         "standings": "standings",
         "review": "review",
@@ -51,7 +53,11 @@ COMMANDS = {
         "ratings": "ratings",
         "serve": "serve",
     },
-    "Get at the data": {"export": "export", "raw": "raw", "settings": "settings"},
+    "Get at the data": {
+        "export": "export",
+        "raw": "internals",
+        "settings": "internals",
+    },
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 _INTERRUPTED = 130
@@ -66,9 +72,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        members = vars(
-            importlib.import_module(f"backpost.cli.commands.{_MODULES[cmd_name]}")
-        ).values()
+        module = importlib.import_module(f"backpost.cli.commands.{_MODULES[cmd_name]}")
+        members = vars(module).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def resolve_command(
@@ -81,10 +86,8 @@ class _Commands(click.Group):
             elif os.path.isdir(args[0]):  # noqa: PTH112
                 args = ["menu", *args]
             elif not ctx.resilient_parsing:
-                import difflib
-
-                if close := difflib.get_close_matches(args[0], _MODULES, n=1):
-                    ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+                for close in difflib.get_close_matches(args[0], _MODULES, n=1):
+                    ctx.fail(f"No such command {args[0]!r}. Did you mean {close!r}?")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -11,11 +11,11 @@ from backpost.disk import PathLike, data_folder
 from backpost.library.db import listing
 from backpost.library.db.database import Database, note_change, setting, update
 from backpost.library.db.identities import IN_LIST, as_list
-from backpost.library.db.kept_replays import Shelf
+from backpost.library.db.kept_replays import KeptReplays
 from backpost.library.db.rows import unpack
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.importing.filing import Labels, choose_copy, split_off
-from backpost.library.importing.game_facts import Story
+from backpost.library.importing.game_facts import GameFacts
 from backpost.library.importing.run import Importer
 from backpost.library.labels import label, week_label
 from backpost.library.results import (
@@ -32,6 +32,7 @@ from backpost.library.results import (
 from backpost.sources.replay_file import ReplayFile
 from backpost.sources.replay_file import Upload as Upload
 from backpost.sources.walker import PathOrUpload, Replays
+from backpost.version import ANALYSIS_VERSION
 from backpost.workers.pool import job_count
 
 OnProgress = Callable[[Progress], None]
@@ -45,10 +46,22 @@ def default_path() -> Path:
 
 
 class Library:
-    """One SQLite file, made if need be. Any thread may use one object, beside other processes.
+    """The matches that a user has imported, kept in one SQLite file.
 
-    Wherever a match is asked for, its id, its GUID, a file's name or a file's hash will do.
-    What goes wrong raises LibraryError, or its kinds NotFoundError and AmbiguousError.
+    Any thread may use one object, beside other processes. Wherever a match is asked for, its id,
+    its GUID, a file's name or a file's hash will do. A match that is not there raises
+    NotFoundError, and a name that fits several raises AmbiguousError; both are LibraryErrors.
+    The attributes `database` and `kept_replays` are internal.
+
+    Args:
+        path: The file, or a folder to keep it in. By default it is the command line's library.
+        create: If False, a missing library raises NotFoundError instead of being made.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = library.import_files("match.replay")
+        ...     library.count()
+        1
     """
 
     def __init__(self, path: PathLike | None = None, *, create: bool = True) -> None:
@@ -67,7 +80,7 @@ class Library:
                 f"{self.path}: cannot be made ({error.strerror}). Check the folder."
             ) from None
         self.database = Database(self.path)
-        self.shelf = Shelf(self.path)
+        self.kept_replays = KeptReplays(self.path)
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
@@ -79,11 +92,17 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Close the database. A `with` block does this when it ends.
+
+        Example:
+            >>> library = Library()
+            >>> library.close()
+        """
         self.database.close()
 
     @property
     def revision(self) -> int:
-        """Rises with every change to matches, tags, players or dismissals: a key for caches."""
+        """A number for cache keys. It rises when matches, tags, players or dismissals change."""
         with self.database.reading() as db:
             return int(setting(db, "revision"))
 
@@ -100,17 +119,37 @@ class Library:
         scheduler: str | None = None,
         progress: OnProgress | None = None,
     ) -> ImportSummary:
-        """Import replays, folders, zips and `Upload`s. An iterator is read only as needed.
+        """Import replays, and return what became of each file.
 
-        Each file is stored as it is done, so the call can be stopped and repeated. A bad file is
-        an outcome, never an exception. `keep` copies loose files into the library, as those from
-        zips and uploads always are. `restore` lets removed matches in again. `jobs=None` uses as
-        many cores as are worth starting. `progress` is called in this thread after each file.
+        Each file is stored as soon as it is done, so the call can be stopped and repeated. A bad
+        file is an outcome in the summary, never an exception.
+
+        Args:
+            files: Replays, folders, zips, wildcards and `Upload`s. An iterator is read as needed.
+            league: The league for matches that have none yet.
+            week: The week for matches that have none yet.
+            tags: Tags to add to every match.
+            keep: Copy loose files into the library, as those from zips and uploads always are.
+            restore: Let matches that were removed in again.
+            jobs: The number of worker processes, or None for as many as are worth starting.
+            scheduler: The address of a Dask scheduler whose workers should do the analysis.
+            progress: Called in this thread after each file.
+
+        Example:
+            >>> with Library() as library:
+            ...     library.import_files("*.replay", league="spring", week=3).count("added")
+            1
         """
         replays = Replays(files)
         labels = Labels(label(league), week_label(week), _labels(tags))
         importer = Importer(
-            self.database, self.shelf, lambda: replays.expected, progress, labels, keep, restore
+            self.database,
+            self.kept_replays,
+            lambda: replays.expected,
+            progress,
+            labels,
+            keep,
+            restore,
         )
         summary = importer.run(replays, job_count(jobs, replays.count), scheduler)
         importer.forget_failures(replays.opened_zips)
@@ -119,7 +158,13 @@ class Library:
     def import_bytes(
         self, data: bytes, name: str, *, sidecar: bytes | None = None, **options: Any
     ) -> ImportSummary:
-        """Import a replay or a zip from memory. `options` are those of `import_files`."""
+        """Import a replay or a zip from memory. `options` are those of `import_files`.
+
+        Example:
+            >>> with Library() as library:
+            ...     library.import_bytes(SAMPLE_REPLAY.read_bytes(), "a.replay").count("added")
+            1
+        """
         return self.import_files(Upload(name, data, sidecar), **options)
 
     def refresh(
@@ -130,9 +175,16 @@ class Library:
         scheduler: str | None = None,
         progress: OnProgress | None = None,
     ) -> ImportSummary:
-        """Analyse again the files that are header-only, or were read by an older backpost."""
-        from backpost.report.results import ANALYSIS_VERSION
+        """Analyse again each file that an older backpost read, or whose frames did not decode.
 
+        `where` limits it to some matches. The other arguments are those of `import_files`.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.refresh().outcomes
+            ()
+        """
         with self.database.reading() as db:
             condition, values = listing.conditions(db, where)
             copies = db.execute(
@@ -141,17 +193,25 @@ class Library:
                 "ORDER BY copies.number",
                 (ANALYSIS_VERSION, *values),
             ).fetchall()
-        importer = Importer(self.database, self.shelf, lambda: len(copies), progress)
+        importer = Importer(self.database, self.kept_replays, lambda: len(copies), progress)
         return importer.run(map(self._stored_file, copies), job_count(jobs, len(copies)), scheduler)
 
     def _stored_file(self, copy: sqlite3.Row) -> ReplayFile:
         try:
             path = copy["path"] and os.fsdecode(copy["path"])
-            return ReplayFile(copy["name"], self.shelf.read(copy), path=path)
+            return ReplayFile(copy["name"], self.kept_replays.read(copy), path=path)
         except NotFoundError as error:
             return ReplayFile(copy["name"], problem=str(error))
 
     def count(self, where: MatchFilter = EVERY_MATCH) -> int:
+        """Return the number of matches that fit `where`.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.count(), library.count(MatchFilter(league="spring"))
+            (1, 0)
+        """
         with self.database.reading() as db:
             condition, values = listing.conditions(db, where)
             return int(
@@ -161,7 +221,14 @@ class Library:
     def matches(
         self, where: MatchFilter = EVERY_MATCH, *, limit: int = 50, offset: int = 0
     ) -> MatchPage:
-        """A page of matches, the latest first."""
+        """Return up to `limit` matches that fit `where`, the latest first, skipping `offset`.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.matches(limit=10).total
+            1
+        """
         limit, offset = (max(0, min(n, listing.LARGEST_INTEGER)) for n in (limit, offset))
         with self.database.reading() as db:
             condition, values = listing.conditions(db, where)
@@ -175,36 +242,83 @@ class Library:
         return MatchPage(tuple(found), total[0], offset, limit)
 
     def iter_matches(self, where: MatchFilter = EVERY_MATCH) -> Iterator[MatchEntry]:
-        """Every match, the earliest first, in flat memory and as of one moment."""
+        """Yield every match that fits `where`, the earliest first.
+
+        Memory stays flat, and changes made during the iteration are not seen.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     [match.mode for match in library.iter_matches()]
+            ['Soccar']
+        """
         with self.database.reading() as db:
             yield from _in_order(db, where)
 
     def iter_reports(
         self, where: MatchFilter = EVERY_MATCH
     ) -> Iterator[tuple[MatchEntry, dict[str, Any]]]:
-        """As `iter_matches`, each with its stored report."""
+        """Yield the same matches as `iter_matches`, each with its stored report.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     [report["complete"] for match, report in library.iter_reports()]
+            [True]
+        """
         with self.database.reading() as db:
             for entry in _in_order(db, where):
                 yield entry, _report(db, entry.id)
 
     def match(self, match: str) -> MatchEntry:
+        """Return one match's entry: its id, teams, result and labels.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.match("match.replay").mode
+            'Soccar'
+        """
         with self.database.reading() as db:
             return listing.entries(db, [listing.resolve(db, match)])[0]
 
     def report(self, match: str) -> dict[str, Any]:
-        """The stored report, as `Report.to_dict` gave it at import or at the last refresh."""
+        """Return a match's report, as `Report.to_dict` gave it at import or the last refresh.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.report("match.replay")["match"]["mode"]
+            'Soccar'
+        """
         with self.database.reading() as db:
             return _report(db, match)
 
     def replay_bytes(self, match: str) -> bytes:
-        """The file that counts. NotFoundError if the user has since moved or changed it."""
+        """Return the file that counts for a match.
+
+        Raises NotFoundError if the library kept no copy, and the file was moved or changed.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.replay_bytes("match.replay") == SAMPLE_REPLAY.read_bytes()
+            True
+        """
         with self.database.reading() as db:
             number = listing.resolve(db, match)
             copy = db.execute(f"{_COUNTED_COPY} WHERE matches.number = ?", (number,)).fetchone()
-        return self.shelf.read(copy)
+        return self.kept_replays.read(copy)
 
     def copies(self, match: str) -> tuple[Copy, ...]:
-        """Every file that holds this match, in order of receipt."""
+        """Return every file that holds this match, in order of receipt. Just one of them counts.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     [(copy.file, copy.counts) for copy in library.copies("match.replay")]
+            [('match.replay', True)]
+        """
         with self.database.reading() as db:
             rows = db.execute(
                 "SELECT copies.*, copy FROM copies JOIN matches ON matches.number = match "
@@ -214,7 +328,14 @@ class Library:
             return tuple(map(_copy, rows))
 
     def failures(self) -> tuple[Failure, ...]:
-        """Files that could not be imported, until one imports from the same place."""
+        """Return the files that failed to import. Each stays until its place imports well.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_bytes(b"not a replay", "bad.replay")
+            ...     [failure.file for failure in library.failures()]
+            ['bad.replay']
+        """
         with self.database.reading() as db:
             rows = db.execute(
                 "SELECT name, reason, failed_at, league, week FROM failures ORDER BY name"
@@ -222,11 +343,27 @@ class Library:
             return tuple(Failure(*row) for row in rows)
 
     def forget_failures(self) -> int:
+        """Empty the list of failures, and return how many it held.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_bytes(b"not a replay", "bad.replay")
+            ...     library.forget_failures()
+            1
+        """
         with self.database.writing() as db:
             note_change(db)
             return db.execute("DELETE FROM failures").rowcount
 
     def facets(self) -> Facets:
+        """Return the leagues, weeks, tags, modes and team sizes that matches have.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.facets().modes
+            ('Soccar',)
+        """
         with self.database.reading() as db:
 
             def distinct(column: str, table: str = "matches") -> list[Any]:
@@ -250,7 +387,21 @@ class Library:
         add: Iterable[str] = (),
         remove: Iterable[str] = (),
     ) -> int:
-        """Set league and week (an empty one clears it) and add or remove tags. Gives the count."""
+        """Change the labels of some matches, and return how many matches were named.
+
+        Args:
+            matches: One match or several.
+            league: Their new league. An empty one clears it, and None leaves it as it is.
+            week: Their new week, likewise.
+            add: Tags to add.
+            remove: Tags to take away.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.tag("match.replay", league="spring", add=["final"])
+            1
+        """
         changes = {"league": label(league)} if league is not None else {}
         changes |= {"week": week_label(week)} if week is not None else {}
         added, removed = _labels(add), as_list(_labels(remove))
@@ -266,9 +417,15 @@ class Library:
         return len(numbers)
 
     def remove(self, matches: str | Iterable[str]) -> int:
-        """Take matches out, and keep later imports from bringing them back. Gives the count.
+        """Take matches out, keep later imports from bringing them back, and return how many.
 
         The library's own copies are deleted; the user's files never are.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.remove("match.replay"), library.count()
+            (1, 0)
         """
         with self.database.writing() as db:
             numbers = _numbers(db, matches)
@@ -282,18 +439,40 @@ class Library:
             db.execute(f"DELETE FROM matches WHERE number {IN_LIST}", wanted)
             note_change(db)
         for sha256, _ in marks:
-            self.shelf.discard(sha256)
+            self.kept_replays.discard(sha256)
         return len(numbers)
 
     def choose(self, file: str) -> MatchEntry:
-        """Make this file, by name or hash, the copy that counts, whatever contradicts it."""
+        """Make a file, given by name or hash, the copy that counts, and return its match.
+
+        It counts even if other copies contradict it.
+
+        Example:
+            >>> with Library() as library:
+            ...     _ = library.import_files("match.replay")
+            ...     library.choose("match.replay").file
+            'match.replay'
+        """
         with self.database.writing() as db:
             return listing.entries(db, [choose_copy(db, listing.resolve_copy(db, file))])[0]
 
     def split(self, file: str) -> MatchEntry:
-        """Make this file, by name or hash, a match of its own: it was another game after all."""
+        """Make a file, given by name or hash, a match of its own, and return that match.
+
+        This is for a file that was taken for a copy, but holds another game. Raises LibraryError
+        if it is the only file of its match.
+
+        Example:
+            >>> library.split("game2.replay")  # doctest: +SKIP
+        """
         with self.database.writing() as db:
             return listing.entries(db, [split_off(db, listing.resolve_copy(db, file))])[0]
+
+
+def unused_label(library: Library, where: MatchFilter) -> str | None:
+    """Return a warning if `where` names a league, week or tag that no match has."""
+    with library.database.reading() as db:
+        return listing.unused_label(db, where)
 
 
 def _labels(tags: Iterable[str]) -> tuple[str, ...]:
@@ -324,7 +503,7 @@ def _report(db: sqlite3.Connection, match: str) -> dict[str, Any]:
 
 
 def _copy(row: sqlite3.Row) -> Copy:
-    score = Story.from_json(row["story"]).score
+    score = GameFacts.from_json(row["story"]).score
     return Copy(
         sha256=row["sha256"],
         file=row["name"],

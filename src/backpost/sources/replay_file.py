@@ -50,7 +50,8 @@ class Upload:
         sidecar: The bytes of the replay's signature file, if it has one.
 
     Example:
-        >>> library.import_files(Upload("final.replay", data))
+        >>> Upload("final.replay", SAMPLE_REPLAY.read_bytes())
+        Upload(name='final.replay')
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""`audit`."""
+"""`audit`: looking for signs that replays were edited."""
 
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,6 @@
 """`chain new|add|close|verify`: a tournament's signed log of replays."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,10 +9,16 @@ from backpost.cli.commands.signatures import CAVEAT, each_replay, print_verdict,
 from backpost.cli.options.common import json_option, paths_argument
 from backpost.cli.views.terminal import print_json, print_paragraph, say
 from backpost.errors import BackpostError
+from backpost.signing import (
+    ChainVerification,
+    TrustList,
+    close_chain,
+    extend_chain,
+    new_chain,
+    verify_chain,
+)
+from backpost.signing.envelope import spoken_time
 from backpost.text import counted
-
-if TYPE_CHECKING:
-    from backpost.signing import ChainVerification, TrustList
 
 chain_argument = click.argument("file", metavar="CHAIN")
 
@@ -28,7 +33,6 @@ def chain() -> None:
 @click.option("--event", help="The tournament's name.  [default: the file's name]")
 def new(file: str, event: str | None) -> None:
     """Start a chain in the new file CHAIN."""
-    from backpost.signing import new_chain
 
     event = Path(file).stem if event is None else event
     new_chain(file, event, key=unlock_key())
@@ -41,12 +45,11 @@ def new(file: str, event: str | None) -> None:
 @click.pass_context
 def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
     """Add replays in the order given; a folder's or a zip's go in by name."""
-    from backpost.signing import extend_chain
 
     files = replays_named(paths)
     with extend_chain(file, key=unlock_key()) as writer:
         adding = each_replay(lambda item: writer.add_bytes(item.read(), item.name), files, "Adding")
-        # Names only, or a zip's replays would all stay in memory.
+        # Only the names are kept, or a zip's replays would all stay in memory.
         outcomes = [(replay.name, outcome) for replay, outcome in adding]
     for path, outcome in outcomes:
         if outcome is not None:
@@ -60,7 +63,6 @@ def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
 @chain_argument
 def close(file: str) -> None:
     """End the chain for good, and print the last hash to publish."""
-    from backpost.signing import close_chain
 
     last_hash = close_chain(file, key=unlock_key())
     say(f"Closed {file}.", "Publish this where it cannot be edited.", f"Last hash: {last_hash}")
@@ -86,7 +88,6 @@ def verify(
     Exits 0 only if it is sound, signed by a key that you trust, and either closed or ends at
     --last-hash.
     """
-    from backpost.signing import verify_chain
 
     trust = trust_list(key_files)
     try:
@@ -105,8 +106,7 @@ def verify(
     ctx.exit(0 if result else 1)
 
 
-def _print_chain(result: "ChainVerification", trust: "TrustList") -> None:
-    from backpost.signing.envelope import spoken_time
+def _print_chain(result: ChainVerification, trust: TrustList) -> None:
 
     print_verdict(result.status, result.file)
     print_paragraph(

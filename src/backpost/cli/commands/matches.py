@@ -281,7 +281,7 @@ def save(
 ) -> None:
     """Write out replays as ID.replay, with the signatures made on receipt."""
     from backpost.cli.views.terminal import print_error
-    from backpost.library.importing.receipts import save_replay
+    from backpost.library.receipts import save_replay
 
     saved, ids = 0, _chosen(library, named, where, every)
     for match_id in ids:

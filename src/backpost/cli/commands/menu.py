@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from backpost.cli.commands.signatures import sign_one, verify_one
 from backpost.cli.views.terminal import bullets, print_error, printable, show, with_progress
+from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
+from backpost.sources.game_folders import candidate_folders, game_folders
 from backpost.workers.faults import attempt, logged
 
 if TYPE_CHECKING:
@@ -42,7 +45,6 @@ def menu(folder: Path | None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         click.echo(click.get_current_context().find_root().get_help())
         return
-    from backpost.sources.game_folders import candidate_folders, game_folders
     from backpost.sources.headers import categories
 
     nearby = [_PREDECESSORS_FOLDER] if _PREDECESSORS_FOLDER.is_dir() else []
@@ -58,7 +60,6 @@ def menu(folder: Path | None) -> None:
 
 
 def _offer_demo(looked_in: list[Path]) -> None:
-    from backpost.demo import SAMPLE_REPLAY
 
     show(
         bullets("No replays found. Looked in:", [str(folder) for folder in looked_in]),
@@ -172,7 +173,6 @@ def _read_key() -> str:
 def _act(key: str, report: "Report", path: Path) -> None:
     from backpost.cli.commands.analyze import show_report
     from backpost.cli.commands.bots import show_bots
-    from backpost.cli.commands.signatures import sign_one, verify_one
 
     if key == "b":
         show_bots(report)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import click
 
+from backpost import signing
 from backpost.cli.commands.keys import can_ask, key_option, trust_list, unlock_key
 from backpost.cli.options.common import json_option, paths_argument, replays_in
 from backpost.cli.views.terminal import (
@@ -22,13 +23,13 @@ from backpost.cli.views.terminal import (
 from backpost.disk import REPLAY_SUFFIX
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
+from backpost.signing import Signed, SigningKey, TrustList, Verification
+from backpost.signing.envelope import spoken_time
+from backpost.signing.verification import verify_zipped
 from backpost.sources.finding import expand_wildcards
 from backpost.sources.replay_file import ReplayFile
 from backpost.sources.walker import Replays
 from backpost.workers.pool import run_batch
-
-if TYPE_CHECKING:
-    from backpost.signing import Signed, SigningKey, TrustList, Verification
 
 T = TypeVar("T")
 
@@ -47,9 +48,7 @@ def each_replay(
     return each_result(run_batch(function, files, 1), files.count, label, as_json=as_json)
 
 
-def _print_signed(signed: "Signed", key: "SigningKey") -> None:
-    from backpost.signing import TrustList
-    from backpost.signing.envelope import spoken_time
+def _print_signed(signed: Signed, key: SigningKey) -> None:
 
     signer = TrustList([key.public]).describe(signed.signer)
     say(f"{'already signed' if signed.already_signed else 'signed'}: {signed.file}")
@@ -57,7 +56,7 @@ def _print_signed(signed: "Signed", key: "SigningKey") -> None:
     print_paragraph(f"By {signer} on {when}, in {Path(signed.sidecar).name}")
 
 
-def _print_verification(result: "Verification") -> None:
+def _print_verification(result: Verification) -> None:
     print_verdict(result.status, result.file)
     print_paragraph(result.message)
     if result.sidecar and (result.status == "invalid" or result.sidecar != f"{result.file}.sig"):
@@ -66,7 +65,6 @@ def _print_verification(result: "Verification") -> None:
 
 def sign_one(path: Path) -> bool:
     """Sign a replay and print the outcome, asking before a key is made or a sidecar replaced."""
-    from backpost import signing
 
     try:
         key = unlock_key()
@@ -93,7 +91,6 @@ def sign_one(path: Path) -> bool:
 
 def verify_one(path: Path) -> bool:
     """Verify a replay and print the outcome. True only if it is trusted."""
-    from backpost import signing
 
     try:
         result = signing.verify(path)
@@ -177,17 +174,14 @@ def verify(
     ctx.exit(0 if counts["trusted"] == counts.total() else 1)
 
 
-def _sign_file(file: ReplayFile, key: "SigningKey", replace: bool) -> "Signed":
-    from backpost import signing
+def _sign_file(file: ReplayFile, key: SigningKey, replace: bool) -> Signed:
 
     if file.problem:
         raise BackpostError(file.problem)
     return signing.sign(file.name, key=key, replace=replace)
 
 
-def _verify_file(file: ReplayFile, sidecar: str | None, trust: "TrustList") -> "Verification":
-    from backpost import signing
-    from backpost.signing.verification import verify_zipped
+def _verify_file(file: ReplayFile, sidecar: str | None, trust: TrustList) -> Verification:
 
     if file.path is None:
         return verify_zipped(file, sidecar, trust)

@@ -27,7 +27,7 @@ def load_history(file: Path, date_order: "DateOrder | None", encoding: str | Non
 def load_library_history(path: Path | None, league: str | None = None) -> "History":
     """`league` is a league's name or its file."""
     from backpost.library import Library, MatchFilter, library_history
-    from backpost.library.db.listing import unused_label
+    from backpost.library.store import unused_label
 
     with Library(path, create=path is None) as library:
         if not library.count():
@@ -37,9 +37,8 @@ def load_library_history(path: Path | None, league: str | None = None) -> "Histo
             )
         tag, rules = league_named(league)
         where = MatchFilter(league=tag)
-        with library.database.reading() as db:
-            if unused := unused_label(db, where):
-                raise BackpostError(unused)
+        if unused := unused_label(library, where):
+            raise BackpostError(unused)
         return library_history(library, where, league=rules)
 
 

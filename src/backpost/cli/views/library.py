@@ -31,11 +31,10 @@ def nothing_found(library: "Library") -> str:
 
 def warn_of_unused_label(library: "Library", where: "MatchFilter") -> None:
     """A mistyped league, week or tag must not pass for one in which nothing happened."""
-    from backpost.library.db.listing import unused_label
+    from backpost.library.store import unused_label
 
-    with library.database.reading() as db:
-        if unused := unused_label(db, where):
-            print_warning(unused)
+    if unused := unused_label(library, where):
+        print_warning(unused)
 
 
 def day(started_at: str | None) -> str:

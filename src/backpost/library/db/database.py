@@ -1,5 +1,6 @@
 """Connections and transactions: any thread may read or write, beside any other process."""
 
+import logging
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
@@ -21,10 +22,13 @@ _NEXT_STEPS = {
     "SQLITE_CORRUPT": "Restore it from a copy, or move it away and import your replays again.",
 }
 
+_log = logging.getLogger(__name__)
+
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        _log.debug("Opening the library at %s", path)
         self._idle: list[sqlite3.Connection] = []
         try:
             self._prepare()
@@ -33,7 +37,7 @@ class Database:
             raise
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
-        """A snapshot, which no writer disturbs or waits for."""
+        """Begin reading a snapshot, which no writer disturbs or waits for."""
         return self._transaction("BEGIN")
 
     @contextmanager
@@ -51,6 +55,7 @@ class Database:
             if schema.is_current(db, self.path):
                 return
             _use_wal(db)
+        _log.debug("Creating or migrating its tables")
         with self.writing() as db:
             schema.migrate(db)
 
@@ -131,7 +136,7 @@ def change_setting(db: sqlite3.Connection, name: str, value: object) -> None:
 
 
 def note_change(db: sqlite3.Connection) -> None:
-    """Marks whatever was worked out from the matches as out of date."""
+    """Mark whatever was worked out from the matches as out of date."""
     db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
 
 

@@ -12,7 +12,7 @@ from backpost.errors import ReplayError
 from backpost.library.errors import NotFoundError
 
 
-class Shelf:
+class KeptReplays:
     """Files are named by their hash, so no name that a user chose reaches the disk."""
 
     def __init__(self, library_path: Path) -> None:
@@ -34,7 +34,7 @@ class Shelf:
                 path.unlink()
 
     def read(self, copy: sqlite3.Row) -> bytes:
-        """The very bytes that were imported, from here or from where the user keeps them."""
+        """Return the bytes that were imported, from here or from where the user keeps them."""
         places = [self.path_of(copy["sha256"])]
         places += [Path(os.fsdecode(copy["path"]))] if copy["path"] else []
         for place in places:

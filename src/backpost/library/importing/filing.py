@@ -14,14 +14,14 @@ from backpost.jsonable import Plain
 from backpost.library.db.database import insert, note_change, now, update
 from backpost.library.db.rows import Rows, rows_of, unpack
 from backpost.library.errors import LibraryError
-from backpost.library.importing.game_facts import Story, disagreement, same_game
-from backpost.library.importing.intake import Intake
+from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
+from backpost.library.importing.intake import AnalysedFile
 from backpost.library.labels import short_id
 from backpost.library.results import Outcome, Status
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import fold, storable
 
-# More files of one game than a full lobby could save add nothing to telling which game it is.
+# A new file is compared with at most this many. That is more than a full lobby could save.
 _MOST_COMPARED = 64
 
 
@@ -35,138 +35,143 @@ class Labels:
 @dataclass(frozen=True)
 class _Copy:
     number: int
-    story: Story
+    facts: GameFacts
     doubtful: bool
 
     @classmethod
     def of(cls, row: sqlite3.Row) -> "_Copy":
-        story = Story.from_json(row["story"])
-        return cls(row["number"], story, story.suspect or bool(row["broke_signature"]))
+        facts = GameFacts.from_json(row["story"])
+        return cls(row["number"], facts, facts.suspect or bool(row["broke_signature"]))
 
-    def outranks(self, holder: "_Copy") -> bool:
-        """Whether this later copy should count. Being longer never settles a contradiction."""
-        mine, theirs = self.story, holder.story
+    def outranks(self, counting: "_Copy") -> bool:
+        """Return whether this later copy should count. Length never settles a contradiction."""
+        mine, theirs = self.facts, counting.facts
         if disagreement(mine, theirs):
-            return self._credit() > holder._credit()
-        if self.doubtful != holder.doubtful:
-            return holder.doubtful
+            return self._credibility() > counting._credibility()
+        if self.doubtful != counting.doubtful:
+            return counting.doubtful
         return mine.is_fuller_than(theirs)
 
-    def _credit(self) -> tuple[bool, bool, bool]:
-        return not self.doubtful, self.story.complete, self.story.ended_early is not True
+    def _credibility(self) -> tuple[bool, bool, bool]:
+        return not self.doubtful, self.facts.complete, self.facts.ended_early is not True
 
 
-def file_copy(
-    db: sqlite3.Connection, file: ReplayFile, intake: Intake, *, broke_signature: bool
+def store_copy(
+    db: sqlite3.Connection, file: ReplayFile, analysed: AnalysedFile, *, broke_signature: bool
 ) -> Outcome:
     """Store a file, or its new analysis if it is already there."""
-    stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (intake.sha256,)).fetchone()
+    stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (analysed.sha256,)).fetchone()
     if stored:
-        status = _renew(db, stored, intake, broke_signature)
+        status = _refresh_copy(db, stored, analysed, broke_signature)
         number = stored["number"]
     else:
-        match = _match_of(db, intake.story)
+        match = _find_match(db, analysed.facts)
         is_new = match is None
-        match = match or new_match(db, intake.story)
+        match = match or new_match(db, analysed.facts)
         name = storable(file.name)
         row = {
             "match": match,
-            "sha256": intake.sha256,
-            "size": intake.size,
+            "sha256": analysed.sha256,
+            "size": analysed.size,
             "name": name,
             "base_name": fold(base_name(name)),
             "received_at": now(),
             "broke_signature": broke_signature,
         }
-        number = insert(db, "copies", row | _analysed(intake))
-        insert(db, "reports", {"copy": number, "packed": intake.packed})
+        number = insert(db, "copies", row | _analysis_columns(analysed))
+        insert(db, "reports", {"copy": number, "packed": analysed.packed})
         if is_new:
-            _count(db, match, number, intake.rows)
-        status = "added" if is_new else _admit(db, match, _load(db, number), intake.rows)
-    if intake.signature:
-        insert(db, "signatures", {"copy": number, **vars(intake.signature)}, clash="OR REPLACE")
+            _set_counting_copy(db, match, number, analysed.rows)
+        status = "added" if is_new else _add_copy(db, match, _load_copy(db, number), analysed.rows)
+    if analysed.signature:
+        insert(db, "signatures", {"copy": number, **vars(analysed.signature)}, clash="OR REPLACE")
     return _outcome(db, file, number, status)
 
 
-def _analysed(intake: Intake) -> Plain:
-    story = intake.story
+def _analysis_columns(analysed: AnalysedFile) -> Plain:
+    facts = analysed.facts
     return {
-        "analysis_version": intake.analysis_version,
-        "alarms": json.dumps(intake.alarms) if intake.alarms else None,
-        "story": story.to_json(),
+        "analysis_version": analysed.analysis_version,
+        "alarms": json.dumps(analysed.alarms) if analysed.alarms else None,
+        "story": facts.to_json(),
         **{
-            key: getattr(story, key)
+            key: getattr(facts, key)
             for key in ("complete", "guid", "recording", "body", "likeness")
         },
     }
 
 
-def _match_of(db: sqlite3.Connection, story: Story, other_than: int = 0) -> int | None:
-    # From the surest sign to the weakest.
+def _find_match(db: sqlite3.Connection, facts: GameFacts, other_than: int = 0) -> int | None:
+    """Return the stored match that holds the same game, if there is one."""
+    # The columns run from the surest sign to the weakest.
     for column in ("body", "guid", "recording", "likeness"):
         unless_told_apart = (
-            "AND guid IS NULL" if story.guid and column in ("recording", "likeness") else ""
+            "AND guid IS NULL" if facts.guid and column in ("recording", "likeness") else ""
         )
         candidates = db.execute(
             f"SELECT match, story FROM copies WHERE {column} = ? AND match != ? "
             f"{unless_told_apart} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
-            (getattr(story, column), other_than),
+            (getattr(facts, column), other_than),
         ).fetchall()
         fitting = [
-            (row[0], s) for row in candidates if same_game(story, s := Story.from_json(row[1]))
+            (row[0], s) for row in candidates if same_game(facts, s := GameFacts.from_json(row[1]))
         ]
         if fitting:
-            best = min(fitting, key=lambda pair: (bool(disagreement(story, pair[1])), pair[0]))
+            best = min(fitting, key=lambda pair: (bool(disagreement(facts, pair[1])), pair[0]))
             return int(best[0])
     return None
 
 
-def natural_id(story: Story, attempt: int = 0) -> str:
-    """The same in every library, so that a league file outlives the one it was written for."""
-    key = story.guid or story.recording or story.body
-    return short_id("m", key, story.epoch, *([attempt] if attempt else []))
+def natural_id(facts: GameFacts, attempt: int = 0) -> str:
+    """Return an id that is the same in every library, so that a league file fits any of them."""
+    key = facts.guid or facts.recording or facts.body
+    return short_id("m", key, facts.epoch, *([attempt] if attempt else []))
 
 
-def new_match(db: sqlite3.Connection, story: Story) -> int:
+def new_match(db: sqlite3.Connection, facts: GameFacts) -> int:
     taken = "SELECT 1 FROM matches WHERE id = ?1 UNION ALL SELECT 1 FROM former_ids WHERE id = ?1"
-    ids = (natural_id(story, attempt) for attempt in itertools.count())
-    free = next(one for one in ids if not db.execute(taken, (one,)).fetchone())
+    ids = (natural_id(facts, attempt) for attempt in itertools.count())
+    free = next(match_id for match_id in ids if not db.execute(taken, (match_id,)).fetchone())
     return insert(db, "matches", {"id": free})
 
 
-def _admit(db: sqlite3.Connection, match: int, newcomer: _Copy, rows: Rows) -> Status:
-    holder_number, chosen = db.execute(
+def _add_copy(db: sqlite3.Connection, match: int, newcomer: _Copy, rows: Rows) -> Status:
+    """Weigh a new copy of a stored match against the copy that counts."""
+    counting_number, chosen = db.execute(
         "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
     ).fetchone()
-    holder = _load(db, holder_number)
-    differs = disagreement(newcomer.story, holder.story)
-    if newcomer.outranks(holder) and not (chosen and differs):
-        _count(db, match, newcomer.number, rows)
-        _note_disagreements(db, match, newcomer, _copies(db, match))
+    counting = _load_copy(db, counting_number)
+    differs = disagreement(newcomer.facts, counting.facts)
+    if newcomer.outranks(counting) and not (chosen and differs):
+        _set_counting_copy(db, match, newcomer.number, rows)
+        _note_disagreements(db, match, newcomer, _load_copies(db, match))
         return "conflict" if differs else "fuller"
-    _note_disagreements(db, match, holder, [newcomer])
+    _note_disagreements(db, match, counting, [newcomer])
     return "conflict" if differs else "duplicate"
 
 
-def _renew(db: sqlite3.Connection, stored: sqlite3.Row, intake: Intake, broke: bool) -> Status:
+def _refresh_copy(
+    db: sqlite3.Connection, stored: sqlite3.Row, analysed: AnalysedFile, broke: bool
+) -> Status:
+    """Store the new analysis of a file that is already there, if it is the better one."""
     number, match = stored["number"], stored["match"]
     before = stored["complete"], stored["analysis_version"]
     # A missing decoder or an older backpost must not undo a good analysis.
-    better = (intake.story.complete, intake.analysis_version) > before
+    better = (analysed.facts.complete, analysed.analysis_version) > before
     if broke:
         update(db, "copies", number, {"broke_signature": True})
     if better:
-        update(db, "copies", number, _analysed(intake))
-        db.execute("UPDATE reports SET packed = ? WHERE copy = ?", (intake.packed, number))
+        update(db, "copies", number, _analysis_columns(analysed))
+        db.execute("UPDATE reports SET packed = ? WHERE copy = ?", (analysed.packed, number))
         # Before October 2024 the GUID is only in the frames, which have now been read.
-        if not stored["complete"] and (twin := _match_of(db, intake.story, other_than=match)):
-            match = _unite(db, *sorted((match, twin)))
+        if not stored["complete"] and (twin := _find_match(db, analysed.facts, other_than=match)):
+            match = _merge_matches(db, *sorted((match, twin)))
     if better or broke:
-        settle(db, match)
+        choose_counting_copy(db, match)
     return "refreshed" if better else "known"
 
 
-def _unite(db: sqlite3.Connection, kept: int, gone: int) -> int:
+def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> int:
     old = db.execute("SELECT * FROM matches WHERE number = ?", (gone,)).fetchone()
     kept_id = db.execute("SELECT id FROM matches WHERE number = ?", (kept,)).fetchone()[0]
     for table in ("copies", "tags", "former_ids"):
@@ -180,27 +185,30 @@ def _unite(db: sqlite3.Connection, kept: int, gone: int) -> int:
     return kept
 
 
-def settle(db: sqlite3.Connection, match: int) -> None:
+def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
     """Decide afresh which copy counts, unless the user has."""
     number, chosen = db.execute(
         "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
     ).fetchone()
-    copies = _copies(db, match)
-    holder = next((copy for copy in copies if chosen and copy.number == number), None)
-    if holder is None:
-        holder = copies[0]
+    copies = _load_copies(db, match)
+    counting = next((copy for copy in copies if chosen and copy.number == number), None)
+    if counting is None:
+        counting = copies[0]
         for copy in copies[1:]:
-            holder = copy if copy.outranks(holder) else holder
-    packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (holder.number,)).fetchone()
-    _count(db, match, holder.number, rows_of(unpack(packed[0])))
-    _note_disagreements(db, match, holder, copies)
+            counting = copy if copy.outranks(counting) else counting
+    packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (counting.number,)).fetchone()
+    _set_counting_copy(db, match, counting.number, rows_of(unpack(packed[0])))
+    _note_disagreements(db, match, counting, copies)
 
 
 def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
-    """Gives the match. The choice answers the contradictions known now, and no later ones."""
+    """Make this copy count, as the user asked, and return its match.
+
+    The choice answers the contradictions that are known at the time, and no later ones.
+    """
     match = int(copy["match"])
     update(db, "matches", match, {"copy": copy["number"], "chosen": True})
-    settle(db, match)
+    choose_counting_copy(db, match)
     match_id = db.execute("SELECT id FROM matches WHERE number = ?", (match,)).fetchone()[0]
     rivals = "SELECT sha256 FROM copies WHERE match = ? AND disagreement IS NOT NULL"
     for (sha256,) in db.execute(rivals, (match,)).fetchall():
@@ -210,30 +218,30 @@ def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
 
 
 def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
-    """Gives the new match, which has the old one's league and week."""
+    """Move a copy to a new match, with the old one's league and week, and return that match."""
     old = db.execute("SELECT * FROM matches WHERE number = ?", (copy["match"],)).fetchone()
-    if len(_copies(db, old["number"])) == 1:
+    if len(_load_copies(db, old["number"])) == 1:
         raise LibraryError(f"{copy['name']}: is already a match of its own, {old['id']}.")
-    match = new_match(db, Story.from_json(copy["story"]))
+    match = new_match(db, GameFacts.from_json(copy["story"]))
     update(db, "copies", copy["number"], {"match": match})
     if old["copy"] == copy["number"]:
         update(db, "matches", old["number"], {"chosen": False})
     apply_labels(db, match, Labels(old["league"], old["week"]))
-    settle(db, old["number"])
-    settle(db, match)
+    choose_counting_copy(db, old["number"])
+    choose_counting_copy(db, match)
     return match
 
 
-def _load(db: sqlite3.Connection, number: int) -> _Copy:
+def _load_copy(db: sqlite3.Connection, number: int) -> _Copy:
     return _Copy.of(db.execute("SELECT * FROM copies WHERE number = ?", (number,)).fetchone())
 
 
-def _copies(db: sqlite3.Connection, match: int) -> list[_Copy]:
+def _load_copies(db: sqlite3.Connection, match: int) -> list[_Copy]:
     rows = db.execute("SELECT * FROM copies WHERE match = ? ORDER BY number", (match,))
     return list(map(_Copy.of, rows))
 
 
-def _count(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
+def _set_counting_copy(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
     update(db, "matches", match, rows.match | {"copy": copy})
     for table in ("appearances", "evidence"):
         db.execute(f"DELETE FROM {table} WHERE match = ?", (match,))
@@ -246,10 +254,12 @@ def _count(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
 
 
 def _note_disagreements(
-    db: sqlite3.Connection, match: int, holder: _Copy, copies: Iterable[_Copy]
+    db: sqlite3.Connection, match: int, counting: _Copy, copies: Iterable[_Copy]
 ) -> None:
     for copy in copies:
-        update(db, "copies", copy.number, {"disagreement": disagreement(copy.story, holder.story)})
+        update(
+            db, "copies", copy.number, {"disagreement": disagreement(copy.facts, counting.facts)}
+        )
     db.execute(
         "UPDATE matches SET disputed = EXISTS "
         "(SELECT 1 FROM copies WHERE match = ?1 AND disagreement IS NOT NULL) WHERE number = ?1",
@@ -277,7 +287,7 @@ def _outcome(db: sqlite3.Connection, file: ReplayFile, number: int, status: Stat
 
 
 def apply_labels(db: sqlite3.Connection, match: int, labels: Labels) -> str | None:
-    """Label a match, keeping a league or week that it has. Says so if that was another.
+    """Label a match, but keep a league or week that it has. Return a message if they differ.
 
     Last week's win, sent in again, must not move to this week.
     """

@@ -1,4 +1,4 @@
-"""What a file says happened, and from that: are two files one game, and do they agree?"""
+"""What a file says happened, which tells whether two files hold one game and whether they agree."""
 
 import json
 from dataclasses import dataclass
@@ -19,24 +19,24 @@ class Goal(NamedTuple):
     overtime: bool | None
 
 
-class Line(NamedTuple):
-    """A row of the scoreboard."""
-
+class ScoreboardRow(NamedTuple):
     id: str
     name: str
     team: str
     goals: int | None
-    others: list[int | None]
+    others: list[int | None]  # score, assists, saves and shots
 
 
 @dataclass(frozen=True)
-class Story:
+class GameFacts:
+    """What one file says of its game. It is stored as JSON in the `story` column of `copies`."""
+
     guid: str | None
     recording: str | None
     body: str  # the length and checksum of the recorded play, which no header edit changes
     likeness: str | None  # map, accounts and goals: the key of a match with no GUID
-    epoch: int | None
-    at: int
+    epoch: int | None  # the start by the server's clock, in Unix seconds
+    at: int  # the start that the report gives, in Unix seconds
     recorded_by: str | None
     complete: bool
     suspect: bool  # it has an audit alarm or a bad checksum
@@ -47,7 +47,7 @@ class Story:
     score: list[int] | None
     winner: str | None
     goals: list[Goal]
-    lines: list[Line]
+    lines: list[ScoreboardRow]
 
     def to_json(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))
@@ -56,82 +56,82 @@ class Story:
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
         goals = [Goal(*goal) for goal in stored.pop("goals")]
-        lines = [Line(*line) for line in stored.pop("lines")]
+        lines = [ScoreboardRow(*line) for line in stored.pop("lines")]
         return cls(**stored, goals=goals, lines=lines)
 
-    def is_fuller_than(self, other: "Story") -> bool:
-        """Of two copies that agree."""
+    def is_fuller_than(self, other: "GameFacts") -> bool:
+        """Return whether this copy holds more of the game than `other`, which agrees with it."""
         if self.complete != other.complete:
             whole, header = (self, other) if self.complete else (other, self)
             # A header alone seldom says that it is unfinished, so it must show that it went on.
             went_on = header.score != whole.score or header.frames > whole.frames
             ahead = bool(whole.ended_early) and went_on and not _stops_short(header, whole)
             return self.complete != ahead
-        return self._reach() > other._reach()
+        return self._extent() > other._extent()
 
-    def _reach(self) -> tuple[int, bool, float, int]:
+    def _extent(self) -> tuple[int, bool, float, int]:
         return sum(self.score or ()), not self.ended_early, self.recorded_s, self.frames
 
-    def spoken_score(self) -> str:
+    def score_text(self) -> str:
         return "no score" if self.score is None else f"{self.score[0]}-{self.score[1]}"
 
 
-def same_game(one: Story, other: Story) -> bool:
-    if one.body == other.body and one.frames:
+def same_game(first: GameFacts, second: GameFacts) -> bool:
+    if first.body == second.body and first.frames:
         return True
-    if one.guid and other.guid:
-        return one.guid == other.guid and not _two_games(one, other)
-    if _starts_differ(one, other):
+    if first.guid and second.guid:
+        return first.guid == second.guid and not _two_games(first, second)
+    if _starts_differ(first, second):
         return False
-    if one.recording and one.recording == other.recording:
+    if first.recording and first.recording == second.recording:
         return True
-    return bool(one.likeness) and one.likeness == other.likeness and _clocks_fit(one, other)
+    return bool(first.likeness) and first.likeness == second.likeness and _clocks_fit(first, second)
 
 
-def _two_games(one: Story, other: Story) -> bool:
+def _two_games(first: GameFacts, second: GameFacts) -> bool:
     """A lobby keeps its GUID through a restart, so a GUID alone does not make one game."""
-    shared = sum(any(_same_goal(a, b) for b in other.goals) for a in one.goals)
-    if shared and shared == len(one.goals) == len(other.goals):
+    shared = sum(any(_same_goal(a, b) for b in second.goals) for a in first.goals)
+    if shared and shared == len(first.goals) == len(second.goals):
         return False  # the same play under another date must not count twice
-    if _starts_differ(one, other):
+    if _starts_differ(first, second):
         return True
-    if not (one.complete and other.complete) or not _result_differs(one, other):
+    if not (first.complete and second.complete) or not _result_differs(first, second):
         return False
-    if one.restarted != other.restarted:
+    if first.restarted != second.restarted:
         return True
-    undated = one.epoch is None or other.epoch is None
-    return undated and not shared and one.recording != other.recording
+    undated = first.epoch is None or second.epoch is None
+    return undated and not shared and first.recording != second.recording
 
 
-def _same_goal(one: Goal, other: Goal) -> bool:
-    if one.clock_s is None or other.clock_s is None:
+def _same_goal(first: Goal, second: Goal) -> bool:
+    if first.clock_s is None or second.clock_s is None:
         return False
-    close = abs(one.clock_s - other.clock_s) <= _SAME_GOAL_S
-    return close and (one.team, one.overtime) == (other.team, other.overtime)
+    close = abs(first.clock_s - second.clock_s) <= _SAME_GOAL_S
+    return close and (first.team, first.overtime) == (second.team, second.overtime)
 
 
-def _starts_differ(one: Story, other: Story) -> bool:
-    return bool(one.epoch and other.epoch and abs(one.epoch - other.epoch) > _SAME_START_S)
+def _starts_differ(first: GameFacts, second: GameFacts) -> bool:
+    return bool(first.epoch and second.epoch and abs(first.epoch - second.epoch) > _SAME_START_S)
 
 
-def _clocks_fit(one: Story, other: Story) -> bool:
-    if (one.epoch and other.epoch) or one.at == other.at:
+def _clocks_fit(first: GameFacts, second: GameFacts) -> bool:
+    if (first.epoch and second.epoch) or first.at == second.at:
         return True
-    apart_s = abs(one.at - other.at)
+    apart_s = abs(first.at - second.at)
     by_zone = (apart_s + _CLOCK_ERROR_S) % _ZONE_STEP_S <= 2 * _CLOCK_ERROR_S
-    return one.recorded_by != other.recorded_by and by_zone and apart_s <= _WIDEST_ZONES_S
+    return first.recorded_by != second.recorded_by and by_zone and apart_s <= _WIDEST_ZONES_S
 
 
-def disagreement(copy: Story, counted: Story) -> str | None:
-    """How a copy contradicts the one that counts. Knowing less is no contradiction."""
+def disagreement(copy: GameFacts, counted: GameFacts) -> str | None:
+    """Say how a copy contradicts the one that counts, if it does. Knowing less does not."""
     if _result_differs(copy, counted):
         if copy.score != counted.score:
-            return f"it ends {copy.spoken_score()}, not {counted.spoken_score()}"
+            return f"it ends {copy.score_text()}, not {counted.score_text()}"
         return f"its winner is {copy.winner}, not {counted.winner}"
     same_play = copy.body == counted.body
     if _starts_differ(copy, counted) or (same_play and copy.at != counted.at):
         return "it gives another date"
-    if (here := _strangers(copy, counted)) and (there := _strangers(counted, copy)):
+    if (here := _players_only_in(copy, counted)) and (there := _players_only_in(counted, copy)):
         if here == there:
             return f"it has {here} on another account or team"
         return f"it has {here} in place of {there}"
@@ -146,30 +146,30 @@ def disagreement(copy: Story, counted: Story) -> str | None:
     return None
 
 
-def _result_differs(one: Story, other: Story) -> bool:
-    if one.score is None or other.score is None:
+def _result_differs(first: GameFacts, second: GameFacts) -> bool:
+    if first.score is None or second.score is None:
         return False
-    if one.body != other.body and (_stops_short(one, other) or _stops_short(other, one)):
+    if first.body != second.body and (_stops_short(first, second) or _stops_short(second, first)):
         return False
-    winners = {one.winner, other.winner} - {None}
-    return one.score != other.score or len(winners) > 1
+    winners = {first.winner, second.winner} - {None}
+    return first.score != second.score or len(winners) > 1
 
 
-def _stops_short(part: Story, whole: Story) -> bool:
-    """Whether `part` could have been saved before `whole` was over."""
+def _stops_short(part: GameFacts, whole: GameFacts) -> bool:
+    """Return whether `part` could have been saved before `whole` was over."""
     cut = part.ended_early or (part.ended_early is None and part.frames < whole.frames)
     behind = all(a <= b for a, b in zip(part.score or (), whole.score or (), strict=True))
     return bool(cut) and behind
 
 
-def _strangers(one: Story, other: Story) -> str:
-    """The people whom only `one` has."""
-    people = [line for line in one.lines if not line.id.startswith("ai:")]
-    if one.complete and other.complete:
-        known = {(line.id, line.team) for line in other.lines}
+def _players_only_in(first: GameFacts, second: GameFacts) -> str:
+    """Name the people who are in `first` but not in `second`."""
+    people = [line for line in first.lines if not line.id.startswith("ai:")]
+    if first.complete and second.complete:
+        known = {(line.id, line.team) for line in second.lines}
         strangers = [line for line in people if (line.id, line.team) not in known]
     else:
         # A header may lack an account, or give a later name or team than the frames do.
-        words = {word for line in other.lines for word in (line.id, line.name)}
+        words = {word for line in second.lines for word in (line.id, line.name)}
         strangers = [line for line in people if not words & {line.id, line.name}]
     return ", ".join(sorted(line.name for line in strangers))

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from backpost.jsonable import Plain
 from backpost.library.db.rows import Rows, drivers, outline, pack, rows_of, unix_time
-from backpost.library.importing.game_facts import Goal, Line, Story
+from backpost.library.importing.game_facts import GameFacts, Goal, ScoreboardRow
 from backpost.library.labels import short_id
 from backpost.match.model import claims_of
 from backpost.replay import container_of
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
+from backpost.version import ANALYSIS_VERSION
 
 if TYPE_CHECKING:
     from backpost.replay import Replay
@@ -21,7 +22,7 @@ _SCOREBOARD = ("score", "assists", "saves", "shots")
 
 @dataclass(frozen=True)
 class SignatureCheck:
-    """A sidecar's verdict with no key trusted, since trust changes and workers know none."""
+    """A sidecar's verdict as if no key were trusted, since the trust list can change later."""
 
     sidecar_sha256: str
     status: str
@@ -31,39 +32,41 @@ class SignatureCheck:
 
 
 @dataclass(frozen=True)
-class Intake:
+class AnalysedFile:
+    """All that the library stores about one file."""
+
     sha256: str
     size: int
     analysis_version: int
-    story: Story
+    facts: GameFacts
     alarms: tuple[str, ...]
     rows: Rows
     packed: bytes = field(repr=False)
     signature: SignatureCheck | None
 
 
-def take_in(file: ReplayFile) -> Intake:
+def analyse_file(file: ReplayFile) -> AnalysedFile:
+    # These load NumPy and every analysis, which commands that only read a library do not need.
     from backpost.replay import load
     from backpost.report.analyze import analyze
-    from backpost.report.results import ANALYSIS_VERSION
 
     data = file.read()
     replay = load(data, cache=False, name=storable(file.name))
     whole = analyze(replay)
     report = outline(whole)
-    return Intake(
+    return AnalysedFile(
         sha256=replay.sha256,
         size=len(data),
         analysis_version=ANALYSIS_VERSION,
-        story=_story(replay, report),
+        facts=_game_facts(replay, report),
         alarms=tuple(report["alarms"]),
         rows=rows_of(report),
         packed=pack(vars(whole)),
-        signature=None if file.sidecar is None else _check(data, file.sidecar, file.name),
+        signature=None if file.sidecar is None else _check_signature(data, file.sidecar, file.name),
     )
 
 
-def _story(replay: "Replay", report: Plain) -> Story:
+def _game_facts(replay: "Replay", report: Plain) -> GameFacts:
     summary, container, claims = report["match"], container_of(replay), claims_of(replay.match)
     # The stream's word is taken over the header's, which is far easier to edit.
     stream = claims.stream
@@ -71,7 +74,7 @@ def _story(replay: "Replay", report: Plain) -> Story:
     score = [summary["score"]["blue"], summary["score"]["orange"]]
     goals = [Goal(goal["team"], goal["clock_s"], goal["overtime"]) for goal in report["goals"]]
     lines = [
-        Line(
+        ScoreboardRow(
             storable(player["id"]),
             storable(player["name"]),
             player["team"],
@@ -85,7 +88,7 @@ def _story(replay: "Replay", report: Plain) -> Story:
     accounts = sorted(line.id for line in lines)
     likeness = short_id("", (summary["map_code"] or "").lower(), accounts, goals)
     sound = container.header_crc_ok and container.body_crc_ok
-    return Story(
+    return GameFacts(
         guid=storable(guid).upper() if guid else None,
         recording=storable(summary["recording_id"] or "") or None,
         body=replay.data[container.body_start : container.body_start + 8].hex(),
@@ -106,7 +109,7 @@ def _story(replay: "Replay", report: Plain) -> Story:
     )
 
 
-def _check(data: bytes, sidecar: bytes, name: str) -> SignatureCheck:
+def _check_signature(data: bytes, sidecar: bytes, name: str) -> SignatureCheck:
     from backpost.signing import TrustList, verify_bytes
     from backpost.signing.changes import Changes
 

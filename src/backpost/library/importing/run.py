@@ -1,31 +1,38 @@
-"""One run of an import. Workers analyse; this process only stores, a file to a transaction."""
+"""One run of an import. Workers analyse the files, and this process stores each as it is done."""
 
 import hashlib
+import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
+from backpost import signing
 from backpost.errors import BackpostError
 from backpost.library.db.database import Database, insert, now, update
-from backpost.library.db.kept_replays import Shelf, read_if_unchanged
-from backpost.library.importing.filing import Labels, apply_labels, file_copy, natural_id
-from backpost.library.importing.intake import Intake, take_in
+from backpost.library.db.kept_replays import KeptReplays, read_if_unchanged
+from backpost.library.importing.filing import Labels, apply_labels, natural_id, store_copy
+from backpost.library.importing.intake import AnalysedFile, analyse_file
 from backpost.library.results import ImportSummary, Outcome, Progress
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
+from backpost.version import ANALYSIS_VERSION
 from backpost.workers.files import run_files
 
 _COPY = "SELECT copies.*, id FROM copies JOIN matches ON matches.number = match WHERE sha256 = ?"
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass
 class Importer:
+    """Stores each file in a transaction of its own. `Library.import_files` has the options."""
+
     database: Database
-    shelf: Shelf
+    kept_replays: KeptReplays
     expected: Callable[[], int | None]
     progress: Callable[[Progress], None] | None = None
     labels: Labels = field(default_factory=Labels)
@@ -34,7 +41,9 @@ class Importer:
     outcomes: list[Outcome] = field(default_factory=list)
 
     def run(self, files: Iterable[ReplayFile], jobs: int, scheduler: str | None) -> ImportSummary:
-        results = run_files(take_in, self._needing_analysis(files), jobs=jobs, scheduler=scheduler)
+        results = run_files(
+            analyse_file, self._needing_analysis(files), jobs=jobs, scheduler=scheduler
+        )
         # Closing stops the workers at once, rather than when an error's traceback is let go.
         with closing(results):
             for file, result in results:
@@ -56,12 +65,12 @@ class Importer:
             if file.problem:
                 self._fail(file, file.problem)
             elif sha256 := self._known_hash(file):
-                self._record(file, sha256, partial(_as_known, file, sha256))
+                self._record(file, sha256, partial(_known_outcome, file, sha256))
             else:
                 yield file
 
     def _known_hash(self, file: ReplayFile) -> str | None:
-        """Its hash, if analysing it again could add nothing."""
+        """Return the file's hash if it is stored, and analysing it again could add nothing."""
         try:
             size = os.stat(file.name).st_size if file.data is None else len(file.data)  # noqa: PTH116
         except (OSError, ValueError):
@@ -71,7 +80,7 @@ class Importer:
             if not db.execute("SELECT 1 FROM copies WHERE size = ?", (size,)).fetchone():
                 return None
             copy = db.execute(_COPY, (_hash_of(file),)).fetchone()
-            if not copy or not copy["complete"] or copy["analysis_version"] < self._version:
+            if not copy or not copy["complete"] or copy["analysis_version"] < ANALYSIS_VERSION:
                 return None
             if file.sidecar is not None:
                 key = copy["number"], hashlib.sha256(file.sidecar).hexdigest()
@@ -80,29 +89,29 @@ class Importer:
                     return None
             return str(copy["sha256"])
 
-    @cached_property
-    def _version(self) -> int:
-        from backpost.report.results import ANALYSIS_VERSION
-
-        return ANALYSIS_VERSION
-
-    def _store(self, file: ReplayFile, intake: Intake) -> None:
-        if removed_id := self._removed_as(intake):
+    def _store(self, file: ReplayFile, analysed: AnalysedFile) -> None:
+        if removed_id := self._removed_as(analysed):
             message = "Its match was removed earlier. `backpost import --restore` brings it back."
-            self._report(Outcome(file.name, "removed", removed_id, intake.sha256, message))
+            self._report(Outcome(file.name, "removed", removed_id, analysed.sha256, message))
             return
-        store = partial(file_copy, file=file, intake=intake, broke_signature=_broke_trust(intake))
+        store = partial(
+            store_copy,
+            file=file,
+            analysed=analysed,
+            broke_signature=_breaks_trusted_signature(analysed),
+        )
         try:
-            self._record(file, intake.sha256, store)
+            self._record(file, analysed.sha256, store)
         except OverflowError:
             reason = f"{file.name}: holds a number too large for any real match. It was edited."
-            self._fail(file, reason, intake.sha256)
+            self._fail(file, reason, analysed.sha256)
 
-    def _removed_as(self, intake: Intake) -> str | None:
+    def _removed_as(self, analysed: AnalysedFile) -> str | None:
+        """Return the id of the removed match that this file holds, unless it is to be restored."""
         with self.database.reading() as db:
             row = db.execute(
                 "SELECT id FROM removed WHERE mark IN (?, ?)",
-                (intake.sha256, natural_id(intake.story)),
+                (analysed.sha256, natural_id(analysed.facts)),
             ).fetchone()
         if row and self.restore:
             with self.database.writing() as db:
@@ -114,18 +123,19 @@ class Importer:
         self, file: ReplayFile, sha256: str, store: Callable[[sqlite3.Connection], Outcome]
     ) -> None:
         # The bytes go first: a crash may leave a file with no row, but never a row with no file.
-        kept = self._shelve(file, sha256)
+        kept = self._keep_bytes(file, sha256)
         with self.database.writing() as db:
             outcome = store(db)
             if copy := db.execute(_COPY, (sha256,)).fetchone():
-                _note_place(db, copy, file.path, kept)
+                _remember_path(db, copy, file.path, kept)
                 _forget_failure(db, file.origin, sha256)
                 if clash := apply_labels(db, copy["match"], self.labels):
                     message = " ".join(filter(None, [outcome.message, clash]))
                     outcome = replace(outcome, message=message)
         self._report(outcome)
 
-    def _shelve(self, file: ReplayFile, sha256: str) -> bool:
+    def _keep_bytes(self, file: ReplayFile, sha256: str) -> bool:
+        """Copy the file into the library if it has no path or `keep` is set. Say if it was."""
         if file.path and not self.keep:
             return False
         try:
@@ -134,7 +144,7 @@ class Importer:
             return False
         if file.data is None and hashlib.sha256(data).hexdigest() != sha256:
             return False  # it has changed since a worker read it
-        self.shelf.put(sha256, data)
+        self.kept_replays.put(sha256, data)
         return True
 
     def _fail(self, file: ReplayFile, reason: str, sha256: str | None = None) -> None:
@@ -149,17 +159,18 @@ class Importer:
         self._report(Outcome(file.name, "failed", message=reason))
 
     def _report(self, outcome: Outcome) -> None:
+        _log.debug("Import of %s: %s, match %s", outcome.file, outcome.status, outcome.match_id)
         self.outcomes.append(outcome)
         if self.progress:
             self.progress(Progress(len(self.outcomes), self.expected(), outcome))
 
 
-def _as_known(file: ReplayFile, sha256: str, db: sqlite3.Connection) -> Outcome:
+def _known_outcome(file: ReplayFile, sha256: str, db: sqlite3.Connection) -> Outcome:
     copy = db.execute(_COPY, (sha256,)).fetchone()
     return Outcome(file.name, "known" if copy else "removed", copy and copy["id"], sha256)
 
 
-def _note_place(db: sqlite3.Connection, copy: sqlite3.Row, path: str | None, kept: bool) -> None:
+def _remember_path(db: sqlite3.Connection, copy: sqlite3.Row, path: str | None, kept: bool) -> None:
     if kept and not copy["kept"]:
         update(db, "copies", copy["number"], {"kept": True})
     if not path or copy["path"] == os.fsencode(path):
@@ -184,11 +195,9 @@ def _hash_of(file: ReplayFile) -> str | None:
     return None
 
 
-def _broke_trust(intake: Intake) -> bool:
+def _breaks_trusted_signature(analysed: AnalysedFile) -> bool:
     """Only a trusted key's word counts against a file: anyone can put a sidecar beside one."""
-    check = intake.signature
+    check = analysed.signature
     if not check or check.status != "modified" or check.only_renamed or not check.signer:
         return False
-    from backpost.signing import load_trust_list
-
-    return load_trust_list().get(check.signer) is not None
+    return signing.load_trust_list().get(check.signer) is not None

@@ -18,9 +18,8 @@ from backpost.workers.pool import WorkerPool
 
 MOST_FILES = 200  # in one request; a zip counts as one
 _MOST_WAITING = 100
-_WAITING_UPLOAD_LIMITS = (
-    3  # the disk that waiting uploads may fill, in requests of the largest size
-)
+# Waiting uploads may fill as much disk as this many requests of the largest size.
+_WAITING_UPLOAD_LIMITS = 3
 _MOST_REMEMBERED = 200
 
 
@@ -68,11 +67,11 @@ class Imports:
     async def start(
         self, files: Sequence[tuple[str, int, BinaryIO]], league: str | None, week: str | None
     ) -> Import:
-        """`files` are (name, size, content)."""
+        """Queue an import of `files`, each of which is a name, a size and the content."""
         if len(files) > MOST_FILES:
             raise HTTPException(413, f"Send at most {MOST_FILES} files at once, or zip them.")
         size = sum(size for _, size, _ in files)
-        waiting = [one.size for one in self._imports.values() if not one.finished]
+        waiting = [job.size for job in self._imports.values() if not job.finished]
         if len(waiting) >= _MOST_WAITING or sum(waiting) + size > self._room_bytes:
             raise HTTPException(429, "Many imports are waiting. Try again in a moment.")
         folder = Path(tempfile.mkdtemp(prefix="backpost-upload-"))
@@ -100,13 +99,13 @@ class Imports:
     def _finish(self, job: Import) -> None:
         job.finished = True
         shutil.rmtree(job.batch.folder, ignore_errors=True)
-        finished = [one.id for one in self._imports.values() if one.finished and one is not job]
+        finished = [old.id for old in self._imports.values() if old.finished and old is not job]
         for import_id in finished[:-_MOST_REMEMBERED]:
             del self._imports[import_id]
 
     async def close(self) -> None:
         """What is stored stays stored, and sending the rest again finishes the job."""
-        tasks = [one.task for one in self._imports.values() if one.task]
+        tasks = [job.task for job in self._imports.values() if job.task]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)

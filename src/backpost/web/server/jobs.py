@@ -4,12 +4,17 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from backpost import analyze, audit, load
 from backpost.analysis.conventions import ConventionName
 from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
+from backpost.signing import verify_bytes
 from backpost.sources.replay_file import ReplayFile
+from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context, report_page
+from backpost.web.pages.rendering import player_url, render
+from backpost.web.pages.stored import report_and_match
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class Batch:
-    """Uploads waiting in `folder`, each under its place in `names`: no sender names a file here."""
+    """Uploads waiting in `folder`. Each is saved under its index, never its sender's name."""
 
     library: Path
     folder: Path
@@ -44,28 +49,22 @@ class Batch:
 
 
 def analyze_file(file: ReplayFile, convention: ConventionName) -> Plain:
-    from backpost import analyze, load
 
     replay = load(file.read(), cache=False, name=file.name)
     return analyze(replay, convention=convention).to_dict()
 
 
 def audit_file(file: ReplayFile) -> Plain:
-    from backpost import audit, load
 
     return audit(load(file.read(), cache=False, name=file.name)).to_dict()
 
 
 def verify_file(file: ReplayFile) -> Plain:
-    from backpost.signing import verify_bytes
 
     return verify_bytes(file.read(), file.sidecar, name=file.name).to_dict()
 
 
 def match_page(stored: Stored) -> bytes:
-    from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context
-    from backpost.web.pages.rendering import player_url, render
-    from backpost.web.pages.stored import report_and_match
 
     with Library(stored.library) as library:
         entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
@@ -76,9 +75,6 @@ def match_page(stored: Stored) -> bytes:
 
 def loose_page(file: ReplayFile) -> bytes:
     """The page of a replay that is not in the library."""
-    from backpost import analyze, load
-    from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context
-    from backpost.web.pages.rendering import render
 
     replay = load(file.read(), cache=False, name=file.name)
     context = match_context(analyze(replay), replay.match)
@@ -86,8 +82,6 @@ def loose_page(file: ReplayFile) -> bytes:
 
 
 def match_file(stored: Stored) -> bytes:
-    from backpost.web.pages.match_page import report_page
-    from backpost.web.pages.stored import report_and_match
 
     with Library(stored.library) as library:
         return report_page(*report_and_match(library, stored.match_id))
@@ -107,11 +101,11 @@ def import_batch(batch: Batch) -> None:
 
 
 def _uploads(batch: Batch) -> list[Upload]:
-    """Each file, with the sidecar that bears its name. A stray sidecar fails as no replay."""
+    """Pair each file with the sidecar that bears its name. A stray sidecar fails to import."""
     places = {name.lower(): index for index, name in enumerate(batch.names)}
     sidecar_of = {}
     for index, name in enumerate(map(str.lower, batch.names)):
-        found = next((places[one] for one in sidecar_names(name) if one in places), None)
+        found = next((places[key] for key in sidecar_names(name) if key in places), None)
         if found is not None and name.endswith(REPLAY_SUFFIX):
             sidecar_of[index] = found
     return [
