@@ -1,8 +1,5 @@
 """`review`: what an admin should look at, and dismissing it."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 import click
 
 from backpost.cli.options.common import json_option
@@ -17,14 +14,13 @@ from backpost.cli.views.terminal import (
     say_indented,
     styled,
 )
+from backpost.library import League, Library, MatchFilter, ReviewItem, dismiss, review_queue
+from backpost.library.league.review import reopen
+from backpost.library.league.season import with_league_tag
 from backpost.text import counted
 
-if TYPE_CHECKING:
-    from backpost.library import Library, MatchFilter
-    from backpost.library.league.review import ReviewItem
-    from backpost.library.league.rules import League
-
 _MOST_SHOWN = 3  # matches under one item
+_HELD = "This game does not count until you rule on it, or dismiss this to accept it as it is."
 
 items_argument = click.argument("items", nargs=-1, required=True, metavar="ITEM...")
 
@@ -43,14 +39,12 @@ def review() -> None:
 @click.option("--all", "every", is_flag=True, help="Dismissed items too, and every match of each.")
 @json_option
 def list_items(
-    library: "Library", where: "MatchFilter", league: "League | None", every: bool, as_json: bool
+    library: Library, where: MatchFilter, league: League | None, every: bool, as_json: bool
 ) -> None:
-    """The queue, the gravest first."""
-    from backpost.library import review_queue
-
+    """List the queue, the gravest first."""
     for warning in league.warnings if league else ():
         print_warning(warning)
-    scope = replace(where, league=where.league or (league.tag if league else None))
+    scope = with_league_tag(where, league)
     warn_of_unused_label(library, scope)
     items = review_queue(library, league, where, dismissed=True)
     shown = [item for item in items if every or not item.dismissed]
@@ -59,11 +53,12 @@ def list_items(
             print_json(item.to_dict())
         return
     for item, following in zip(shown, [*shown[1:], None], strict=False):
-        _show(
-            item, every, advise=not following or following.kind != item.kind or following.dismissed
-        )
+        # Advice is the same for every item of a kind, so it is printed under the last of them.
+        is_last = not following or following.kind != item.kind or following.dismissed
+        _show(item, every, advise=is_last)
     waiting = sum(not item.dismissed for item in items)
-    closed = f" {len(items) - waiting:,} dismissed; --all shows them." * (len(items) > len(shown))
+    hidden = len(items) - len(shown)
+    closed = f" {hidden:,} dismissed; --all shows them." if hidden else ""
     if waiting:
         say(f"{counted(waiting, 'item')} to review.{closed}")
         say('Close one with `backpost review dismiss ITEM --note "why"`.')
@@ -73,23 +68,20 @@ def list_items(
         say("Rosters were not checked. Give --league FILE or --rosters FILE for that.")
 
 
-def _show(item: "ReviewItem", every: bool, *, advise: bool) -> None:
+def _show(item: ReviewItem, every: bool, *, advise: bool) -> None:
     style = "dim" if item.dismissed else "bold"
     console().print(styled(f"{item.id}  ", "cyan") + styled(item.title, style))
-    occurrences = [one for one in item.occurrences if every or one.note is None]
-    for one in occurrences if every else occurrences[:_MOST_SHOWN]:
-        place = " ".join(filter(None, [one.match_id and f"{one.match_id},", one.file]))
+    occurrences = [found for found in item.occurrences if every or found.note is None]
+    for found in occurrences if every else occurrences[:_MOST_SHOWN]:
+        place = " ".join(filter(None, [found.match_id and f"{found.match_id},", found.file]))
         say_indented(place, style="dim")
-        say_indented(one.reason, indent=4)
-        if one.note is not None:
-            say_indented(f"Dismissed {(one.dismissed_at or '')[:10]}: {one.note}", indent=4)
+        say_indented(found.reason, indent=4)
+        if found.note is not None:
+            say_indented(f"Dismissed {(found.dismissed_at or '')[:10]}: {found.note}", indent=4)
     if not every and (more := len(occurrences) - _MOST_SHOWN) > 0:
         say_indented(f"And {more:,} more.")
     if item.holds_result:
-        held = (
-            "This game does not count until you rule on it, or dismiss this to accept it as it is."
-        )
-        say_indented(held, style="yellow")
+        say_indented(_HELD, style="yellow")
     if advise and not item.dismissed:
         say_indented(item.advice, style="italic")
     say("")
@@ -100,15 +92,13 @@ def _show(item: "ReviewItem", every: bool, *, advise: bool) -> None:
 @click.option("--note", "-m", required=True, metavar="TEXT", help="Why, for the record.")
 @with_league
 def dismiss_items(
-    library: "Library",
-    where: "MatchFilter",
-    league: "League | None",
+    library: Library,
+    where: MatchFilter,
+    league: League | None,
     items: tuple[str, ...],
     note: str,
 ) -> None:
     """Close items. The same matter in a further match opens one again."""
-    from backpost.library import dismiss
-
     for item_id in items:
         say(f"Dismissed: {dismiss(library, item_id, note, league, where).title}")
 
@@ -117,10 +107,8 @@ def dismiss_items(
 @items_argument
 @with_league
 def reopen_items(
-    library: "Library", where: "MatchFilter", league: "League | None", items: tuple[str, ...]
+    library: Library, where: MatchFilter, league: League | None, items: tuple[str, ...]
 ) -> None:
     """Undo dismissals."""
-    from backpost.library.league.review import reopen
-
     for item_id in items:
         say(f"Open again: {reopen(library, item_id, league, where).title}")

@@ -2,6 +2,8 @@
 
 import logging
 import socket
+import threading
+import webbrowser
 from pathlib import Path
 
 import click
@@ -9,13 +11,15 @@ import click
 from backpost.cli.options.library import library_option
 from backpost.cli.views.terminal import print_warning, printable
 from backpost.errors import BackpostError
+from backpost.library import Library
 from backpost.web.server.access import DEFAULT_UPLOAD_MB, Access, is_loopback
 from backpost.workers.faults import hide_traceback
 
 _USUAL_PORT = 8765
 _PORTS_TRIED = 20
-_EVERY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
-_GRACE_S = 3
+# A browser cannot open "every address", so the printed link uses this machine's own.
+_LOCAL_ADDRESS_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_GRACE_S = 3  # how long open requests may take to finish after Ctrl-C
 
 
 @click.command("serve")
@@ -60,9 +64,9 @@ def serve(
     except BackpostError as error:
         raise click.UsageError(printable(error)) from None
 
+    # `backpost --help` imports every command, and should not wait for the web framework.
     import uvicorn
 
-    from backpost.library import Library
     from backpost.web.server.app import create_app
 
     with Library(library_path) as library, _listen(host, port) as listener:
@@ -73,7 +77,7 @@ def serve(
             ws="none",
             timeout_graceful_shutdown=_GRACE_S,
         )
-        name = _EVERY_ADDRESS.get(host, host)
+        name = _LOCAL_ADDRESS_FOR.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
         click.echo(f"backpost is at {url}  (Ctrl-C stops it)")
         if not is_loopback(host):
@@ -81,13 +85,14 @@ def serve(
                 "The token travels unencrypted. Beyond a home network, put HTTPS in front."
             )
         if not no_browser:
-            _open_browser(url)
+            # With some browsers the call returns only when the window is closed.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         logging.getLogger("uvicorn.error").addFilter(hide_traceback)
         uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    """Listening first means that the address we print works from that moment."""
+    """Open the socket before the server starts, so that the printed address works at once."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in range(_USUAL_PORT, _USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
         try:
@@ -97,11 +102,3 @@ def _listen(host: str, port: int | None) -> socket.socket:
     raise BackpostError(
         f"Cannot listen on {host}, port {candidate} ({cause}). Choose another --port or --host."
     )
-
-
-def _open_browser(url: str) -> None:
-    import threading
-    import webbrowser
-
-    # With some browsers the call returns only when the window is closed.
-    threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

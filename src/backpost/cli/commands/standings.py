@@ -1,11 +1,12 @@
 """`standings`: a league's table, series and stat leaders."""
 
 import json
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
+from rich.table import Table
 
 from backpost.cli.options.common import json_option
 from backpost.cli.options.league import with_league
@@ -23,14 +24,8 @@ from backpost.cli.views.terminal import (
 )
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from backpost.library import Library, MatchFilter
-    from backpost.library.league.rules import League
-    from backpost.library.league.series import Series
-    from backpost.library.league.standings import Standings
+from backpost.library import League, Library, MatchFilter, Standings, TeamRow, league_standings
+from backpost.tables import write_csv
 
 _MOST_LEFT_OUT = 10
 
@@ -55,9 +50,9 @@ _MOST_LEFT_OUT = 10
 )
 @json_option
 def standings(
-    library: "Library",
-    where: "MatchFilter",
-    league: "League | None",
+    library: Library,
+    where: MatchFilter,
+    league: League | None,
     with_series: bool,
     leaders: int,
     output: Path | None,
@@ -67,8 +62,6 @@ def standings(
 
     Without a league file or rosters, teams are worked out from the replays.
     """
-    from backpost.library import league_standings
-
     refuse_other_formats(output, "a folder for the pages, or a .csv or .json file")
     result = league_standings(library, league, where, leaders=leaders)
     for warning in result.warnings:
@@ -81,73 +74,72 @@ def standings(
         _write(library, league, where, result, output)
         say(f"Wrote {output}.", err=as_json)
     if as_json:
-        print_json({"schema": 1, **result.to_dict()})
+        print_json(_as_json(result))
     elif not result.table and not result.left_out:
         say(views.nothing_found(library))
     else:
         if not output:
             series = _series_table(result) if with_series else None
-            show(_team_table(result), series, _leaders(result))
-        _notes(result)
+            show(_team_table(result), series, _leaders_table(result))
+        _print_notes(result)
+
+
+def _as_json(result: Standings) -> dict[str, object]:
+    return {"schema": 1, **result.to_dict()}
 
 
 def _write(
-    library: "Library", league: "League | None", where: "MatchFilter", result: "Standings", to: Path
+    library: Library, league: League | None, where: MatchFilter, result: Standings, to: Path
 ) -> None:
     if to.suffix.lower() == ".json":
-        write_atomically(to, json.dumps({"schema": 1, **result.to_dict()}).encode() + b"\n")
-        return
-    if to.suffix.lower() != ".csv":
+        write_atomically(to, json.dumps(_as_json(result)).encode() + b"\n")
+    elif to.suffix.lower() == ".csv":
+        if league and to.exists() and any(map(to.samefile, league.files)):
+            raise click.UsageError(f"{to} is the league's own file. Write to another name.")
+        write_csv(to, TeamRow.__match_args__, map(astuple, result.table))
+    else:
+        # The site loads the analysis, the charts and the templates, which a table does not need.
         from backpost.web.pages.site import write_site
 
         write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
-        return
-    from backpost.library.league.table import TeamRow
-    from backpost.tables import write_csv
-
-    if league and to.exists() and any(map(to.samefile, league.files)):
-        raise click.UsageError(f"{to} is the league's own file. Write to another name.")
-    write_csv(to, TeamRow.__match_args__, [list(vars(row).values()) for row in result.table])
 
 
-def _team_table(result: "Standings") -> "Table":
-    draws = any(row.series_drawn for row in result.table)
-    ties = any(row.tiebreak for row in result.table)
-    columns = ["#", "Team", "Points", "W-D-L" if draws else "Series", "Games", "Goals", "+/-"]
-    rows = (
-        [
+def _team_table(result: Standings) -> Table:
+    has_draws = any(row.series_drawn for row in result.table)
+    has_ties = any(row.tiebreak for row in result.table)
+    columns = ["#", "Team", "Points", "W-D-L" if has_draws else "Series", "Games", "Goals", "+/-"]
+    if has_ties:
+        columns.append("Tie-break")
+    rows = []
+    for row in result.table:
+        drawn = f"{row.series_drawn}-" if has_draws else ""
+        cells = [
             row.rank,
             row.team,
             f"{row.points:g}",
-            "-".join(map(str, [row.series_won, *[row.series_drawn] * draws, row.series_lost])),
+            f"{row.series_won}-{drawn}{row.series_lost}",
             f"{row.games_won}-{row.games_lost}",
             f"{row.goals_for}-{row.goals_against}",
             f"{row.goals_for - row.goals_against:+}",
-            *[(row.tiebreak or "").replace("_", " ")] * ties,
+            (row.tiebreak or "").replace("_", " "),
         ]
-        for row in result.table
-    )
-    return table(result.name or "Standings", [*columns, *["Tie-break"] * ties], rows, left=2)
+        rows.append(cells[: len(columns)])
+    return table(result.name or "Standings", columns, rows, left=2)
 
 
-def _series_table(result: "Standings") -> "Table":
-    def row(series: "Series") -> list[Any]:
-        scores = ("{}-{}".format(*game.goals) if game.goals else "?" for game in series.games)
-        note = " ".join([*scores, series.status.replace("played", "")]).strip()
-        wins = "{}-{}".format(*series.wins)
-        return [
-            series.week,
-            views.day(series.started_at),
-            series.teams[0],
-            wins,
-            series.teams[1],
-            note,
-        ]
-
-    return table("Series", ["Week", "Date", "", "", "", "Games"], map(row, result.series), left=6)
+def _series_table(result: Standings) -> Table:
+    rows = []
+    for series in result.series:
+        notes = ["{}-{}".format(*game.goals) if game.goals else "?" for game in series.games]
+        if series.status != "played":
+            notes.append(series.status)
+        first, second = series.teams
+        day, wins = views.day(series.started_at), "{}-{}".format(*series.wins)
+        rows.append([series.week, day, first, wins, second, " ".join(notes)])
+    return table("Series", ["Week", "Date", "", "", "", "Games"], rows, left=6)
 
 
-def _leaders(result: "Standings") -> "Table | None":
+def _leaders_table(result: Standings) -> Table | None:
     rows = [
         [
             board.label if place == 0 else "",
@@ -163,14 +155,14 @@ def _leaders(result: "Standings") -> "Table | None":
     return table("Leaders", columns, rows, left=3) if rows else None
 
 
-def _notes(result: "Standings") -> None:
+def _print_notes(result: Standings) -> None:
     waiting = [
-        f"{one.teams[0]} {one.wins[0]}-{one.wins[1]} {one.teams[1]}: {one.reason}"
-        for one in result.series
-        if not one.is_final
+        f"{series.teams[0]} {series.wins[0]}-{series.wins[1]} {series.teams[1]}: {series.reason}"
+        for series in result.series
+        if not series.is_final
     ]
     left_out = [
-        f"{one.match_id}, {one.file}. {one.reason}" for one in result.left_out[:_MOST_LEFT_OUT]
+        f"{game.match_id}, {game.file}. {game.reason}" for game in result.left_out[:_MOST_LEFT_OUT]
     ]
     if more := len(result.left_out) - len(left_out):
         left_out.append(f"And {more:,} more, which --json lists.")

@@ -33,7 +33,7 @@ _ORGANISED = "(league IS NOT NULL OR lower(match_type) IN ('private', 'tournamen
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing about one match. Findings of the same kind and subject make one review item."""
+    """Something to review in one match. Those of the same kind and subject make one item."""
 
     kind: ReviewKind
     subject: str
@@ -47,15 +47,20 @@ class Finding:
 
 
 class Dismissals:
+    """Every stored dismissal, read once."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._rows = {(row[0], row[1]): row for row in db.execute("SELECT * FROM dismissals")}
 
     def of(self, finding: Finding) -> sqlite3.Row | None:
+        """Return the dismissal that covers this finding, or None while it is open."""
         rows = (self._rows.get((finding.match_id, key)) for key in finding.keys)
         return next(filter(None, rows), None)
 
 
 class Findings:
+    """Searches the matches that a filter selects, with a method for each kind of finding."""
+
     def __init__(self, db: sqlite3.Connection, where: MatchFilter) -> None:
         self.db, self.where = db, where
         self.condition, self.values = listing.conditions(db, where)
@@ -65,14 +70,14 @@ class Findings:
         yield from self._signatures()
         yield from self._bots()
         yield from self._shared_guids()
-        yield from self._oddities()
+        yield from self._irregular_games()
         yield from self._unreadable()
 
     def held(self) -> dict[str, str]:
-        """Match id to why its result is in doubt."""
+        """Return why each held match's result is in doubt, by match id."""
         dismissals = Dismissals(self.db)
-        doubts = (one for one in (*self._edits(), *self._signatures()) if one.holds)
-        return {one.match_id: one.title for one in doubts if not dismissals.of(one)}
+        doubts = (found for found in (*self._edits(), *self._signatures()) if found.holds)
+        return {doubt.match_id: doubt.title for doubt in doubts if not dismissals.of(doubt)}
 
     def _select(self, query: str, order: str = "") -> Iterable[sqlite3.Row]:
         sql = f"{query} AND {self.condition} ORDER BY matches.at, id {order}"
@@ -96,9 +101,10 @@ class Findings:
             else:
                 title = "The replay may have been edited"
                 reason = " ".join(alarms) + ("" if counts else " A sound copy counts instead.")
-                # By file, to outlast a rewording; by words, to outlast a fuller copy.
-                marks = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
-                yield Finding("alarm", match, title, reason, match, marks, name, holds=counts)
+                # A dismissal is stored under the file, so that it survives a reworded alarm, and
+                # under the alarm's words, so that it survives a fuller copy.
+                keys = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
+                yield Finding("alarm", match, title, reason, match, keys, name, holds=counts)
 
     def _signatures(self) -> Iterator[Finding]:
         rows = self._select(
@@ -109,6 +115,7 @@ class Findings:
         )
         if not rows:
             return
+        # Signing loads the cryptography package, which a library with no sidecar never needs.
         from backpost.signing import load_trust_list
 
         trust = load_trust_list()
@@ -158,7 +165,7 @@ class Findings:
             subject = row["shared"] or row["id"]
             yield Finding("shared_guid", subject, title, reason, row["id"], ("guid",), row["file"])
 
-    def _oddities(self) -> Iterator[Finding]:
+    def _irregular_games(self) -> Iterator[Finding]:
         unfinished = f"(ended_early OR winner IS NULL) AND blue_score NOTNULL AND {_ORGANISED}"
         leader = "CASE WHEN blue_score > orange_score THEN 'blue' ELSE 'orange' END"
         behind = f"blue_score != orange_score AND winner != {leader} AND NOT alarmed"
@@ -184,7 +191,8 @@ class Findings:
                 reason = "Its result is taken from the header, unchecked against the play."
                 found.append(("header_only", "Only the header could be read", reason))
             for kind, title, reason in found:
-                # On patch day every file is header-only, and public matches often lose a player.
+                # These share one item, since after a game update every file is header-only, and
+                # public matches often lose a player.
                 subject = row["id"] if row["organised"] and kind != "header_only" else ""
                 yield Finding(kind, subject, title, reason, row["id"], (kind,), row["file"])
 

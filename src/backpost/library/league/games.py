@@ -12,6 +12,8 @@ from backpost.library.results import SIDES, MatchFilter, Side
 
 
 class Driver(NamedTuple):
+    """A person, or one of the game's AI players, who drove a car in a game."""
+
     player: str  # the main account of whoever owns `account`
     account: str
     name: str
@@ -22,17 +24,22 @@ class Driver(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class LineUp:
+    """One side of a game: its name in the lobby, its goals and who drove for it."""
+
     name: str | None
     score: int | None
     drivers: tuple[Driver, ...]  # the longest on the field first
 
     @property
     def people(self) -> tuple[Driver, ...]:
+        """The drivers who are not the game's AI."""
         return tuple(driver for driver in self.drivers if not driver.is_ai)
 
 
 @dataclass(frozen=True, slots=True)
 class StoredGame:
+    """A match as it is stored, before any league's rules are applied."""
+
     id: str
     file: str
     at: int
@@ -56,7 +63,7 @@ _AS_STORED = ("id", "file", "at", "started_at", "league", "week", "mode", "match
 def load_games(
     db: sqlite3.Connection, where: MatchFilter, figures: Sequence[str]
 ) -> Iterator[StoredGame]:
-    """In playing order, each driver with these figures."""
+    """Yield the wanted matches in playing order, with these figures for each driver."""
     condition, values = listing.conditions(db, where)
     merged, held = identities.merges(db), Findings(db, where).held()
     line_ups = (

@@ -21,11 +21,6 @@ class Leader(Record):
         games: How many of their games count and have this figure.
         total: The sum over those games.
         per_game: The average over those games.
-
-    Example:
-        >>> best = league_standings(library).leaders[1].leaders[0]
-        >>> best.name, best.total
-        ('Ada', 12)
     """
 
     rank: int
@@ -42,10 +37,6 @@ class Leaderboard(Record):
     """The players with the highest totals of one figure, the highest first.
 
     `stat` is the figure's key and `label` its heading. A player whose total is zero is left out.
-
-    Example:
-        >>> [board.stat for board in league_standings(library).leaders]
-        ['score', 'goals', 'assists', 'saves', 'shots', 'demos_inflicted']
     """
 
     stat: str

@@ -11,7 +11,7 @@ from backpost.text import fold
 
 
 def load_league(path: PathLike | None = None, *, rosters: PathLike | None = None) -> League:
-    """Read a league's rules, teams and rulings. docs/leagues.md describes the files.
+    r"""Read a league's rules, teams and rulings. docs/leagues.md describes the files.
 
     Args:
         path: A TOML league file, or a spreadsheet of rosters. Without it, the default rules apply.
@@ -22,9 +22,11 @@ def load_league(path: PathLike | None = None, *, rosters: PathLike | None = None
         BackpostError: A file cannot be read at all.
 
     Example:
+        >>> from pathlib import Path
+        >>> _ = Path("spring.toml").write_text('name = "Spring League"\nbest_of = 5')
         >>> league = load_league("spring.toml")
-        >>> [team.name for team in league.teams]
-        ['Owls', 'Foxes']
+        >>> league.name, league.wins_needed
+        ('Spring League', 3)
     """
     if path is None or is_sheet(path):
         return _with_rosters(_with_rosters(League(), path), rosters)

@@ -1,6 +1,5 @@
 """The review queue: findings, gathered into items that an admin can dismiss with a note."""
 
-import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -10,12 +9,12 @@ from backpost.library.labels import short_id
 from backpost.library.league.findings import Dismissals, Finding, Findings, ReviewKind
 from backpost.library.league.remembered import remembered_league
 from backpost.library.league.rules import League
-from backpost.library.league.season import Season, league_filter
+from backpost.library.league.season import Season
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
 from backpost.library.store import Library
 from backpost.text import storable
 
-# The gravest first, each with what can be done about it.
+# What an admin can do about each kind of item. The queue is in this order, the gravest first.
 ADVICE: dict[ReviewKind, str] = {
     "conflict": "See both with `backpost matches show`, and pick one with `matches choose`.",
     "alarm": "Ask another player for their copy, or rule on the game in the league file.",
@@ -37,23 +36,44 @@ _ABOUT_THE_RESULT = ("unfinished", "lower_score", "restart", "uneven_teams", "sh
 
 @dataclass(frozen=True)
 class Occurrence(Record):
+    """One of the matches or files that a review item is about.
+
+    Attributes:
+        match_id: The match's id, or None for a file that could not be imported.
+        file: The file's name, or None if the matter is about no one file.
+        reason: What was found there.
+        note: The admin's note, or None until this occurrence is dismissed.
+        dismissed_at: When it was dismissed, in ISO 8601, or None.
+    """
+
     match_id: str | None
     file: str | None
     reason: str
-    note: str | None  # set once it is dismissed
+    note: str | None
     dismissed_at: str | None
 
 
 @dataclass(frozen=True)
 class ReviewItem(Record):
-    """One matter, in one match or several. A further match opens a dismissed item again."""
+    """A matter for an admin to look at, in one match or several. It is a question, not a verdict.
+
+    Attributes:
+        id: What `dismiss` takes. It stays the same as further matches join the item.
+        kind: The kind of matter, such as `conflict`. docs/leagues.md lists the kinds.
+        title: The matter in one line.
+        advice: What an admin can do about it.
+        player_id: The player that it is about, or None if it is about no one player.
+        holds_result: Whether a game does not count while this item is open.
+        dismissed: Whether every occurrence is dismissed. A further match opens the item again.
+        occurrences: Where it was found.
+    """
 
     id: str
     kind: ReviewKind
     title: str
     advice: str
     player_id: str | None
-    holds_result: bool  # its game does not count while this is open
+    holds_result: bool
     dismissed: bool
     occurrences: tuple[Occurrence, ...]
 
@@ -65,14 +85,25 @@ def review_queue(
     *,
     dismissed: bool = False,
 ) -> tuple[ReviewItem, ...]:
-    """The open items, the gravest first; with `dismissed`, the others too.
+    """Return the matters that an admin should look at, the gravest first.
 
-    With no `league`, the remembered file for `where.league` is used, if there is one.
+    Args:
+        library: The library that holds the matches.
+        league: The rules and rosters to check against. Without them, the file that is remembered
+            for `where.league` is used, if there is one.
+        where: Which matches to look at.
+        dismissed: Whether to list dismissed items too, after the open ones.
+
+    Example:
+        >>> library = Library("league.sqlite")
+        >>> _ = library.import_files("match.replay", league="spring")
+        >>> [item.title for item in review_queue(library, League(best_of=3))]
+        ['Synthetic Blue against Synthetic Orange stands at 0-1']
+        >>> library.close()
     """
-    league = league or remembered_league(library, where.league)
+    groups = _findings_by_item(library, league, where)
     with library.database.reading() as db:
         dismissals = Dismissals(db)
-        groups = _gather(db, league, where)
     items = [_item(item_id, findings, dismissals) for item_id, findings in groups.items()]
     kinds = list(ADVICE)
     items.sort(key=lambda item: (item.dismissed, kinds.index(item.kind)))
@@ -86,14 +117,37 @@ def dismiss(
     league: League | None = None,
     where: MatchFilter = EVERY_MATCH,
 ) -> ReviewItem:
-    """Close an item as the queue for this `league` and `where` shows it."""
+    """Close a review item with a note, and return it as it then stands.
+
+    The dismissal covers the matches that the item lists now. A held game then counts as it is.
+
+    Args:
+        library: The library that holds the matches.
+        item_id: The item's `id`.
+        note: Why it is dismissed, for the record.
+        league: The same as was given to `review_queue`.
+        where: The same as was given to `review_queue`, or narrower to cover fewer matches.
+
+    Raises:
+        NotFoundError: The queue has no such item.
+        LibraryError: The note is empty.
+
+    Example:
+        >>> library, league = Library("league.sqlite"), League(best_of=3)
+        >>> _ = library.import_files("match.replay", league="spring")
+        >>> (item,) = review_queue(library, league)
+        >>> dismiss(library, item.id, "The rest is played on Friday.", league).dismissed
+        True
+        >>> library.close()
+    """
     if not note.strip():
         raise LibraryError("A dismissal needs a note that says why.")
     findings = _findings_of(library, item_id, league, where)
     with library.database.writing() as db:
         earlier = Dismissals(db)
         # Earlier matches keep the note that they were dismissed with.
-        for finding in [one for one in findings if not earlier.of(one)] or findings:
+        still_open = [finding for finding in findings if not earlier.of(finding)]
+        for finding in still_open or findings:
             rows = [(finding.match_id, key, storable(note).strip(), now()) for key in finding.keys]
             db.executemany("INSERT OR REPLACE INTO dismissals VALUES (?, ?, ?, ?)", rows)
         note_change(db)
@@ -103,6 +157,7 @@ def dismiss(
 def reopen(
     library: Library, item_id: str, league: League | None = None, where: MatchFilter = EVERY_MATCH
 ) -> ReviewItem:
+    """Undo an item's dismissal, and return it as it then stands."""
     findings = _findings_of(library, item_id, league, where)
     with library.database.writing() as db:
         keys = [(finding.match_id, key) for finding in findings for key in finding.keys]
@@ -114,10 +169,8 @@ def reopen(
 def _findings_of(
     library: Library, item_id: str, league: League | None, where: MatchFilter
 ) -> list[Finding]:
-    league = league or remembered_league(library, where.league)
-    with library.database.reading() as db:
-        if findings := _gather(db, league, where).get(item_id.strip().lower()):
-            return findings
+    if findings := _findings_by_item(library, league, where).get(item_id.strip().lower()):
+        return findings
     raise NotFoundError(
         f"{item_id}: is not in the queue. See `backpost review`, and give the same --league."
     )
@@ -127,16 +180,18 @@ def _id_of(finding: Finding) -> str:
     return short_id("r", finding.kind, finding.subject)
 
 
-def _gather(
-    db: sqlite3.Connection, league: League | None, where: MatchFilter
+def _findings_by_item(
+    library: Library, league: League | None, where: MatchFilter
 ) -> dict[str, list[Finding]]:
-    findings = list(Findings(db, league_filter(db, league, where) if league else where).all())
-    if league:
-        season = Season(db, league, where)
+    league = league or remembered_league(library, where.league)
+    with library.database.reading() as db:
+        season = Season(db, league, where) if league else None
+        findings = list(Findings(db, season.where if season else where).all())
+    if season:
         findings = [
-            replace(one, holds=False) if season.is_ruled_on(one.match_id) else one
-            for one in findings
-            if not _is_settled(one, season)
+            replace(finding, holds=False) if season.is_ruled_on(finding.match_id) else finding
+            for finding in findings
+            if not _is_settled(finding, season)
         ]
         findings += season.findings
     groups = defaultdict(list)
@@ -146,7 +201,7 @@ def _gather(
 
 
 def _is_settled(finding: Finding, season: Season) -> bool:
-    """A ruling answers a question about the result. It leaves any about conduct open."""
+    """Return whether a ruling answers the finding. One about conduct always stays open."""
     return finding.kind in _ABOUT_THE_RESULT and (
         season.is_ruled_on(finding.match_id) or finding.match_id in season.outside
     )
@@ -171,7 +226,7 @@ def _item(item_id: str, findings: list[Finding], dismissals: Dismissals) -> Revi
         title=last.title,
         advice=ADVICE[last.kind],
         player_id=last.player_id,
-        holds_result=any(one.holds and not note for one, note in zip(findings, notes, strict=True)),
+        holds_result=any(finding.holds and not dismissals.of(finding) for finding in findings),
         dismissed=all(notes),
         occurrences=occurrences,
     )

@@ -12,7 +12,13 @@ from backpost.library.league.findings import Finding
 from backpost.library.league.games import StoredGame, load_games
 from backpost.library.league.rules import League, Override
 from backpost.library.league.rulings import replaces, resolve_overrides, ruled_result
-from backpost.library.league.series import LeagueGame, Series, awarded, group_series, in_order
+from backpost.library.league.series import (
+    LeagueGame,
+    Series,
+    alphabetical,
+    awarded_series,
+    group_series,
+)
 from backpost.library.league.teams import Pairing, Rosters, infer_teams
 from backpost.library.results import SIDES, MatchFilter, Record
 from backpost.text import counted, fold
@@ -22,12 +28,7 @@ LEADER_STATS = ("score", "goals", "assists", "saves", "shots", "demos_inflicted"
 
 @dataclass(frozen=True)
 class LeftOut(Record):
-    """A game that does not count towards the table, with a sentence that says why.
-
-    Example:
-        >>> [game.reason for game in league_standings(library).left_out]
-        ['It was not played to a result.']
-    """
+    """A game that does not count towards the table, with a sentence that says why."""
 
     match_id: str
     file: str
@@ -44,7 +45,7 @@ def with_league_tag(where: MatchFilter, league: League | None) -> MatchFilter:
     return replace(where, league=where.league or (league.tag if league else None))
 
 
-def league_filter(db: sqlite3.Connection, league: League, where: MatchFilter) -> MatchFilter:
+def _league_filter(db: sqlite3.Connection, league: League, where: MatchFilter) -> MatchFilter:
     """Narrow a filter to the matches imported under the league's tag or, if any, its name."""
     where = with_league_tag(where, league)
     named = "SELECT 1 FROM matches WHERE league = ?"
@@ -70,7 +71,7 @@ class Season:
 
     def __init__(self, db: sqlite3.Connection, league: League, where: MatchFilter) -> None:
         self.league = league
-        self.where = where = league_filter(db, league, where)
+        self.where = where = _league_filter(db, league, where)
         self.left_out: list[LeftOut] = []
         self.findings: list[Finding] = []
         self.warnings = list(league.warnings)
@@ -140,7 +141,7 @@ class Season:
         if not winner and not held:
             return self._leave_out(game, "It was not played to a result.")
         self.stored[game.id] = PairedGame(game, pairing)
-        teams = in_order(blue, orange)
+        teams = alphabetical(blue, orange)
         first, second = SIDES if teams[0] == blue else SIDES[::-1]
         return LeagueGame(
             match_id=game.id,
@@ -184,7 +185,7 @@ class Season:
             if not self.covers(forfeit.week, forfeit.day):
                 continue
             winner, loser = self.team_named(forfeit.winner), self.team_named(forfeit.loser)
-            award = awarded(self.league, forfeit, winner, loser)
+            award = awarded_series(self.league, forfeit, winner, loser)
             met = [series for series in all_series if series.teams == award.teams and series.games]
             replaced = [series for series in met if replaces(forfeit, series)]
             for series in replaced:

@@ -14,25 +14,51 @@ SeriesStatus = Literal["played", "awarded", "incomplete", "held"]
 
 @dataclass(frozen=True)
 class LeagueGame(Record):
-    """Pairs are in the order of `teams`, which is alphabetical, whatever the colours."""
+    """A game as its league counts it, after any ruling.
+
+    Attributes:
+        match_id: The match's id in the library.
+        started_at: When it began, in ISO 8601, or None if the replay does not say.
+        at: The same moment as Unix time, for ordering.
+        week: The week that it was imported under.
+        teams: The two teams in alphabetical order, whatever their colours.
+        goals: The goals in the order of `teams`, or None if they do not count.
+        winner: The team that won, or None while the game is held.
+        blue: The team that played blue.
+        overtime: Whether it went to overtime.
+        forfeit: Whether a team gave up during play.
+        held: Why its result is in doubt, or None if it is not.
+        override: The reason for an admin's ruling on it, or None if there is none.
+    """
 
     match_id: str
     started_at: str | None
-    at: int  # Unix time, for ordering
+    at: int
     week: str | None
     teams: tuple[str, str]
-    goals: tuple[int, int] | None  # None if they do not count
-    winner: str | None  # None while it is held
+    goals: tuple[int, int] | None
+    winner: str | None
     blue: str
     overtime: bool
     forfeit: bool
-    held: str | None  # why its result is in doubt
-    override: str | None  # the reason for the admin's ruling
+    held: str | None
+    override: str | None
 
 
 @dataclass(frozen=True)
 class Series(Record):
-    """Only `played` and `awarded` series earn points. One with no winner is then a draw."""
+    """A meeting of two teams over one or more games.
+
+    Attributes:
+        teams: The two teams in alphabetical order.
+        week: The week that its games were imported under.
+        started_at: When its first game began, or the day of the forfeit, if that is known.
+        wins: The games won, in the order of `teams`.
+        winner: The team that won, or None if the series is drawn or undecided.
+        status: `played`, `awarded` by a forfeit, `incomplete`, or `held` for review.
+        reason: Why it was awarded or is undecided, or None if it was simply played.
+        games: Its games in playing order. An awarded series has none.
+    """
 
     teams: tuple[str, str]
     week: str | None
@@ -40,20 +66,22 @@ class Series(Record):
     wins: tuple[int, int]
     winner: str | None
     status: SeriesStatus
-    reason: str | None  # why it was awarded, or is not decided
+    reason: str | None
     games: tuple[LeagueGame, ...]
 
     @property
     def is_final(self) -> bool:
+        """Whether the series earns points. A final series with no winner is a draw."""
         return self.status in ("played", "awarded")
 
 
-def in_order(one: str, other: str) -> tuple[str, str]:
-    return (one, other) if (fold(one), one) <= (fold(other), other) else (other, one)
+def alphabetical(team: str, other: str) -> tuple[str, str]:
+    """Return two teams in the order in which a game or a series lists them."""
+    return (team, other) if (fold(team), team) <= (fold(other), other) else (other, team)
 
 
 def group_series(league: League, games: Iterable[LeagueGame]) -> list[Series]:
-    """`games` are in playing order. Line-ups and colours may change within a series."""
+    """Group games, given in playing order, into series. Line-ups and colours may change in one."""
     meetings: dict[tuple[object, ...], list[list[LeagueGame]]] = defaultdict(list)
     for game in games:
         runs = meetings[game.teams, game.week]
@@ -95,15 +123,17 @@ def _series(league: League, run: Sequence[LeagueGame]) -> Series:
         status, reason = "held", "A game that could decide it is held for review."
     elif league.best_of and not clinched and len(run) < league.best_of:
         status, reason = "incomplete", f"Nobody has won this best of {league.best_of} yet."
-    winner = first.teams[lead < 0] if lead and status == "played" else None
+    ahead = first.teams[0] if lead > 0 else first.teams[1]
+    winner = ahead if lead and status == "played" else None
     return Series(
         first.teams, first.week, first.started_at, wins, winner, status, reason, tuple(run)
     )
 
 
-def awarded(league: League, forfeit: Forfeit, winner: str, loser: str) -> Series:
+def awarded_series(league: League, forfeit: Forfeit, winner: str, loser: str) -> Series:
+    """Return the series that a forfeit awards, given the league's spelling of its teams."""
     games = (league.wins_needed or 1) if forfeit.games is None else forfeit.games
-    teams = in_order(winner, loser)
+    teams = alphabetical(winner, loser)
     wins = (games, 0) if teams[0] == winner else (0, games)
     day = forfeit.day.isoformat() if forfeit.day else None
     return Series(teams, forfeit.week, day, wins, winner, "awarded", forfeit.reason, ())

@@ -25,11 +25,6 @@ class Standings(Record):
         rulings: A sentence for each override, forfeit and adjustment, with its reason.
         left_out: The games that do not count, including those held for review.
         warnings: Sentences about what may be a mistake, such as a week that no match has.
-
-    Example:
-        >>> standings = league_standings(library)
-        >>> [(row.team, row.points) for row in standings.table]
-        [('Owls', 9), ('Foxes', 3)]
     """
 
     name: str | None
@@ -61,9 +56,12 @@ def league_standings(
         LeagueError: A ruling does not fit its game, or the remembered file is unusable.
 
     Example:
-        >>> week_3 = league_standings(library, load_league("spring.toml"), MatchFilter(week="3"))
-        >>> week_3.table[0].team
-        'Owls'
+        >>> library = Library("league.sqlite")
+        >>> _ = library.import_files("match.replay", league="spring", week=1)
+        >>> standings = league_standings(library, League(points=Points(win=2)))
+        >>> [(row.team, row.points) for row in standings.table]
+        [('Synthetic Orange', 2), ('Synthetic Blue', 0)]
+        >>> library.close()
     """
     league = league or remembered_league(library, where.league) or League()
     with library.database.reading() as db:

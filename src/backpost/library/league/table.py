@@ -26,11 +26,6 @@ class TeamRow(Record):
     Points and series come from decided series alone, while games and goals also count those of
     a series that is still open. Teams that no tie-break separates share a `rank`. `tiebreak`
     names the rule that placed this team among those level on points, and is otherwise None.
-
-    Example:
-        >>> top = league_standings(library).table[0]
-        >>> top.rank, top.team, top.points
-        (1, 'Owls', 9)
     """
 
     rank: int

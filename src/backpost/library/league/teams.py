@@ -1,7 +1,7 @@
-"""Which team each side of a game was.
+"""Working out which team played on each side of a game.
 
 Players decide it, never colours. A lobby's team names stay with the colours when the players
-swap sides, so a name only settles what the players leave open.
+swap sides, so a name is used only where the players do not settle it.
 """
 
 import re
@@ -14,10 +14,10 @@ from backpost.library.league.rules import League, Registration
 from backpost.library.results import SIDES, Side
 from backpost.text import fold
 
-Pairing = dict[Side, str | None]
+Pairing = dict[Side, str | None]  # the team on each side, or None where no team fits
 
 _PLACEHOLDER = re.compile(r"(team )?(blue|orange|home|away|[12ab])( team)?")
-_SPREADSHEET_DIGITS = 15  # it keeps no more, and turns the rest of a Steam id to zeros
+_SPREADSHEET_DIGITS = 15  # a spreadsheet turns the later digits of a Steam id to zeros
 
 
 class Rosters:
@@ -36,8 +36,10 @@ class Rosters:
         self._listed_names: dict[tuple[str, str], str] = {}
         by_id: dict[str, set[str]] = defaultdict(set)
         by_name: dict[str, set[str]] = defaultdict(set)
-        seen = {one[:3] for game in games for side in game.sides.values() for one in side.people}
-        for player, account, name in seen | {(p, a, "") for a, p in merged.items()}:
+        drivers = (driver for game in games for side in SIDES for driver in game.sides[side].people)
+        seen = {(driver.player, driver.account, driver.name) for driver in drivers}
+        seen |= {(player, account, "") for account, player in merged.items()}
+        for player, account, name in seen:
             number = account.partition(":")[2]
             for key in (account, player, number, player.partition(":")[2]):
                 by_id[key].add(player)
@@ -55,15 +57,17 @@ class Rosters:
                     self._places[player].append((team, entry))
         known_by_id = set(self._places)
         for team, entry in entries:
-            named = set[str]().union(*(by_name[fold(name)] for name in entry.names))
-            for player in () if entry.account else named - known_by_id:
-                self._places[player].append((team, entry))
+            if not entry.account:
+                named = {player for name in entry.names for player in by_name[fold(name)]}
+                for player in named - known_by_id:
+                    self._places[player].append((team, entry))
 
     def teams_of(self, player: str, week: str | None) -> set[str]:
+        """Return the teams that this player is registered for in this week."""
         return {team for team, entry in self._places.get(player, ()) if entry.covers(week)}
 
     def pairing(self, game: StoredGame) -> Pairing:
-        """The team with most of its players on a side. Where that is level, the lobby's name."""
+        """Give each side to the team with most players on it. The lobby's name breaks a tie."""
         candidates = {side: self._candidates(game.sides[side], game.week) for side in SIDES}
         pairing: Pairing = {}
         for side, other in zip(SIDES, SIDES[::-1], strict=True):
@@ -78,19 +82,22 @@ class Rosters:
         return pairing
 
     def _candidates(self, side: LineUp, week: str | None) -> set[str]:
-        counts = Counter(team for one in side.people for team in self.teams_of(one.player, week))
+        counts = Counter(
+            team for driver in side.people for team in self.teams_of(driver.player, week)
+        )
         most = max(counts.values(), default=0)
         return {team for team, count in counts.items() if count == most}
 
     def unregistered(self, game: StoredGame, side: Side, team: str) -> Iterator[tuple[Driver, str]]:
-        """Those not registered for the team, and why. Call in playing order.
+        """Yield each player on this side who is not registered for the team, with the reason.
 
-        A place held by name belongs to the first account that played in it.
+        Call this in playing order, because a place that a roster gives by name belongs to the
+        first account that played in it.
         """
-        if not any(one.roster for one in self.league.teams if one.name == team):
+        if not any(listed.roster for listed in self.league.teams if listed.name == team):
             return
         for driver in game.sides[side].people:
-            places = [(t, entry) for t, entry in self._places.get(driver.player, ()) if t == team]
+            places = [place for place in self._places.get(driver.player, ()) if place[0] == team]
             current = [place for place in places if place[1].covers(game.week)]
             if any(
                 place[1].account or self._owners.setdefault(place, driver.player) == driver.player
@@ -108,84 +115,91 @@ class Rosters:
 
 
 def _as_rounded(number: str, name: str) -> str:
-    """Neighbours share the digits that are left, so the name must fit too."""
+    """Return an id as a spreadsheet rounds it, with the name, since rounded ids can coincide."""
     return f"{number[:_SPREADSHEET_DIGITS].ljust(len(number), '0')} {fold(name)}"
 
 
 @dataclass(eq=False)
-class _Club:
+class _InferredTeam:
+    """A team that is known only from its games."""
+
     first_players: tuple[str, ...]
     names: Counter[str] = field(default_factory=Counter)
-    last_game: tuple[int, "_Club | None"] = (0, None)  # when, and against whom
+    last_game: tuple[int, "_InferredTeam | None"] = (0, None)  # when, and against whom
 
 
 def infer_teams(league: League, games: Sequence[StoredGame]) -> list[Pairing]:
-    """Without rosters: a side is the team that most of its players last played for."""
+    """Give each side to the team that most of its players last played for. No roster is needed."""
     inference = _Inference(league)
-    clubs = [inference.place(game) for game in games]
-    names: dict[_Club, str] = {}
+    teams = [inference.pairing(game) for game in games]
+    names: dict[_InferredTeam, str] = {}
     used: Counter[str] = Counter()
-    for club in dict.fromkeys(club for pair in clubs for club in pair.values() if club):
-        name = club.names.most_common(1)[0][0] if club.names else " + ".join(club.first_players)
+    for team in dict.fromkeys(team for pair in teams for team in pair.values() if team):
+        name = team.names.most_common(1)[0][0] if team.names else " + ".join(team.first_players)
         used[fold(name)] += 1
-        names[club] = name if used[fold(name)] == 1 else f"{name} ({used[fold(name)]})"
-    return [{side: names[club] if club else None for side, club in pair.items()} for pair in clubs]
+        names[team] = name if used[fold(name)] == 1 else f"{name} ({used[fold(name)]})"
+    return [{side: names[team] if team else None for side, team in pair.items()} for pair in teams]
 
 
 class _Inference:
+    """Follows players from game to game, in playing order, to tell which team is which."""
+
     def __init__(self, league: League) -> None:
         self.league = league
-        self.club_of: dict[str, _Club] = {}
-        self.called: dict[str, _Club] = {}
+        self.team_of: dict[str, _InferredTeam] = {}
+        self.called: dict[str, _InferredTeam] = {}
 
-    def place(self, game: StoredGame) -> dict[Side, _Club | None]:
-        counts = {
-            side: Counter(self.club_of[p.player] for p in up.people if p.player in self.club_of)
-            for side, up in game.sides.items()
-        }
-        found: dict[Side, _Club | None] = dict.fromkeys(SIDES)
-        # The surer side chooses first, and then tells who its opponent is likely to be.
+    def pairing(self, game: StoredGame) -> dict[Side, _InferredTeam | None]:
+        counts = {side: self._last_teams(line_up) for side, line_up in game.sides.items()}
+        found: dict[Side, _InferredTeam | None] = dict.fromkeys(SIDES)
+        # The side with more players from one team goes first, and that team is then ruled out.
         first, second = sorted(SIDES, key=lambda side: -max(counts[side].values(), default=0))
         for side, other in ((first, second), (second, first)):
             if game.sides[side].people:
                 counts[side].pop(found[other], None)  # type: ignore[arg-type]
-                found[side] = self._club(game, side, counts[side], found[other], counts[other])
+                found[side] = self._team(game, side, counts[side], found[other], counts[other])
         for side, other in ((first, second), (second, first)):
-            if club := found[side]:
-                club.last_game = game.at, found[other]
-                self._remember(club, game.sides[side])
+            if team := found[side]:
+                team.last_game = game.at, found[other]
+                self._remember(team, game.sides[side])
         return found
 
-    def _club(
+    def _last_teams(self, line_up: LineUp) -> Counter[_InferredTeam]:
+        players = (driver.player for driver in line_up.people)
+        return Counter(self.team_of[player] for player in players if player in self.team_of)
+
+    def _team(
         self,
         game: StoredGame,
         side: Side,
-        counts: Counter[_Club],
-        taken: _Club | None,
-        opponents: Counter[_Club],
-    ) -> _Club:
+        counts: Counter[_InferredTeam],
+        taken: _InferredTeam | None,
+        opponents: Counter[_InferredTeam],
+    ) -> _InferredTeam:
         line_up = game.sides[side]
         name = self._name(line_up)
         named = self.called.get(fold(name or ""))
         size = min(len(line_up.people), game.team_size or len(line_up.people))
         if named and counts[named]:
             return named
-        for club, count in counts.most_common():
-            when, against = club.last_game
+        for team, count in counts.most_common():
+            when, against = team.last_game
             same_series = game.at - when <= 60 * self.league.series_gap_min
             if count > size / 2 or (same_series and against in (taken, *opponents)):
-                return club
+                return team
         if named and named is not taken and not opponents[named]:
             return named
-        return _Club(tuple(sorted((one.name for one in line_up.people[:size]), key=fold)))
+        return _InferredTeam(
+            tuple(sorted((driver.name for driver in line_up.people[:size]), key=fold))
+        )
 
     def _name(self, line_up: LineUp) -> str | None:
         name = (line_up.name or "").strip()
         listed = self.league.team_called(name)
         return listed or (None if _PLACEHOLDER.fullmatch(fold(name)) else name or None)
 
-    def _remember(self, club: _Club, line_up: LineUp) -> None:
+    def _remember(self, team: _InferredTeam, line_up: LineUp) -> None:
         name = self._name(line_up)
-        if name and self.called.setdefault(fold(name), club) is club:
-            club.names[name] += 1
-        self.club_of |= {one.player: club for one in line_up.people}
+        if name and self.called.setdefault(fold(name), team) is team:
+            team.names[name] += 1
+        self.team_of |= {driver.player: team for driver in line_up.people}

@@ -10,11 +10,8 @@ from typing import Any
 
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError
-from backpost.library import Library, MatchFilter, league_standings
+from backpost.library import League, LeagueGame, Library, MatchFilter, Standings, league_standings
 from backpost.library.labels import short_id
-from backpost.library.league.rules import League
-from backpost.library.league.series import LeagueGame
-from backpost.library.league.standings import Standings
 from backpost.library.results import EVERY_MATCH
 from backpost.report.results import ANALYSIS_VERSION
 from backpost.version import VERSION
@@ -23,13 +20,16 @@ from backpost.web.pages.rendering import render_standalone
 from backpost.web.pages.stored import report_and_match
 from backpost.workers.pool import job_count, run_batch
 
-# Each page ends with this. It tells our files from the admin's own, and a current one from a stale.
+# Each page ends with this mark and a stamp. The mark tells our files from the admin's own, and the
+# stamp changes with whatever a match's page is made from, so that a current page is not made again.
 _MARK = "<!-- written by backpost "
 _TAIL_BYTES = 128
 
 
 @dataclass(frozen=True)
 class _MatchPage:
+    """What a worker process needs in order to write one match's page."""
+
     library: Path
     match_id: str
     sha256: str
@@ -87,14 +87,14 @@ def write_site(
             **context,
         )
         _write(folder / name, page, "-")
-    _remove_others(folder, wanted)
+    _remove_outdated(folder, wanted)
     if failures:
         heading = f"{folder}: is written, but these matches have no page of their own:"
         raise BackpostError("\n".join([heading, *failures.values()]))
 
 
 def _team_file(team: str) -> str:
-    """A team's name could be anything, so none of it goes into a file's."""
+    """Name a team's page by a hash, since a team's name may not be safe as a file's name."""
     return f"team-{short_id('', team)}.html"
 
 
@@ -130,7 +130,7 @@ def _write(path: Path, page: bytes, stamp: str) -> None:
 
 
 def _stamp_of(path: Path) -> str | None:
-    """None unless we wrote the file."""
+    """Return a page's stamp, or None if backpost did not write the file."""
     try:
         with path.open("rb") as file:
             file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
@@ -140,8 +140,8 @@ def _stamp_of(path: Path) -> str | None:
     return rest.partition(" ")[0] if mark else None
 
 
-def _remove_others(folder: Path, wanted: set[Path]) -> None:
-    """The pages of matches and teams that have since left the league."""
+def _remove_outdated(folder: Path, wanted: set[Path]) -> None:
+    """Delete the pages that we wrote for matches and teams which have since left the league."""
     for path in (*folder.glob("team-*.html"), *folder.glob("matches/*.html")):
         if path not in wanted and _stamp_of(path) is not None:
             try:

@@ -12,6 +12,7 @@ DEFAULT_UPLOAD_MB = 1024  # a league's week of 500 replays zips to about 700 MB
 
 
 def is_loopback(host: str) -> bool:
+    """Return whether this name or address can be reached only from this machine."""
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -20,7 +21,7 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Access:
-    """Without a token, only this machine is served. With one, only those who show it."""
+    """Who is served: this machine alone if there is no token, or else whoever sends the token."""
 
     host: str = "127.0.0.1"
     token: str | None = field(default=None, repr=False)
@@ -44,15 +45,15 @@ class Access:
 
     @property
     def cookie(self) -> str:
-        """What a browser keeps in place of the token."""
+        """The value that a browser keeps after logging in, so that it never stores the token."""
         return hmac.new((self.token or "").encode(), b"browser", hashlib.sha256).hexdigest()
 
-    def accepts_token(self, shown: str) -> bool:
-        return self.token is not None and _same(shown.strip(), self.token)
+    def accepts_token(self, sent: str) -> bool:
+        return self.token is not None and _equal_in_constant_time(sent.strip(), self.token)
 
-    def accepts_cookie(self, shown: str) -> bool:
-        return self.token is not None and _same(shown, self.cookie)
+    def accepts_cookie(self, sent: str) -> bool:
+        return self.token is not None and _equal_in_constant_time(sent, self.cookie)
 
 
-def _same(shown: str, secret: str) -> bool:
-    return hmac.compare_digest(shown.encode(errors="replace"), secret.encode())
+def _equal_in_constant_time(sent: str, secret: str) -> bool:
+    return hmac.compare_digest(sent.encode(errors="replace"), secret.encode())

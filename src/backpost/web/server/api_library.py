@@ -8,8 +8,7 @@ from fastapi.responses import JSONResponse
 
 from backpost.fairplay.bots.pooling import PooledBot
 from backpost.jsonable import to_plain
-from backpost.library import MatchFilter, MatchPage, league_standings, player_page
-from backpost.library.league.standings import Standings
+from backpost.library import MatchFilter, MatchPage, Standings, league_standings, player_page
 from backpost.library.players.accounts import PlayerList, list_players
 from backpost.library.players.career import PlayerPage
 from backpost.ratings.names import split_line_up
@@ -22,7 +21,7 @@ from backpost.web.server.state import Shared, Where
 routes = APIRouter(tags=["library"])
 
 LadderName = Annotated[
-    str | None, Query(description='Such as "3v3 Soccar". By default the longest')
+    str | None, Query(description='Such as "3v3 Soccar". By default, the one with most series')
 ]
 LineUp = Annotated[
     list[str],
@@ -30,6 +29,7 @@ LineUp = Annotated[
 ]
 
 
+# These classes only describe the answers in the OpenAPI document, and are never instantiated.
 @dataclass(frozen=True)
 class Table(Standings):
     schema: int
@@ -65,27 +65,27 @@ class Forecast(Prediction, _AboutRatings):
 
 @routes.get("/matches", response_model=MatchPage)
 def matches(state: Shared, where: Where, window: Window) -> Any:
-    """Matches, the latest first."""
+    """List matches, the latest first."""
     found = state.library.matches(where, limit=window.limit, offset=window.offset)
     return JSONResponse(found.to_dict())
 
 
 @routes.get("/matches/{match}", response_model=Report)
 def match(state: Shared, match: str) -> Any:
-    """A match's stored report, by its id, its GUID or its file's hash."""
+    """Get a match's stored report, by its id, its GUID or its file's hash."""
     return JSONResponse(state.library.report(match))
 
 
 @routes.get("/players", response_model=PlayerList)
 def players(state: Shared, window: Window, search: str | None = None) -> Any:
-    """Players, those with most games first."""
+    """List players, those with most games first."""
     found = list_players(state.library, search, limit=window.limit, offset=window.offset)
     return JSONResponse(found.to_dict())
 
 
 @routes.get("/players/{who:path}", response_model=Career)
 def player(state: Shared, who: str, where: Where, window: Window) -> Any:
-    """A player by id, name or alias: averages, trend, ratings, bot evidence and a page of games."""
+    """Get a player's averages, trend, ratings, bot evidence and games, by id, name or alias."""
     found = player_page(state.library, who, where, limit=window.limit, offset=window.offset)
     return JSONResponse({"schema": SCHEMA, **found.to_dict()})
 
@@ -97,7 +97,7 @@ def standings(
     week: str | None = None,
     leaders: Annotated[int, Query(ge=0, le=500, description="For each stat")] = 3,
 ) -> Any:
-    """The table, series and stat leaders, under the remembered league file if there is one."""
+    """Get the table, series and stat leaders, under the remembered league file if there is one."""
     where = MatchFilter(league=league or None, week=week or None)
     found = league_standings(state.library, where=where, leaders=leaders)
     return JSONResponse({"schema": SCHEMA, **found.to_dict()})
@@ -111,7 +111,7 @@ def ratings(
     model: Model = "filter",
     min_series: Annotated[int, Query(ge=1)] = 1,
 ) -> Any:
-    """The leaderboard, best first."""
+    """List rated players, the best first."""
     rated = state.ratings.rated(ladder, model)
     ranks = rated.leaderboard(min_series=min_series)
     shown = {"players": to_plain(ranks[window.rows])}
@@ -127,7 +127,7 @@ def predict(
     ladder: LadderName = None,
     model: Model = "filter",
 ) -> Any:
-    """The chances of any two line-ups, real or imagined."""
+    """Predict a series between any two line-ups, whether or not they have played together."""
     sides = split_line_up(blue), split_line_up(orange)
     rated = state.ratings.rated(ladder, model, max(map(len, sides)))
     prediction = rated.predict(*sides, best_of=best_of)

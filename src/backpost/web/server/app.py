@@ -20,13 +20,14 @@ from backpost.web.server.guard import Guard
 from backpost.web.server.problems import Problem, problem_response, status_of
 from backpost.web.server.state import State
 
-_PLAINER = {
+_PLAIN_MESSAGES = {
     "Not Found": "There is nothing at this address.",
     "Method Not Allowed": "This address does not take that method.",
 }
 
 
 def create_app(library: Library, access: Access | None = None) -> ASGIApp:
+    """Build the web app for a library. By default it serves only this machine."""
     state = State(library, access or Access())
 
     @asynccontextmanager
@@ -55,22 +56,22 @@ def create_app(library: Library, access: Access | None = None) -> ASGIApp:
         )
     for routes in (pages_matches.routes, pages_players.routes, pages_league.routes):
         app.include_router(routes, include_in_schema=False)
-    # Windows takes these from the registry, where other programs often leave text/plain.
+    # Windows takes these types from the registry, where other programs often leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     for kind in (BackpostError, HTTPException, RequestValidationError, Exception):
-        app.add_exception_handler(kind, _explain)
-    # Outside the application, so that its last-resort error page gets the headers too.
+        app.add_exception_handler(kind, _error_response)
+    # The guard wraps the whole app, so that even the last-resort error page gets its headers.
     return Guard(app, state.access)
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     path = request.scope["path"]
     if isinstance(error, BackpostError):
         return problem_response(path, status_of(error), str(error))
     if isinstance(error, HTTPException):
-        message = _PLAINER.get(error.detail, error.detail)
+        message = _PLAIN_MESSAGES.get(error.detail, error.detail)
         return problem_response(path, error.status_code, message, error.headers)
     if isinstance(error, RequestValidationError):
         faults = [

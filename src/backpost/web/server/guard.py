@@ -1,4 +1,4 @@
-"""What every request passes before it reaches a route, and the headers that every answer gets."""
+"""The checks that every request must pass, and the headers that every answer gets."""
 
 import re
 
@@ -16,7 +16,7 @@ COOKIE = "backpost"
 MOST_OPEN_UPLOADS = 48
 _MB = 2**20
 _FORM_BYTES = 64 * 1024
-_WRAPPING_BYTES = 2 * _MB  # a sidecar, and the form around both files
+_SIDECAR_AND_FORM_BYTES = 2 * _MB  # what may come with a replay in one request
 _IMPORT_PATH = "/api/v1/import"
 _REPLAY_PATHS = ("/api/v1/analyze", "/api/v1/audit", "/api/v1/verify", "/verify")
 _HOST = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?")
@@ -33,6 +33,8 @@ _HEADERS = {
 
 
 class Guard:
+    """ASGI middleware that checks a request's host, origin, token and size."""
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app = app
         self.access = access
@@ -52,7 +54,7 @@ class Guard:
         request, most_bytes = HTTPConnection(scope), self._most_bytes(scope["path"])
         is_upload = most_bytes > _FORM_BYTES and scope["method"] == "POST"
         try:
-            self._check_sender(request)
+            self._check_host(request)
             _check_origin(request)
             self._check_token(request)
             declared = request.headers.get("content-length", "")
@@ -64,7 +66,7 @@ class Guard:
             return await response(scope, receive, send_with_headers)
         self.open_uploads += is_upload
         try:
-            return await self.app(scope, _counting(receive, most_bytes), send_with_headers)
+            return await self.app(scope, _size_limited(receive, most_bytes), send_with_headers)
         finally:
             self.open_uploads -= is_upload
 
@@ -73,13 +75,14 @@ class Guard:
         if path == _IMPORT_PATH:
             return allowed
         if path in _REPLAY_PATHS:
-            return min(allowed, MAX_REPLAY_BYTES + _WRAPPING_BYTES)
+            return min(allowed, MAX_REPLAY_BYTES + _SIDECAR_AND_FORM_BYTES)
         return _FORM_BYTES
 
-    def _check_sender(self, request: HTTPConnection) -> None:
-        """Another site can point its own name at 127.0.0.1, so the name that was asked for counts.
+    def _check_host(self, request: HTTPConnection) -> None:
+        """Without a token, refuse a request unless its client and its Host are both this machine.
 
-        With a token any name will do: a browser would not send the cookie to that site's name.
+        The Host matters because another site can point its own name at 127.0.0.1. With a token
+        any name will do, since a browser would not send our cookie to that site's name.
         """
         host = _HOST.fullmatch(request.headers.get("host", ""))
         if not host:
@@ -96,15 +99,15 @@ class Guard:
         path = request.scope["path"]
         if self.access.token is None or path == "/login" or path.startswith("/static/"):
             return
-        scheme, _, shown = request.headers.get("authorization", "").partition(" ")
-        by_header = scheme.lower() == "bearer" and self.access.accepts_token(shown)
+        scheme, _, sent = request.headers.get("authorization", "").partition(" ")
+        by_header = scheme.lower() == "bearer" and self.access.accepts_token(sent)
         if not (by_header or self.access.accepts_cookie(request.cookies.get(COOKIE, ""))):
             how = ", as `Authorization: Bearer TOKEN`" if path.startswith("/api/") else ""
             raise HTTPException(401, f"This server needs its token{how}.")
 
 
 def _check_origin(request: HTTPConnection) -> None:
-    """Another site's page may link to us, and do nothing else."""
+    """Refuse a request from another site's page, unless the user is following a link."""
     headers = request.headers
     origin, host = headers.get("origin"), headers["host"]
     foreign = origin is not None and origin.lower() not in (
@@ -121,8 +124,8 @@ def _check_size(size: int, most_bytes: int) -> None:
         raise HTTPException(413, f"The request is over the limit of {limit}. Send less at once.")
 
 
-def _counting(receive: Receive, most_bytes: int) -> Receive:
-    """A body that declares no length is held to the same limit as it arrives."""
+def _size_limited(receive: Receive, most_bytes: int) -> Receive:
+    """Wrap `receive` so that a body which declares no length is held to the limit as it arrives."""
     received = 0
 
     async def counted() -> Message:

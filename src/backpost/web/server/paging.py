@@ -1,5 +1,6 @@
-"""Long lists, a page at a time."""
+"""The query parameters that choose one part of a long list."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,26 +8,31 @@ from fastapi import Depends, Query, Request
 
 ROWS_PER_PAGE = 50
 _MOST_ROWS = 500
-_FARTHEST = 10**9
+_LARGEST_POSITION = 10**9
 
 
 @dataclass
 class _Window:
+    """The `limit` and `offset` that the API's lists take."""
+
     limit: Annotated[int, Query(ge=1, le=_MOST_ROWS)] = ROWS_PER_PAGE
-    offset: Annotated[int, Query(ge=0, le=_FARTHEST)] = 0
+    offset: Annotated[int, Query(ge=0, le=_LARGEST_POSITION)] = 0
 
     @property
     def rows(self) -> slice:
         return slice(self.offset, self.offset + self.limit)
 
     def about(self, total: int) -> dict[str, int]:
+        """Return the paging fields of an answer whose whole list has `total` rows."""
         return {"total": total, "offset": self.offset, "limit": self.limit}
 
 
 @dataclass
 class _Pager:
+    """The `page` number that the app's lists take."""
+
     request: Request
-    page: Annotated[int, Query(ge=1, le=_FARTHEST)] = 1
+    page: Annotated[int, Query(ge=1, le=_LARGEST_POSITION)] = 1
 
     @property
     def offset(self) -> int:
@@ -37,10 +43,12 @@ class _Pager:
         return slice(self.offset, self.offset + ROWS_PER_PAGE)
 
     def links(self, total: int) -> dict[str, object]:
+        """Return what the templates' `pager` macro needs for a list of `total` rows."""
+
         def link(page: int) -> str:
             return f"?{self.request.url.include_query_params(page=page).query}"
 
-        pages = max(-(-total // ROWS_PER_PAGE), 1)
+        pages = max(math.ceil(total / ROWS_PER_PAGE), 1)
         return {
             "page": self.page,
             "pages": pages,
@@ -49,5 +57,5 @@ class _Pager:
         }
 
 
-Window = Annotated[_Window, Depends()]  # of the API
-Pager = Annotated[_Pager, Depends()]  # of a page
+Window = Annotated[_Window, Depends()]
+Pager = Annotated[_Pager, Depends()]

@@ -1,4 +1,4 @@
-"""One shape for everything that goes wrong: JSON under /api, and a page elsewhere."""
+"""The answer to a failed request, which is JSON under /api and a page elsewhere."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _CODES = {
     503: "unavailable",
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
-# The first that fits. Anything else of ours is about the request's own file or values.
+# The first class that fits gives the status. Any other error is about what was sent, and is 422.
 _STATUSES = ((NotFoundError, 404), (AmbiguousError, 409), (LeagueError, 409), (LibraryError, 503))
 
 
@@ -38,6 +38,7 @@ class Problem:
 
 
 def status_of(error: BackpostError) -> int:
+    """Return the HTTP status for one of backpost's own errors."""
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 422)
 
 

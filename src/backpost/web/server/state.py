@@ -16,9 +16,12 @@ from backpost.workers.pool import WorkerPool, usable_cores
 # The portable decoder takes about 350 MB a replay.
 _MOST_READERS = 4
 _LONGEST_FILE_NAME = 255
+_SEARCH_HELP = "Words in player, team, map or file names"
 
 
 class State:
+    """The library, caches and workers that last as long as the server."""
+
     def __init__(self, library: Library, access: Access) -> None:
         self.library = library
         self.access = access
@@ -42,9 +45,7 @@ async def _state(request: Request) -> State:
 
 @dataclass
 class _MatchQuery:
-    search: Annotated[str | None, Query(description="Words in player, team, map or file names")] = (
-        None
-    )
+    search: Annotated[str | None, Query(description=_SEARCH_HELP)] = None
     league: str | None = None
     week: str | None = None
     tag: str | None = None
@@ -60,9 +61,10 @@ async def _match_filter(query: Annotated[_MatchQuery, Depends()]) -> MatchFilter
 
 
 def name_of(upload: UploadFile) -> str:
-    """A label for messages and lists. It never becomes a path."""
+    """Return an upload's name for messages and lists. It is never used as a path."""
     return base_name(upload.filename or "")[-_LONGEST_FILE_NAME:] or "upload"
 
 
+# A route receives the state, or the filter in its query, by annotating a parameter with these.
 Shared = Annotated[State, Depends(_state)]
 Where = Annotated[MatchFilter, Depends(_match_filter)]
