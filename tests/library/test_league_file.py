@@ -64,3 +64,10 @@ def test_other_spellings_of_keys_and_values(read):
     )
     assert (league.best_of, league.tiebreaks, league.points.win) == (3, ("goals_for",), 2)
     assert (league.forfeits[0].week, league.forfeits[0].day) == ("2", date(2026, 3, 31))
+
+
+def test_rosters_in_a_named_encoding(run, tmp_path):
+    (tmp_path / "rosters.csv").write_bytes("team,player\nДятлы,Юля\n".encode("cp1251"))
+    command = ("standings", "--rosters", tmp_path / "rosters.csv", "--encoding", "cp1251")
+    assert "Дятлы" in run(*command).stdout
+    assert "is not remembered" in run(*command, "--remember").stderr

@@ -9,6 +9,7 @@ import click
 
 from backpost.cli.options.common import Command
 from backpost.cli.options.library import is_league_file, with_filter_except, with_library
+from backpost.cli.options.table_files import encoding_option
 from backpost.cli.views.terminal import say
 from backpost.library import Library, MatchFilter, load_league
 from backpost.library.league.remembered import forget_leagues, remember_league, remembered_file
@@ -30,7 +31,8 @@ def with_league(command: Command) -> Command:
         metavar="FILE",
         help="Teams and players, from a spreadsheet.",
     )
-    @click.option("--remember", is_flag=True, help="Use that file from now on, unasked.")
+    @encoding_option
+    @click.option("--remember", is_flag=True, help="Use that file in later commands too.")
     @click.option("--forget", is_flag=True, help="Stop using remembered files.")
     @with_filter_except("league", "player", "search")
     @functools.wraps(command)
@@ -39,10 +41,13 @@ def with_league(command: Command) -> Command:
         where: MatchFilter,
         typed: str | None,
         rosters: Path | None,
+        encoding: str | None,
         remember: bool,
         forget: bool,
         **options: Any,
     ) -> Any:
+        if remember and encoding:
+            raise click.UsageError("--encoding is not remembered. Save the sheet as .xlsx instead.")
         if forget:
             forget_leagues(library)
         file = Path(typed) if typed and is_league_file(typed) else None
@@ -58,7 +63,7 @@ def with_league(command: Command) -> Command:
             file = remembered_file(library, name, other_rosters=rosters is not None)
             if file:
                 say(f"Using {file}", err=True)
-        league = load_league(file, rosters=rosters) if file or rosters else None
+        league = load_league(file, rosters=rosters, encoding=encoding) if file or rosters else None
         return command(library=library, where=replace(where, league=name), league=league, **options)
 
     return with_rules

@@ -95,7 +95,7 @@ Score = Annotated[
 _REPEATED = BeforeValidator(_refuse_one_bracket)
 
 
-class _Table(BaseModel, strict=True, frozen=True):
+class _Table(BaseModel, strict=True):
     @model_validator(mode="before")
     @classmethod
     def _match_keys(cls, values: Any) -> Any:

@@ -10,12 +10,15 @@ from backpost.library.league.toml_file import TomlFile
 from backpost.text import fold
 
 
-def load_league(path: PathLike | None = None, *, rosters: PathLike | None = None) -> League:
+def load_league(
+    path: PathLike | None = None, *, rosters: PathLike | None = None, encoding: str | None = None
+) -> League:
     r"""Read a league's rules, teams and rulings. docs/leagues.md describes the files.
 
     Args:
         path: A TOML league file, or a spreadsheet of rosters. Without it, the default rules apply.
         rosters: A further spreadsheet, whose players join those that `path` names.
+        encoding: The encoding of CSV rosters, such as `cp1251`, if it is not a usual one.
 
     Raises:
         LeagueError: A file has a mistake. The message names the file and the line.
@@ -29,15 +32,14 @@ def load_league(path: PathLike | None = None, *, rosters: PathLike | None = None
         ('Spring League', 3)
     """
     if path is None or is_sheet(path):
-        return _with_rosters(_with_rosters(League(), path), rosters)
+        return _with_rosters(League(), [path, rosters], encoding)
     # pydantic takes a tenth of a second to import, and most commands read no league file.
     from backpost.library.league.file_format import league_in
 
     file = TomlFile(Path(path))
     league, own_rosters = league_in(file)
-    if own_rosters:
-        league = _with_rosters(league, file.path.parent / own_rosters)
-    league = _with_rosters(league, rosters)
+    own_path = file.path.parent / own_rosters if own_rosters else None
+    league = _with_rosters(league, [own_path, rosters], encoding)
     _check_team_names(league, file)
     return league
 
@@ -47,22 +49,22 @@ def is_sheet(path: PathLike) -> bool:
     return Path(path).suffix.lower() in SHEET_SUFFIXES
 
 
-def _with_rosters(league: League, path: PathLike | None) -> League:
-    if path is None:
-        return league
-    listed, warnings = read_rosters(Path(path))
-    teams = {team.name: team for team in league.teams}
-    for team in listed:
-        known = teams.get(league.team_called(team.name) or "")
-        merged = replace(known, roster=known.roster + team.roster) if known else team
-        teams[merged.name] = merged
-    return replace(
-        league,
-        source=league.source or str(path),
-        files=(*league.files, str(path)),
-        teams=tuple(teams.values()),
-        warnings=(*league.warnings, *warnings),
-    )
+def _with_rosters(league: League, paths: list[PathLike | None], encoding: str | None) -> League:
+    for path in filter(None, paths):
+        listed, warnings = read_rosters(Path(path), encoding=encoding)
+        teams = {team.name: team for team in league.teams}
+        for team in listed:
+            known = teams.get(league.team_called(team.name) or "")
+            merged = replace(known, roster=known.roster + team.roster) if known else team
+            teams[merged.name] = merged
+        league = replace(
+            league,
+            source=league.source or str(path),
+            files=(*league.files, str(path)),
+            teams=tuple(teams.values()),
+            warnings=(*league.warnings, *warnings),
+        )
+    return league
 
 
 def _check_team_names(league: League, file: TomlFile) -> None:

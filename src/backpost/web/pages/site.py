@@ -13,8 +13,7 @@ from backpost.errors import BackpostError
 from backpost.library import League, LeagueGame, Library, MatchFilter, Standings, league_standings
 from backpost.library.labels import short_id
 from backpost.library.results import EVERY_MATCH
-from backpost.report.results import ANALYSIS_VERSION
-from backpost.version import VERSION
+from backpost.version import ANALYSIS_VERSION, VERSION
 from backpost.web.pages.match_page import report_page
 from backpost.web.pages.rendering import render_standalone
 from backpost.web.pages.stored import report_and_match
