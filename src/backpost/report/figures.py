@@ -173,7 +173,7 @@ def _figure(
     key: str, name: str, column: str, declared: Declaration, is_integer: bool, time_key: str
 ) -> Figure:
     average_digits = declared.average_digits
-    defaults = {
+    defaults: dict[str, Any] = {
         "short": declared.short or declared.label,
         "weight": declared.weight or time_key,
         "average_digits": declared.digits + 1 if average_digits is None else average_digits,

@@ -9,14 +9,14 @@ from backpost.match.teams import TEAMS
 from backpost.report.figures import player_figures, team_figures
 
 
-def drivers(report: Plain) -> list[Plain]:
+def _drivers(report: Plain) -> list[Plain]:
     """Return those who played. Where no car could be followed, that is everyone on a team."""
     return [player for player in report["players"] if player["played_s"]] or report["players"]
 
 
 def match_rows(report: Plain) -> list[Plain]:
     rosters = {
-        team: ", ".join(p["name"] for p in drivers(report) if p["team"] == team) or None
+        team: ", ".join(p["name"] for p in _drivers(report) if p["team"] == team) or None
         for team in TEAMS
     }
     figures = {
