@@ -46,7 +46,8 @@ def python():
             yield name
             if inspect.isfunction(thing):
                 yield from parameters(name, thing)
-            elif inspect.isclass(thing) and thing is not backpost.Match:
+            # Of a Match and its parts, only the arrays that the reference lists are promised.
+            elif inspect.isclass(thing) and not thing.__module__.startswith("backpost.match."):
                 if dataclasses.is_dataclass(thing):
                     fields = (field.name for field in dataclasses.fields(thing))
                     yield from (f"{name}.{field}" for field in fields if field[0] != "_")
