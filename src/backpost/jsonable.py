@@ -1,4 +1,4 @@
-"""Frozen results to the plain dicts and lists that JSON holds."""
+"""Turns results into the plain dicts and lists that JSON holds."""
 
 import dataclasses
 import math
@@ -12,7 +12,7 @@ _AS_IS = frozenset({str, int, bool, type(None)})
 
 
 def to_plain(value: Any) -> Any:
-    """`value` with dataclasses as dicts, tuples as lists, and NaN or infinity as None.
+    """Return `value` with dataclasses as dicts, tuples as lists, and NaN or infinity as None.
 
     A field whose metadata has `json=False` is left out.
     """

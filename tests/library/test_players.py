@@ -3,7 +3,6 @@ import pytest
 from backpost.library import AmbiguousError, LibraryError, MatchFilter, library_history, player_page
 from backpost.library.players import accounts as players
 from backpost.library.players import rating
-from backpost.library.players.figures import FIGURES
 from tests.library.making import (
     BEARS,
     FOXES,
@@ -24,14 +23,6 @@ RENAMED = Account("Countess", id="76561198000000001")
 
 def figure(page, name):
     return next(one for one in page.figures if one.name == name)
-
-
-def test_every_figure_is_in_the_report(library):
-    add(library, game())
-    player = library.report("game1")["players"][0]
-    for one in FIGURES:
-        section, key = one.source.split(".")
-        assert key in player[section], one.name
 
 
 def test_a_page_follows_the_account_through_a_rename(library):

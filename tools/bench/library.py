@@ -17,6 +17,7 @@ import backpost
 from backpost.decode.container import BLOCK_PREFIX
 from backpost.decode.crc import replay_crc
 from backpost.library import Library, MatchFilter, Progress, Upload, player_page, review_queue
+from backpost.library.db.appearances import PlayerGames
 from backpost.library.players.accounts import list_players
 from backpost.replay import container_of
 from backpost.workers.pool import usable_cores
@@ -147,6 +148,7 @@ def _page_rows(folder: Path) -> list[Row]:
             "List of players": lambda: list_players(library),
             "Page of a regular player": lambda: player_page(library, "Player 1234"),
             "Page of a player in all": lambda: player_page(library, everywhere),
+            "Every figure of 200 games": lambda: _latest_games(library, everywhere),
         }
         times = best_ms(*pages.values(), lambda: review_queue(library), rounds=3)
     rows = [
@@ -154,6 +156,11 @@ def _page_rows(folder: Path) -> list[Row]:
         for name, ms in zip(pages, times, strict=False)
     ]
     return [*rows, Row(f"Review queue, {_STORED:,} stored", times[-1], "ms")]
+
+
+def _latest_games(library: Library, account: str) -> None:
+    with library.database.reading() as db:
+        PlayerGames(db, [account], MatchFilter()).latest(200)
 
 
 def _multiply(db: sqlite3.Connection, everywhere: str) -> None:
@@ -187,12 +194,14 @@ def _multiply(db: sqlite3.Connection, everywhere: str) -> None:
             **{"match": "n", "at": at, "account": account, "won": "n % 2"},
             **{"name": theirs("name", "'Player '"), "folded": theirs("folded", "'player '")},
         },
+        "figures": {"match": "n", "account": account},
         "evidence": {"match": "n", "account": account},
     }
     db.execute("PRAGMA cache_size = -500000")
     for table, changed in changes.items():
         columns = [row["name"] for row in db.execute(f"PRAGMA table_info({table})")]
-        seats = "JOIN appearances USING (match, account) WHERE match = 1" * (table == "evidence")
+        by_account = table in ("figures", "evidence")
+        seats = "JOIN appearances USING (match, account) WHERE match = 1" if by_account else ""
         db.execute(f"CREATE TEMP TABLE one AS SELECT * FROM {table} {seats}")
         db.execute(
             "WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < :last) "

@@ -1,4 +1,4 @@
-from .db.identities import Player as Player
+from .db.identities import LibraryPlayer as LibraryPlayer
 from .errors import AmbiguousError as AmbiguousError
 from .errors import LeagueError as LeagueError
 from .errors import LibraryError as LibraryError
@@ -30,10 +30,10 @@ from .players.career import TrendPoint as TrendPoint
 from .players.career import player_page as player_page
 from .players.rating import LadderRating as LadderRating
 from .players.rating import library_history as library_history
-from .results import Copy as Copy
 from .results import Facets as Facets
-from .results import Failure as Failure
+from .results import ImportFailure as ImportFailure
 from .results import ImportSummary as ImportSummary
+from .results import MatchCopy as MatchCopy
 from .results import MatchEntry as MatchEntry
 from .results import MatchFilter as MatchFilter
 from .results import MatchPage as MatchPage

@@ -11,18 +11,18 @@ _WEEK = re.compile(r"(?:week|wk|w)?\s*0*([0-9]+)")
 
 
 def label(text: str | None) -> str | None:
-    """A league's name or a tag. Case never tells two apart."""
+    """Return a league's name or a tag as it is stored: without case, and None if it is empty."""
     return fold(text or "") or None
 
 
 def week_label(week: str | int | None) -> str | None:
-    """`3`, `03` and `Week 3` are one week. Other words, such as `playoffs`, stand as they are."""
+    """Return a week as it is stored. `03` and `Week 3` become `3`; a word such as `final` stays."""
     text = label(None if week is None else str(week))
     numbered = _WEEK.fullmatch(text or "")
     return numbered[1] if numbered else text
 
 
 def short_id(prefix: str, *parts: object) -> str:
-    """The leading letter stops a spreadsheet from reading it as a number."""
+    """Return a short hash of the parts. A letter in front stops a spreadsheet altering it."""
     digest = hashlib.sha256(storable("\0".join(map(str, parts))).encode()).digest()
     return prefix + base64.b32encode(digest[:_ID_BYTES]).decode().lower()

@@ -1,4 +1,4 @@
-"""What a library is asked, and what it answers, about matches and files."""
+"""The filter that chooses matches, and the results that describe matches and imported files."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -12,15 +12,23 @@ SIDES: tuple[Side, Side] = ("blue", "orange")
 
 
 class Record:
+    """A result that can be turned into the dicts and lists of JSON."""
+
     def to_dict(self) -> dict[str, Any]:
-        """As the command line's `--json` prints it."""
+        """Return this result as the command line's `--json` prints it."""
         plain: dict[str, Any] = to_plain(self)
         return plain
 
 
 @dataclass(frozen=True)
 class MatchFilter:
-    """Which matches are wanted. Every condition given must hold; case never matters."""
+    """Which matches are wanted. Every condition given must hold, and case never matters.
+
+    Example:
+        >>> with Library() as library:
+        ...     library.count(MatchFilter(league="spring", week="3", team_size=3))
+        0
+    """
 
     league: str | None = None
     week: str | None = None
@@ -29,7 +37,7 @@ class MatchFilter:
     mode: str | None = None
     team_size: int | None = None
     since: date | None = None
-    until: date | None = None  # that day included
+    until: date | None = None  # the last day that is wanted
     search: str | None = None  # words in the names of players, teams, map, playlist or file
     complete: bool | None = None  # False for those of which only the header could be read
 
@@ -39,6 +47,8 @@ EVERY_MATCH = MatchFilter()
 
 @dataclass(frozen=True)
 class Participant(Record):
+    """A player as a list of matches shows them."""
+
     id: str  # the account
     name: str
     is_ai: bool
@@ -46,6 +56,8 @@ class Participant(Record):
 
 @dataclass(frozen=True)
 class SideEntry(Record):
+    """One team in a `MatchEntry`. `name` is None unless a club or a private match named it."""
+
     name: str | None
     score: int | None
     players: tuple[Participant, ...]  # those who drove
@@ -75,7 +87,7 @@ class MatchEntry(Record):
     ended_early: bool | None
     complete: bool
     alarmed: bool  # the audit found signs of editing in the copy that counts
-    disputed: bool  # another copy tells it differently
+    disputed: bool  # another copy contradicts that one
     copies: int
     league: str | None
     week: str | None
@@ -84,6 +96,8 @@ class MatchEntry(Record):
 
 @dataclass(frozen=True)
 class MatchPage(Record):
+    """Some of the matches that fit a filter, the latest first. `total` counts all that fit."""
+
     matches: tuple[MatchEntry, ...]
     total: int
     offset: int
@@ -91,8 +105,8 @@ class MatchPage(Record):
 
 
 @dataclass(frozen=True)
-class Copy(Record):
-    """One of the files that hold a match."""
+class MatchCopy(Record):
+    """One of the files that hold a match. The match's figures come from the one that `counts`."""
 
     sha256: str
     file: str
@@ -102,11 +116,13 @@ class Copy(Record):
     kept: bool  # the library holds its bytes
     score: tuple[int, int] | None  # blue, orange
     alarms: tuple[str, ...]
-    disagreement: str | None  # with the copy that counts
+    disagreement: str | None  # how it contradicts the copy that counts
 
 
 @dataclass(frozen=True)
-class Failure(Record):
+class ImportFailure(Record):
+    """A file that could not be imported, with the league and week that it was meant for."""
+
     file: str
     error: str
     failed_at: str
@@ -116,7 +132,7 @@ class Failure(Record):
 
 @dataclass(frozen=True)
 class Facets(Record):
-    """The values that filters can take."""
+    """The leagues, weeks, tags, modes and team sizes that the library's matches have."""
 
     leagues: tuple[str, ...]
     weeks: tuple[str, ...]
@@ -134,9 +150,15 @@ Status = Literal[
 class Outcome:
     """What became of one file.
 
-    `added`: a new match. `fuller`: a better copy, which now counts. `duplicate`: another copy.
-    `conflict`: a copy that tells the match differently. `known`: this very file was stored before.
-    `refreshed`: analysed again. `removed`: its match was removed earlier. `failed`: unreadable.
+    `status` is one of:
+        added: It is a new match.
+        fuller: It is a better copy of a stored match, and counts in place of the earlier one.
+        duplicate: It is another copy of a stored match.
+        conflict: It is a copy that contradicts the stored one.
+        known: This very file was stored before.
+        refreshed: It was stored before, and has been analysed again.
+        removed: It was left out, because its match was removed earlier.
+        failed: It could not be read, and `message` says why.
     """
 
     file: str
@@ -146,6 +168,7 @@ class Outcome:
     message: str | None = None  # the error, or what the user should know
 
     def to_dict(self) -> dict[str, Any]:
+        """Return this outcome as `import --json` prints it."""
         if self.status == "failed":
             return {"file": self.file, "error": self.message}
         plain: dict[str, Any] = to_plain(self)
@@ -154,6 +177,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Progress:
+    """How far an import has come, with the outcome of the file that was just finished."""
+
     done: int
     total: int | None  # grows when a zip turns out to hold zips; None for a stream of uploads
     outcome: Outcome
@@ -161,29 +186,34 @@ class Progress:
 
 @dataclass(frozen=True)
 class ImportSummary:
+    """What became of each file of an import or a refresh."""
+
     outcomes: tuple[Outcome, ...]
 
     def count(self, *statuses: Status) -> int:
+        """Return how many files ended with one of these statuses."""
         return sum(outcome.status in statuses for outcome in self.outcomes)
 
     @property
     def failures(self) -> tuple[Outcome, ...]:
+        """The outcomes of the files that could not be read."""
         return tuple(outcome for outcome in self.outcomes if outcome.status == "failed")
 
     @property
     def match_ids(self) -> tuple[str, ...]:
-        """Of every file that is now in the library, new or not, each once."""
-        stored = (one for one in self.outcomes if one.status not in ("failed", "removed"))
-        return tuple(dict.fromkeys(one.match_id for one in stored if one.match_id))
+        """The ids of the matches that hold these files, whether new or not, each once."""
+        stored = (file for file in self.outcomes if file.status not in ("failed", "removed"))
+        return tuple(dict.fromkeys(file.match_id for file in stored if file.match_id))
 
     def describe(self) -> str:
-        """As in `12 files: 10 new matches, 1 already in the library, 1 failed.`"""
+        """Return a line such as `12 files: 11 new matches, 1 failed.`"""
         parts = [
             counted(count, *words)
             for status, words in _WORDS.items()
             if (count := self.count(status))
         ]
-        return f"{counted(len(self.outcomes), 'file')}{': ' * bool(parts)}{', '.join(parts)}."
+        files = counted(len(self.outcomes), "file")
+        return f"{files}: {', '.join(parts)}." if parts else f"{files}."
 
 
 _WORDS: dict[Status, tuple[str, str]] = {

@@ -12,7 +12,7 @@ from backpost.library.db import listing
 from backpost.library.db.database import Database, note_change, setting, update
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.kept_replays import KeptReplays
-from backpost.library.db.rows import unpack
+from backpost.library.db.reports import unpack
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.importing.filing import Labels, choose_copy, split_off
 from backpost.library.importing.game_facts import GameFacts
@@ -20,10 +20,10 @@ from backpost.library.importing.run import Importer
 from backpost.library.labels import label, week_label
 from backpost.library.results import (
     EVERY_MATCH,
-    Copy,
     Facets,
-    Failure,
+    ImportFailure,
     ImportSummary,
+    MatchCopy,
     MatchEntry,
     MatchFilter,
     MatchPage,
@@ -129,7 +129,7 @@ class Library:
             league: The league for matches that have none yet.
             week: The week for matches that have none yet.
             tags: Tags to add to every match.
-            keep: Copy loose files into the library, as those from zips and uploads always are.
+            keep: MatchCopy loose files into the library, as those from zips and uploads always are.
             restore: Let matches that were removed in again.
             jobs: The number of worker processes, or None for as many as are worth starting.
             scheduler: The address of a Dask scheduler whose workers should do the analysis.
@@ -310,7 +310,7 @@ class Library:
             copy = db.execute(f"{_COUNTED_COPY} WHERE matches.number = ?", (number,)).fetchone()
         return self.kept_replays.read(copy)
 
-    def copies(self, match: str) -> tuple[Copy, ...]:
+    def copies(self, match: str) -> tuple[MatchCopy, ...]:
         """Return every file that holds this match, in order of receipt. Just one of them counts.
 
         Example:
@@ -327,7 +327,7 @@ class Library:
             )
             return tuple(map(_copy, rows))
 
-    def failures(self) -> tuple[Failure, ...]:
+    def failures(self) -> tuple[ImportFailure, ...]:
         """Return the files that failed to import. Each stays until its place imports well.
 
         Example:
@@ -340,7 +340,7 @@ class Library:
             rows = db.execute(
                 "SELECT name, reason, failed_at, league, week FROM failures ORDER BY name"
             )
-            return tuple(Failure(*row) for row in rows)
+            return tuple(ImportFailure(*row) for row in rows)
 
     def forget_failures(self) -> int:
         """Empty the list of failures, and return how many it held.
@@ -502,9 +502,9 @@ def _report(db: sqlite3.Connection, match: str) -> dict[str, Any]:
     return unpack(row[0])
 
 
-def _copy(row: sqlite3.Row) -> Copy:
+def _copy(row: sqlite3.Row) -> MatchCopy:
     score = GameFacts.from_json(row["story"]).score
-    return Copy(
+    return MatchCopy(
         sha256=row["sha256"],
         file=row["name"],
         received_at=row["received_at"],

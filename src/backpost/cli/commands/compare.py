@@ -2,7 +2,6 @@
 
 import os
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,12 +9,15 @@ from backpost.cli.options.common import json_option
 from backpost.cli.options.library import with_filter, with_library
 from backpost.cli.views.library import warn_of_unused_label
 from backpost.cli.views.terminal import number, print_json, say, say_indented, show, styled, table
+from backpost.library import AmbiguousError, Library, MatchFilter, NotFoundError
+from backpost.library.db.reports import typed_report
+from backpost.library.players.accounts import find_player
+from backpost.library.players.comparing import Comparison, compare_matches, compare_players
+from backpost.report.analyze import analyze
+from backpost.report.results import Report
+from backpost.text import fold
 
-if TYPE_CHECKING:
-    from backpost.library import Library, MatchFilter
-    from backpost.library.players.comparing import Comparison
-
-Found = tuple[str, dict[str, Any]]
+IdAndReport = tuple[str, Report]
 
 
 @click.command()
@@ -24,23 +26,19 @@ Found = tuple[str, dict[str, Any]]
 @with_filter
 @json_option
 @with_library
-def compare(
-    library: "Library", first: str, second: str, where: "MatchFilter", as_json: bool
-) -> None:
+def compare(library: Library, first: str, second: str, where: MatchFilter, as_json: bool) -> None:
     """Two players, or two matches, side by side.
 
     Matches are ids, or replay files, which need not be imported. With --player, that player's
     part in each match is compared. The other filters choose the games that players are compared on.
     """
-    from backpost.library.players import comparing
-
     if matches := _as_matches(library, first, second):
-        (one_id, one), (other_id, other) = matches
-        accounts = _accounts(library, where.player, [one, other]) if where.player else ()
-        result = comparing.compare_matches(one, other, (one_id, other_id), accounts)
+        (first_id, left), (second_id, right) = matches
+        accounts = _accounts(library, where.player, [left, right]) if where.player else ()
+        result = compare_matches(left, right, (first_id, second_id), accounts)
     else:
         warn_of_unused_label(library, where)
-        result = comparing.compare_players(library, first, second, where)
+        result = compare_players(library, first, second, where)
     if as_json:
         print_json({"schema": 1, **result.to_dict()})
     else:
@@ -51,10 +49,8 @@ def _is_file(typed: str) -> bool:
     return typed.lower().endswith(".replay")
 
 
-def _as_matches(library: "Library", *typed: str) -> list[Found] | None:
-    """None if players are meant. A player's name comes before a file that is named after them."""
-    from backpost.library import AmbiguousError, NotFoundError
-    from backpost.library.players.accounts import find_player
+def _as_matches(library: Library, *typed: str) -> list[IdAndReport] | None:
+    """Return the matches, or None if players are meant. A player wins over a file of that name."""
 
     def is_player(text: str) -> bool:
         try:
@@ -75,29 +71,23 @@ def _as_matches(library: "Library", *typed: str) -> list[Found] | None:
     return [_report(library, text) for text in typed]
 
 
-def _report(library: "Library", typed: str) -> Found:
+def _report(library: Library, typed: str) -> IdAndReport:
     if _is_file(typed) and (os.path.lexists(typed) or not library.count()):
-        from backpost.report.analyze import analyze
-
-        return typed, analyze(typed).to_dict()
-    return library.match(typed).id, library.report(typed)
+        return typed, analyze(typed)
+    return library.match(typed).id, typed_report(library.report(typed))
 
 
-def _accounts(library: "Library", who: str, reports: list[dict[str, Any]]) -> tuple[str, ...]:
-    from backpost.library import NotFoundError
-    from backpost.library.players.accounts import find_player
-    from backpost.text import fold
-
-    players = [player for report in reports for player in report["players"]]
-    named = {p["id"] for p in players if fold(who) in (fold(p["name"]), p["id"])}
+def _accounts(library: Library, who: str, reports: list[Report]) -> tuple[str, ...]:
+    players = [player for report in reports for player in report.players]
+    named = {p.id for p in players if fold(who) in (fold(p.name), p.id)}
     accounts = tuple(named) if len(named) == 1 else find_player(library, who).accounts
     for report in reports:
-        if not any(player["id"] in accounts for player in report["players"]):
-            raise NotFoundError(f"{who} did not play in {report['file']}.")
+        if not any(player.id in accounts for player in report.players):
+            raise NotFoundError(f"{who} did not play in {report.file}.")
     return accounts
 
 
-def _show(result: "Comparison") -> None:
+def _show(result: Comparison) -> None:
     if result.kind == "matches":
         for place, title in enumerate(result.titles, start=1):
             say(f"{place}  {title}")

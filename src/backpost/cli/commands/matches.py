@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from rich.table import Table
 
 from backpost.cli.options.common import jobs_option, json_option, scheduler_option
 from backpost.cli.options.library import (
@@ -15,15 +15,23 @@ from backpost.cli.options.library import (
     with_library,
 )
 from backpost.cli.views import library as views
-from backpost.cli.views.terminal import console, number, print_json, say, show, styled, table
+from backpost.cli.views.terminal import (
+    console,
+    number,
+    print_error,
+    print_json,
+    say,
+    show,
+    styled,
+    table,
+)
 from backpost.errors import BackpostError
+from backpost.library import Library, MatchEntry, MatchFilter
+from backpost.library.db.reports import typed_report
+from backpost.library.receipts import save_replay
+from backpost.library.results import EVERY_MATCH, MatchCopy
+from backpost.report.figures import player_figures
 from backpost.text import counted
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from backpost.library import Library, MatchEntry, MatchFilter
-    from backpost.library.results import Copy
 
 _MARKS = {"!": "to review", "h": "header only", "u": "unfinished"}
 _WIDTH_BESIDE_NAMES = 40
@@ -50,8 +58,8 @@ def matches() -> None:
 @json_option
 @with_library
 def list_matches(
-    library: "Library",
-    where: "MatchFilter",
+    library: Library,
+    where: MatchFilter,
     header_only: bool,
     limit: int,
     offset: int,
@@ -73,28 +81,37 @@ def list_matches(
     else:
         used = "".join(map(_marks, page.matches))
         key = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used]
-        more = "; --all shows the rest" * (len(page.matches) < page.total)
+        more = "; --all shows the rest" if len(page.matches) < page.total else ""
         show(_match_table(page.matches))
         say("   ".join([f"{len(page.matches):,} of {page.total:,}{more}.", *key]))
 
 
-def _marks(match: "MatchEntry") -> str:
+def _marks(match: MatchEntry) -> str:
     applies = match.alarmed or match.disputed, not match.complete, match.ended_early
     return "".join(mark for mark, true in zip(_MARKS, applies, strict=True) if true)
 
 
-def _match_table(entries: "tuple[MatchEntry, ...]") -> "Table":
-    weeks = any(match.week for match in entries)
+def _match_table(entries: tuple[MatchEntry, ...]) -> Table:
     widest_kind = max((len(views.kind_text(match)) for match in entries), default=0)
     widest_week = max((len(match.week or "") for match in entries), default=0)
-    beside = _WIDTH_BESIDE_NAMES + widest_kind + weeks * (max(widest_week, 4) + 2)
+    week_width = max(widest_week, len("Week")) + 2 if widest_week else 0
+    beside = _WIDTH_BESIDE_NAMES + widest_kind + week_width
     width = max(8, (console().width - beside) // 2)
-    columns = ["Id", "Date", *["Week"] * weeks, "Kind", "Blue", "Score", "Orange", ""]
+    columns = [
+        "Id",
+        "Date",
+        *(["Week"] if week_width else []),
+        "Kind",
+        "Blue",
+        "Score",
+        "Orange",
+        "",
+    ]
     rows = (
         [
             match.id,
             views.day(match.started_at),
-            *[match.week] * weeks,
+            *([match.week] if week_width else []),
             views.kind_text(match),
             views.side_name(match, "blue", width),
             views.score_text(match),
@@ -111,7 +128,7 @@ def _match_table(entries: "tuple[MatchEntry, ...]") -> "Table":
 @click.option("--report", is_flag=True, help="Print the stored report, as `analyze --json` does.")
 @json_option
 @with_library
-def show_match(library: "Library", named: str, report: bool, as_json: bool) -> None:
+def show_match(library: Library, named: str, report: bool, as_json: bool) -> None:
     """One match, and every file that holds it."""
     match = library.match(named)
     copies, stored = library.copies(match.id), library.report(match.id)
@@ -123,17 +140,18 @@ def show_match(library: "Library", named: str, report: bool, as_json: bool) -> N
     labels = [match.league and f"league {match.league}", match.week and f"week {match.week}"]
     heading = styled(f"{match.id}  {' | '.join(filter(None, [*facts, *labels, *match.tags]))}")
     teams = f"{match.blue.name or 'Blue'} {views.score_text(match)} {match.orange.name or 'Orange'}"
+    figures = [figure for figure in player_figures().values() if figure.subject == "scoreboard"]
     rows = (
-        [p["name"], p["team"], *(number(value) for value in p["scoreboard"].values())]
-        for p in stored["players"]
+        [player.name, player.team, *(number(figure.of(player)) for figure in figures)]
+        for player in typed_report(stored).players
     )
-    columns = ["Player", "Team", "Score", "Goals", "Assists", "Saves", "Shots"]
+    columns = ["Player", "Team", *(figure.label for figure in figures)]
     show(heading, table(teams, columns, rows, left=2))
     for copy in copies:
         _show_copy(copy)
 
 
-def _show_copy(copy: "Copy") -> None:
+def _show_copy(copy: MatchCopy) -> None:
     score = f"{copy.score[0]}-{copy.score[1]}" if copy.score else "no score"
     facts = ["counts" if copy.counts else "", score, "" if copy.complete else "header only"]
     say(f"{copy.sha256[:_HASH_DIGITS]}  {copy.file}")
@@ -144,11 +162,9 @@ def _show_copy(copy: "Copy") -> None:
         say(f"  Alarm: {alarm}")
 
 
-def _chosen(
-    library: "Library", named: tuple[str, ...], where: "MatchFilter", every: bool
+def _chosen_ids(
+    library: Library, named: tuple[str, ...], where: MatchFilter, every: bool
 ) -> list[str]:
-    from backpost.library.results import EVERY_MATCH
-
     if named and (every or where != EVERY_MATCH):
         raise click.UsageError(
             "Name matches or filter them, not both. --set-league and --set-week give new values."
@@ -161,7 +177,7 @@ def _chosen(
     raise BackpostError(views.nothing_found(library))
 
 
-def _matches(count: int) -> str:
+def _match_count(count: int) -> str:
     return counted(count, "match", "matches")
 
 
@@ -175,21 +191,21 @@ def _matches(count: int) -> str:
 @every_option
 @with_library
 def tag(
-    library: "Library",
+    library: Library,
     named: tuple[str, ...],
     set_league: str | None,
     set_week: str | None,
     add: tuple[str, ...],
     remove: tuple[str, ...],
-    where: "MatchFilter",
+    where: MatchFilter,
     every: bool,
 ) -> None:
     """Set the league, week or tags of the matches named or filtered."""
     if set_league is None and set_week is None and not add and not remove:
         raise click.UsageError("Say what to change: --set-league, --set-week, --add or --remove.")
-    ids = _chosen(library, named, where, every)
+    ids = _chosen_ids(library, named, where, every)
     count = library.tag(ids, league=league_tag(set_league), week=set_week, add=add, remove=remove)
-    say(f"Tagged {_matches(count)}.")
+    say(f"Tagged {_match_count(count)}.")
 
 
 @matches.command("remove")
@@ -199,13 +215,13 @@ def tag(
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before removing by a filter.")
 @with_library
 def remove_matches(
-    library: "Library", named: tuple[str, ...], where: "MatchFilter", every: bool, yes: bool
+    library: Library, named: tuple[str, ...], where: MatchFilter, every: bool, yes: bool
 ) -> None:
     """Take matches out of the library. Your own files stay as they are."""
-    ids = _chosen(library, named, where, every)
+    ids = _chosen_ids(library, named, where, every)
     if not named and not yes:
-        click.confirm(f"Remove {_matches(len(ids))}?", abort=True, err=True)
-    say(f"Removed {_matches(library.remove(ids))}. Only `import --restore` brings them back.")
+        click.confirm(f"Remove {_match_count(len(ids))}?", abort=True, err=True)
+    say(f"Removed {_match_count(library.remove(ids))}. Only `import --restore` brings them back.")
 
 
 @matches.command()
@@ -215,7 +231,7 @@ def remove_matches(
 @json_option
 @with_library
 def refresh(
-    library: "Library", where: "MatchFilter", jobs: int | None, scheduler: str | None, as_json: bool
+    library: Library, where: MatchFilter, jobs: int | None, scheduler: str | None, as_json: bool
 ) -> None:
     """Analyse again what is header-only, or from an older backpost."""
     with views.reporting("Refreshing", as_json=as_json) as progress:
@@ -230,7 +246,7 @@ def refresh(
 @click.option("--clear", is_flag=True, help="Forget them all.")
 @json_option
 @with_library
-def failures(library: "Library", clear: bool, as_json: bool) -> None:
+def failures(library: Library, clear: bool, as_json: bool) -> None:
     """List the files that could not be imported, and why."""
     if clear:
         say(f"Failures forgotten: {library.forget_failures():,}.", err=as_json)
@@ -248,7 +264,7 @@ def failures(library: "Library", clear: bool, as_json: bool) -> None:
 @matches.command()
 @click.argument("file")
 @with_library
-def choose(library: "Library", file: str) -> None:
+def choose(library: Library, file: str) -> None:
     """Make FILE, by name or hash, the copy of its match that counts."""
     match = library.choose(file)
     say(f"{match.id} is now {views.score_text(match)}, as {match.file} has it.")
@@ -257,7 +273,7 @@ def choose(library: "Library", file: str) -> None:
 @matches.command()
 @click.argument("file")
 @with_library
-def split(library: "Library", file: str) -> None:
+def split(library: Library, file: str) -> None:
     """Count FILE, by name or hash, as a match of its own."""
     match = library.split(file)
     say(f"{match.file} is now match {match.id}.")
@@ -277,19 +293,16 @@ def split(library: "Library", file: str) -> None:
 @every_option
 @with_library
 def save(
-    library: "Library", named: tuple[str, ...], output: Path, where: "MatchFilter", every: bool
+    library: Library, named: tuple[str, ...], output: Path, where: MatchFilter, every: bool
 ) -> None:
     """Write out replays as ID.replay, with the signatures made on receipt."""
-    from backpost.cli.views.terminal import print_error
-    from backpost.library.receipts import save_replay
-
-    saved, ids = 0, _chosen(library, named, where, every)
+    saved, ids = 0, _chosen_ids(library, named, where, every)
     for match_id in ids:
         try:
             save_replay(library, match_id, output)
             saved += 1
         except BackpostError as error:
             print_error(str(error))
-    say(f"Saved {_matches(saved)} in {output}.")
+    say(f"Saved {_match_count(saved)} in {output}.")
     if saved < len(ids):
         click.get_current_context().exit(1)

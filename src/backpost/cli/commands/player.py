@@ -1,8 +1,7 @@
 """`player`: one player's page, and telling the library who is who."""
 
-from typing import TYPE_CHECKING
-
 import click
+from rich.table import Table
 
 from backpost.cli.options.common import json_option
 from backpost.cli.options.library import (
@@ -12,15 +11,29 @@ from backpost.cli.options.library import (
     with_library,
 )
 from backpost.cli.views import library as views
-from backpost.cli.views.terminal import number, print_json, say, say_indented, show, styled, table
+from backpost.cli.views.terminal import (
+    console,
+    number,
+    print_json,
+    say,
+    say_indented,
+    show,
+    styled,
+    table,
+)
+from backpost.library import Library, MatchFilter, player_page
+from backpost.library.db.identities import LibraryPlayer
+from backpost.library.players.accounts import (
+    add_alias,
+    list_players,
+    merge_players,
+    remove_alias,
+    set_me,
+    unmerge_account,
+)
+from backpost.library.players.career import PlayedGame, PlayerPage
+from backpost.library.players.rating import update_ratings
 from backpost.text import counted
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from backpost.library import Library, MatchFilter
-    from backpost.library.db.identities import Player
-    from backpost.library.players.career import PlayedGame, PlayerPage
 
 _BARS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
 _OPPONENT_WIDTH = 20
@@ -44,35 +57,32 @@ def player() -> None:
 @json_option
 @with_library
 def show_player(
-    library: "Library",
+    library: Library,
     who: str,
-    where: "MatchFilter",
+    where: MatchFilter,
     limit: int,
     offset: int,
     rate: bool,
     as_json: bool,
 ) -> None:
     """A player's page."""
-    from backpost.library import player_page
-    from backpost.library.players.rating import update_ratings
-
     views.warn_of_unused_label(library, where)
     if rate:
         update_ratings(library)
     _print_page(player_page(library, who, where, limit=limit, offset=offset), as_json)
 
 
-def _print_page(page: "PlayerPage", as_json: bool) -> None:
+def _print_page(page: PlayerPage, as_json: bool) -> None:
     if as_json:
         print_json({"schema": 1, **page.to_dict()})
         return
     _introduce(page.player)
     say(f"{counted(page.games, 'game')}: {page.wins:,} won, {page.losses:,} lost.")
-    for one in page.ratings:
-        doubt = f" \xb1 {one.uncertainty:.0f}" if one.uncertainty else ""
+    for rated in page.ratings:
+        doubt = f" \xb1 {rated.uncertainty:.0f}" if rated.uncertainty else ""
         say(
-            f"{one.ladder}: rated {one.rating:,.0f}{doubt}, number {one.rank:,} of "
-            f"{one.players:,}, from {counted(one.series, 'series', 'series')}."
+            f"{rated.ladder}: rated {rated.rating:,.0f}{doubt}, number {rated.rank:,} of "
+            f"{rated.players:,}, from {counted(rated.series, 'series', 'series')}."
         )
     if not page.ratings_current:
         say("Ratings are not up to date. Add --rate to work them out afresh.")
@@ -83,10 +93,12 @@ def _print_page(page: "PlayerPage", as_json: bool) -> None:
         say_indented(verdict, indent=0)
 
 
-def _introduce(who: "Player") -> None:
-    from backpost.cli.views.terminal import console
+def _me(who: LibraryPlayer) -> str:
+    return " (me)" if who.is_me else ""
 
-    console().print(styled(who.name, "bold") + styled(f"  {who.id}{' (me)' * who.is_me}", "dim"))
+
+def _introduce(who: LibraryPlayer) -> None:
+    console().print(styled(who.name, "bold") + styled(f"  {who.id}{_me(who)}", "dim"))
     for heading, values in (
         ("Also played as", who.names[1:]),
         ("Aliases", who.aliases),
@@ -96,18 +108,22 @@ def _introduce(who: "Player") -> None:
             say(f"{heading}: {', '.join(values)}")
 
 
-def _figure_table(page: "PlayerPage") -> "Table":
-    trending = bool(page.recent_games)
+def _figure_table(page: PlayerPage) -> Table:
     columns = ["", "Average", "In wins", "In losses"]
-    columns += [f"Last {page.recent_games}", "Trend"] * trending
+    if page.recent_games:
+        columns += [f"Last {page.recent_games}", "Trend"]
     rows = []
-    for one in page.figures:
-        if one.average is not None:
-            values = [one.average, one.in_wins, one.in_losses, *[one.recent] * trending]
-            line = _sparkline([point.figures[one.name] for point in page.trend])
-            rows.append([one.label, *(number(v, one.digits) for v in values), *[line] * trending])
-    limited = f", over the latest {page.averaged_games:,}" * (page.averaged_games < page.games)
-    return table(f"A game{limited}", columns, rows)
+    for figure in page.figures:
+        if figure.average is None:
+            continue
+        values = figure.average, figure.in_wins, figure.in_losses, figure.recent
+        line = _sparkline([point.figures[figure.name] for point in page.trend])
+        row = [figure.label, *(number(value, figure.digits) for value in values), line]
+        rows.append(row[: len(columns)])
+    title = "A game"
+    if page.averaged_games < page.games:
+        title += f", over the latest {page.averaged_games:,}"
+    return table(title, columns, rows)
 
 
 def _sparkline(values: list[float | None]) -> str:
@@ -120,11 +136,12 @@ def _sparkline(values: list[float | None]) -> str:
     )
 
 
-def _history_table(page: "PlayerPage") -> "Table":
-    def row(game: "PlayedGame") -> list[object]:
+def _history_table(page: PlayerPage) -> Table:
+    def row(game: PlayedGame) -> list[object]:
         match = game.match
         result = f"{(game.result or '-')[0].upper()} {views.score_text(match, game.team)}"
-        result += " !" * (match.alarmed or match.disputed)
+        if match.alarmed or match.disputed:
+            result += " !"
         against = views.side_name(
             match, "orange" if game.team == "blue" else "blue", _OPPONENT_WIDTH
         )
@@ -140,18 +157,14 @@ def _history_table(page: "PlayerPage") -> "Table":
 @page_options(limit=30)
 @json_option
 @with_library
-def list_all(
-    library: "Library", search: str | None, limit: int, offset: int, as_json: bool
-) -> None:
+def list_all(library: Library, search: str | None, limit: int, offset: int, as_json: bool) -> None:
     """List players, those with most games first."""
-    from backpost.library.players.accounts import list_players
-
     found = list_players(library, search, limit=limit, offset=offset)
     if as_json:
-        for one in found.players:
-            print_json(one.to_dict())
+        for who in found.players:
+            print_json(who.to_dict())
     elif found.total:
-        rows = ([p.name + " (me)" * p.is_me, p.id, number(p.games)] for p in found.players)
+        rows = ([who.name + _me(who), who.id, number(who.games)] for who in found.players)
         show(table(None, ["Player", "Id", "Games"], rows, left=2))
         say(f"{len(found.players):,} of {found.total:,}.")
     else:
@@ -163,9 +176,6 @@ def list_all(
 @click.pass_context
 def me(context: click.Context, arguments: tuple[str, ...]) -> None:
     """Say which player you are. With no PLAYER, show your page."""
-    from backpost.library import Library
-    from backpost.library.players.accounts import set_me
-
     with show_player.make_context("me", list(arguments), context.parent) as parsed:
         if parsed.params["who"] == "me":
             show_player.invoke(parsed)
@@ -180,20 +190,16 @@ def me(context: click.Context, arguments: tuple[str, ...]) -> None:
 @click.argument("who", metavar="PLAYER")
 @click.argument("name", metavar="ALIAS")
 @with_library
-def alias(library: "Library", who: str, name: str) -> None:
+def alias(library: Library, who: str, name: str) -> None:
     """Give a player another name to be found by, in rosters too."""
-    from backpost.library.players.accounts import add_alias
-
     _introduce(add_alias(library, who, name))
 
 
 @player.command()
 @click.argument("name", metavar="ALIAS")
 @with_library
-def unalias(library: "Library", name: str) -> None:
+def unalias(library: Library, name: str) -> None:
     """Remove an alias."""
-    from backpost.library.players.accounts import remove_alias
-
     remove_alias(library, name)
     say(f"{name} is no longer an alias.")
 
@@ -202,18 +208,14 @@ def unalias(library: "Library", name: str) -> None:
 @click.argument("main", metavar="PLAYER")
 @click.argument("other", metavar="OTHER")
 @with_library
-def merge(library: "Library", main: str, other: str) -> None:
+def merge(library: Library, main: str, other: str) -> None:
     """Count OTHER's accounts as PLAYER's."""
-    from backpost.library.players.accounts import merge_players
-
     _introduce(merge_players(library, main, other))
 
 
 @player.command()
 @click.argument("account")
 @with_library
-def unmerge(library: "Library", account: str) -> None:
+def unmerge(library: Library, account: str) -> None:
     """Make a merged account a player of its own again."""
-    from backpost.library.players.accounts import unmerge_account
-
     _introduce(unmerge_account(library, account))

@@ -1,23 +1,25 @@
 """Options that every command on the library shares.
 
-@click.command()
-@with_library
-@with_filter
-def example(library: "Library", where: "MatchFilter") -> None: ...
+A command takes them as decorators:
+
+    @click.command()
+    @with_library
+    @with_filter
+    def example(library: Library, where: MatchFilter) -> None: ...
 """
 
 import functools
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from backpost.cli.options.common import Command, Day, Decorator, together
 from backpost.disk import SHEET_SUFFIXES
-
-if TYPE_CHECKING:
-    from backpost.library import League
+from backpost.library import League, load_league
+from backpost.library.results import MatchFilter
+from backpost.library.store import Library
 
 _FILE_SUFFIXES = (".toml", *SHEET_SUFFIXES)
 
@@ -36,16 +38,14 @@ def is_league_file(typed: str) -> bool:
 
 
 def league_tag(typed: str | None) -> str | None:
-    """The league that a name or a league file stands for."""
+    """Return the tag of the league that a name or a league file stands for."""
     return league_named(typed)[0]
 
 
-def league_named(typed: str | None) -> "tuple[str | None, League | None]":
-    """Its tag, and its rules if a file was named."""
+def league_named(typed: str | None) -> tuple[str | None, League | None]:
+    """Return a league's tag and, if a league file was named, its rules."""
     if typed is None or not is_league_file(typed):
         return typed, None
-    from backpost.library import load_league
-
     league = load_league(typed)
     if tag := league.tag or league.name:
         return tag, league
@@ -56,8 +56,6 @@ def _opening(*, create: bool) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def opened(*arguments: Any, library_path: Path | None, **options: Any) -> Any:
-            from backpost.library.store import Library
-
             # A mistyped path must not pass for an empty library.
             with Library(library_path, create=create or library_path is None) as library:
                 return command(*arguments, library=library, **options)
@@ -82,7 +80,7 @@ label_options = together(
 
 
 class DefaultGroup(click.Group):
-    """Its first subcommand is meant when none is named."""
+    """A group of commands that runs its first one when none is named."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, *ctx.help_option_names):
@@ -94,6 +92,7 @@ class DefaultGroup(click.Group):
 
 
 def page_options(limit: int) -> Decorator:
+    """Add `--limit`, with this default, and `--offset`."""
     count = click.IntRange(min=0)
     return together(
         click.option(
@@ -113,6 +112,7 @@ def page_options(limit: int) -> Decorator:
 def parse_team_size(
     _context: click.Context, _option: click.Parameter, text: str | None
 ) -> int | None:
+    """Read a team size that is typed as `3` or `3v3`."""
     if text is None:
         return None
     sides = set(text.lower().split("v"))
@@ -139,14 +139,12 @@ _FILTERS: dict[str, dict[str, Any]] = {
 
 
 def with_filter_except(*left_out: str) -> Decorator:
-    """Adds the filter options, less those named, and passes them as `where`."""
+    """Add the filter options, less those named, and pass them as `where`."""
     names = [name for name in _FILTERS if name not in left_out]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def filtered(*arguments: Any, **options: Any) -> Any:
-            from backpost.library.results import MatchFilter
-
             where = MatchFilter(**{name: options.pop(name) for name in names})
             return command(*arguments, where=where, **options)
 

@@ -1,8 +1,9 @@
 """What the library's commands print in common."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+from rich.text import Text
 
 from backpost.cli.views.terminal import (
     TEAM_STYLES,
@@ -13,26 +14,20 @@ from backpost.cli.views.terminal import (
     print_warning,
     styled,
 )
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from rich.text import Text
-
-    from backpost.library import Library, MatchEntry, MatchFilter, Outcome, Progress
-    from backpost.library.results import Side
+from backpost.library import Library, MatchEntry, MatchFilter, Outcome, Progress
+from backpost.library.results import Side
+from backpost.library.store import unused_label
 
 
-def nothing_found(library: "Library") -> str:
+def nothing_found(library: Library) -> str:
+    """Say why a list of matches is empty."""
     if library.count():
         return "No match fits. `backpost matches` lists them all."
     return "The library is empty. Add replays with `backpost import PATH`."
 
 
-def warn_of_unused_label(library: "Library", where: "MatchFilter") -> None:
-    """A mistyped league, week or tag must not pass for one in which nothing happened."""
-    from backpost.library.store import unused_label
-
+def warn_of_unused_label(library: Library, where: MatchFilter) -> None:
+    """Warn of a mistyped league, week or tag, which would look like one with no matches."""
     if unused := unused_label(library, where):
         print_warning(unused)
 
@@ -41,7 +36,8 @@ def day(started_at: str | None) -> str:
     return (started_at or UNKNOWN)[:10]
 
 
-def side_name(match: "MatchEntry", side: "Side", width: int) -> "Text":
+def side_name(match: MatchEntry, side: Side, width: int) -> Text:
+    """Return a team's name, or else its players' names, in its colour and cut to `width`."""
     team = getattr(match, side)
     text = styled(
         team.name or ", ".join(p.name for p in team.players) or UNKNOWN, TEAM_STYLES[side]
@@ -50,7 +46,8 @@ def side_name(match: "MatchEntry", side: "Side", width: int) -> "Text":
     return text
 
 
-def score_text(match: "MatchEntry", first: "Side" = "blue") -> str:
+def score_text(match: MatchEntry, first: "Side" = "blue") -> str:
+    """Return a score such as `3-2 OT`, with the goals of the side `first` first."""
     scores = [match.blue.score, match.orange.score][:: 1 if first == "blue" else -1]
     if None in scores:
         return UNKNOWN
@@ -58,7 +55,8 @@ def score_text(match: "MatchEntry", first: "Side" = "blue") -> str:
     return f"{scores[0]}-{scores[1]}{ending}"
 
 
-def kind_text(match: "MatchEntry") -> str:
+def kind_text(match: MatchEntry) -> str:
+    """Return the team size, and the mode unless it is Soccar."""
     size = f"{match.team_size}v{match.team_size}" if match.team_size else ""
     return " ".join(filter(None, [size, match.mode if match.mode != "Soccar" else ""])) or UNKNOWN
 
@@ -66,14 +64,14 @@ def kind_text(match: "MatchEntry") -> str:
 @contextmanager
 def reporting(
     label: str, *, as_json: bool = False, strict: bool = True
-) -> "Iterator[Callable[[Progress], None]]":
-    """A callback that tells of each file, under a progress bar if stderr is a terminal.
+) -> Iterator[Callable[[Progress], None]]:
+    """Yield a callback that reports each file, under a progress bar if stderr is a terminal.
 
     Unless `strict`, a file that fails is a warning.
     """
     with Bar(label) as bar:
 
-        def advance(step: "Progress") -> None:
+        def advance(step: Progress) -> None:
             bar.update(None, step.done, step.total)
             if as_json:
                 with bar.aside():
@@ -84,7 +82,8 @@ def reporting(
         yield advance
 
 
-def print_problem(outcome: "Outcome", *, strict: bool = True) -> None:
+def print_problem(outcome: Outcome, *, strict: bool = True) -> None:
+    """Print a file's error or warning, if it has one. Unless `strict`, errors are warnings."""
     if outcome.status == "failed":
         (print_error if strict else print_warning)(outcome.message or outcome.file)
     elif outcome.message:

@@ -16,7 +16,9 @@ _MOST_OFFERED = 8
 
 
 @dataclass(frozen=True)
-class Player(Record):
+class LibraryPlayer(Record):
+    """A person in the library: one account, and any others that were merged into it."""
+
     id: str  # the main account
     name: str  # the latest that they played under
     platform: str | None
@@ -28,25 +30,29 @@ class Player(Record):
 
 
 def as_list(values: Iterable[object]) -> str:
-    """The parameter for `IN_LIST`, which has no limit on length."""
+    """Return the parameter for `IN_LIST`. Unlike a list of `?`, it has no limit on length."""
     return json.dumps(list(values))
 
 
 def main_account(db: sqlite3.Connection, account: str) -> str:
+    """Return the account that this one was merged into, or else the account itself."""
     row = db.execute("SELECT player FROM merges WHERE account = ?", (account,)).fetchone()
     return str(row[0]) if row else account
 
 
 def accounts_of(db: sqlite3.Connection, player: str) -> list[str]:
+    """Return all of a player's accounts, the main one first."""
     merged = db.execute("SELECT account FROM merges WHERE player = ? ORDER BY 1", (player,))
     return [player, *(row[0] for row in merged)]
 
 
 def merges(db: sqlite3.Connection) -> dict[str, str]:
+    """Return the main account of every account that was merged into another."""
     return {row[0]: row[1] for row in db.execute("SELECT account, player FROM merges")}
 
 
-def describe(db: sqlite3.Connection, player: str) -> Player:
+def describe(db: sqlite3.Connection, player: str) -> LibraryPlayer:
+    """Return the player who has this main account."""
     accounts = accounts_of(db, player)
     names = db.execute(
         f"SELECT * FROM names WHERE account {IN_LIST} ORDER BY last_at DESC, games DESC, name",
@@ -55,7 +61,7 @@ def describe(db: sqlite3.Connection, player: str) -> Player:
     aliases = db.execute(
         f"SELECT alias FROM aliases WHERE account {IN_LIST} ORDER BY folded", (as_list(accounts),)
     )
-    return Player(
+    return LibraryPlayer(
         id=player,
         name=names[0]["name"] if names else player,
         platform=next((row["platform"] for row in names if row["account"] == player), None),
@@ -68,11 +74,12 @@ def describe(db: sqlite3.Connection, player: str) -> Player:
 
 
 def resolve(db: sqlite3.Connection, typed: str) -> str:
-    """The player meant by "me", an account id, an alias, a name or part of one."""
+    """Return the main account of whoever is meant by "me", an id, an alias or part of a name."""
     return main_account(db, resolve_account(db, typed))
 
 
 def resolve_account(db: sqlite3.Connection, typed: str) -> str:
+    """Return the very account that is meant, which `resolve` would replace by the main one."""
     text, folded = storable(typed).strip(), fold(typed)
     if folded == ME:
         if account := setting(db, ME):
@@ -100,9 +107,11 @@ def resolve_account(db: sqlite3.Connection, typed: str) -> str:
 
 
 def _ambiguous(db: sqlite3.Connection, text: str, players: list[str]) -> AmbiguousError:
-    offered = sorted((describe(db, one) for one in players[:_MOST_OFFERED]), key=lambda p: -p.games)
+    offered = [describe(db, player) for player in players[:_MOST_OFFERED]]
+    offered.sort(key=lambda player: -player.games)
     lines = [f"{player.id}  {player.name} (games: {player.games:,})" for player in offered]
-    lines += ["..."] * (len(players) > _MOST_OFFERED)
+    if len(players) > _MOST_OFFERED:
+        lines.append("...")
     return AmbiguousError(
         f"{text}: fits {len(players):,} players. Name one by their id:\n" + "\n".join(lines)
     )

@@ -1,4 +1,4 @@
-"""Finding matches: by filter, and by whatever a user calls one."""
+"""Finds matches by a filter, or by the id, GUID, file name or hash that a user types."""
 
 import calendar
 import sqlite3
@@ -27,8 +27,13 @@ _AS_STORED = (
 _FLAGS = ("overtime", "forfeit", "ended_early", "complete", "alarmed", "disputed")
 
 
+def within_range(limit: int, offset: int) -> tuple[int, int]:
+    """Hold a page's limit and offset to the numbers that SQLite accepts."""
+    return max(0, min(limit, LARGEST_INTEGER)), max(0, min(offset, LARGEST_INTEGER))
+
+
 def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[object]]:
-    """SQL that is true of the rows of `matches` that are wanted, and its parameters."""
+    """Return the SQL condition on `matches` that a filter stands for, and its parameters."""
     size = where.team_size
     wanted: list[tuple[str, object]] = [
         ("matches.league = ?", label(where.league)),
@@ -51,7 +56,7 @@ def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[ob
 
 
 def unused_label(db: sqlite3.Connection, where: MatchFilter) -> str | None:
-    """A sentence, if the filter names a league, week or tag that no stored match has."""
+    """Return a warning if the filter names a league, week or tag that no stored match has."""
     for column, table, wanted in (
         ("league", "matches", label(where.league)),
         ("week", "matches", week_label(where.week)),
@@ -63,7 +68,7 @@ def unused_label(db: sqlite3.Connection, where: MatchFilter) -> str | None:
         rows = db.execute(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL")
         if not (used := sorted((row[0] for row in rows), key=week_order)):
             return f'No match has the {column} "{wanted}", or any. `backpost matches tag` sets one.'
-        listed = ", ".join(used[:_MOST_LABELS]) + ", ..." * (len(used) > _MOST_LABELS)
+        listed = ", ".join(used[:_MOST_LABELS]) + (", ..." if len(used) > _MOST_LABELS else "")
         return f'No match has the {column} "{wanted}". The library has: {listed}.'
     return None
 
@@ -73,6 +78,7 @@ def _midnight(day: date) -> int:
 
 
 def entries(db: sqlite3.Connection, numbers: Sequence[int]) -> list[MatchEntry]:
+    """Return the matches with these row numbers, in the same order."""
     wanted = (as_list(numbers),)
     players = defaultdict(list)
     for match, team, account, name, is_ai in db.execute(
@@ -102,7 +108,10 @@ def entries(db: sqlite3.Connection, numbers: Sequence[int]) -> list[MatchEntry]:
 
 
 def resolve(db: sqlite3.Connection, typed: str) -> int:
-    """The match with this id, GUID, file name or file hash. The start of a GUID or hash will do."""
+    """Return the row number of the match with this id, GUID, file name or file hash.
+
+    The start of a GUID or of a hash is enough.
+    """
     text = storable(typed).strip()
     row = db.execute(
         "SELECT number FROM matches WHERE id = ?1 UNION SELECT match FROM former_ids WHERE id = ?1",
@@ -114,7 +123,7 @@ def resolve(db: sqlite3.Connection, typed: str) -> int:
     if not numbers:
         raise NotFoundError(f"{text}: no match goes by that. See `backpost matches`.")
     if len(numbers) > 1:
-        lines = [f"{one.id}  {one.file}" for one in entries(db, numbers[:_MOST_OFFERED])]
+        lines = [f"{match.id}  {match.file}" for match in entries(db, numbers[:_MOST_OFFERED])]
         raise AmbiguousError(
             f"{text}: fits {len(numbers):,} matches. Name one by its id:\n" + "\n".join(lines)
         )
@@ -122,7 +131,7 @@ def resolve(db: sqlite3.Connection, typed: str) -> int:
 
 
 def resolve_copy(db: sqlite3.Connection, typed: str) -> sqlite3.Row:
-    """The file with this name or hash."""
+    """Return the row of `copies` for the file with this name or hash."""
     text = storable(typed).strip()
     copies = _copies_called(db, text)
     if not copies:
@@ -158,6 +167,6 @@ def _slashed(name: str) -> str:
 
 
 def week_order(week: str | None) -> tuple[int, int, str]:
-    """Numbered weeks in order, then named ones."""
+    """Return a sort key that puts numbered weeks in order, and named weeks after them."""
     numbered = week is not None and week.isdecimal()
     return (0, len(week or ""), week or "") if numbered else (1, 0, week or "")

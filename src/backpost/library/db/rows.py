@@ -1,21 +1,20 @@
-"""A report's JSON as the rows that lists, pages and standings read."""
+"""Turns a report into the rows that lists, players' pages and standings read."""
 
+import sqlite3
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain, to_plain
-from backpost.library.db.reports import pack as pack
-from backpost.library.db.reports import unpack as unpack
-from backpost.library.players.figures import FIGURES
+from backpost.library.db.database import insert, note_change, update
+from backpost.library.db.figures import StoredFigures
+from backpost.library.db.reports import pack
 from backpost.library.results import SIDES
+from backpost.report.figures import Values, player_values
+from backpost.report.results import PlayerReport, Report
 from backpost.text import fold, storable
 
-if TYPE_CHECKING:
-    from backpost.report.results import Report
-
-_FROM_SUMMARY = (
+_COLUMNS_FROM_SUMMARY = (
     *("guid", "title", "started_at", "mode", "map", "playlist", "match_type", "team_size"),
     *("duration_s", "winner", "overtime", "forfeit", "ended_early", "restarted", "uneven_s"),
 )
@@ -23,74 +22,88 @@ _FROM_SUMMARY = (
 
 @dataclass(frozen=True)
 class Rows:
+    """What one report puts in each table. Figures and bot evidence are keyed by account."""
+
     match: Plain
     appearances: list[Plain]
+    figures: dict[str, Values]
     evidence: dict[str, bytes]
 
 
 def unix_time(started_at: str | None) -> int:
-    """A time with no zone is taken as UTC, and an unknown one sorts first."""
+    """Return a time for ordering. One with no zone is taken as UTC, and an unknown one is 0."""
     if not started_at:
         return 0
     moment = datetime.fromisoformat(started_at)
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
-def drivers(report: Plain) -> list[Plain]:
-    """Those who played. Where no car could be followed, everyone on a team is taken to have."""
-    return [player for player in report["players"] if player["played_s"]] or report["players"]
+def drivers(report: Report) -> list[PlayerReport]:
+    """Return the players who drove. If no car could be followed, that is taken to be everyone."""
+    return [player for player in report.players if player.played_s] or list(report.players)
 
 
-def outline(report: "Report") -> Plain:
-    """All of a report's JSON that rows and stories are made from."""
-    parts = {
-        key: getattr(report, key)
-        for key in ("file", "complete", "alarms", "match", "goals", "players")
-    }
-    teams = {side: {"name": team.name} for side, team in report.teams.items()}
-    plain: Plain = to_plain(parts)
-    return plain | {"teams": teams}
-
-
-def rows_of(report: Plain) -> Rows:
-    summary, players = report["match"], report["players"]
-    match = {column: summary[column] for column in _FROM_SUMMARY}
-    for side in SIDES:
-        match[f"{side}_name"] = report["teams"][side]["name"]
-        match[f"{side}_score"] = summary["score"][side]
-    words = [match[column] for column in ("title", "map", "mode", "playlist", "guid")]
-    words += [match["blue_name"], match["orange_name"], base_name(report["file"])]
-    words += [player["name"] for player in players]
-    match |= {
-        "at": unix_time(summary["started_at"]),
-        "file": report["file"],
-        "complete": report["complete"],
-        "alarmed": bool(report["alarms"]),
-        "words": fold(" ".join(filter(None, words))),
-    }
-    drove = {player["id"] for player in drivers(report)}
-    winner = None if summary["ended_early"] else summary["winner"]
+def rows_of(report: Report) -> Rows:
+    """Return a report's rows. This needs no database, so a worker can do it."""
+    match = _match_row(report)
+    drove = {player.id for player in drivers(report)}
+    winner = None if report.match.ended_early else report.match.winner
     appearances = [
         {
-            "account": player["id"],
+            "account": player.id,
             "at": match["at"],
             "seat": seat,
-            "folded": fold(player["name"]),
-            "played": player["id"] in drove,
-            "won": winner and winner == player["team"],
-            "assessment": player["bot"].get("assessment"),
-            **{key: player[key] for key in ("name", "team", "platform", "is_ai", "played_s")},
-            **{figure.name: figure.of(player) for figure in FIGURES},
+            "name": player.name,
+            "folded": fold(player.name),
+            "team": player.team,
+            "platform": player.platform,
+            "is_ai": player.is_ai,
+            "played": player.id in drove,
+            "won": winner and winner == player.team,
+            "assessment": player.bot.assessment,
+            "played_s": player.played_s,
         }
-        for seat, player in enumerate(players)
+        for seat, player in enumerate(report.players)
     ]
+    figures = {storable(player.id): to_plain(player_values(player)) for player in report.players}
     evidence = {
-        storable(player["id"]): pack(player["bot"])
-        for player in players
-        if player["played_s"] and not player["is_ai"]
+        storable(player.id): pack(player.bot)
+        for player in report.players
+        if player.played_s and not player.is_ai
     }
-    return Rows(_storable(match), list(map(_storable, appearances)), evidence)
+    return Rows(_storable(match), list(map(_storable, appearances)), figures, evidence)
+
+
+def store_rows(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
+    """Make a copy the one that counts for its match, and replace the match's rows by its own."""
+    update(db, "matches", match, rows.match | {"copy": copy})
+    for table in ("appearances", "figures", "evidence"):
+        db.execute(f"DELETE FROM {table} WHERE match = ?", (match,))
+    for appearance in rows.appearances:
+        insert(db, "appearances", appearance | {"match": match}, clash="OR IGNORE")
+    StoredFigures(db).write(match, rows.figures)
+    for account, packed in rows.evidence.items():
+        insert(db, "evidence", {"match": match, "account": account, "packed": packed})
+    note_change(db)
+
+
+def _match_row(report: Report) -> Plain:
+    summary = report.match
+    row = {column: getattr(summary, column) for column in _COLUMNS_FROM_SUMMARY}
+    for side in SIDES:
+        row[f"{side}_name"] = report.teams[side].name
+        row[f"{side}_score"] = getattr(summary.score, side)
+    words = [summary.title, summary.map, summary.mode, summary.playlist, summary.guid]
+    words += [row["blue_name"], row["orange_name"], base_name(report.file)]
+    words += [player.name for player in report.players]
+    return row | {
+        "at": unix_time(summary.started_at),
+        "file": report.file,
+        "complete": report.complete,
+        "alarmed": bool(report.alarms),
+        "words": fold(" ".join(filter(None, words))),
+    }
 
 
 def _storable(row: Plain) -> Plain:
-    return {key: storable(v) if isinstance(v, str) else v for key, v in row.items()}
+    return {key: storable(value) if isinstance(value, str) else value for key, value in row.items()}

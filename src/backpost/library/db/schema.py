@@ -1,91 +1,37 @@
-"""The library's tables. A released step is never edited: a change is a new step."""
+"""The steps that bring a library's tables from nothing, or from any version, to the current one.
+
+To change the tables, append a step to `STEPS`: a script of SQL, or a function of the connection if
+rows must be worked out. A library's version is the number of steps that it has taken, so a
+released step is never changed. A new per-player figure needs no step.
+"""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
+from backpost.library.db import version_1
+from backpost.library.db.figures import StoredFigures
+from backpost.library.db.reports import unpack
 from backpost.library.errors import LibraryError
+from backpost.report.figures import Values, player_figures, player_values
+from backpost.text import storable
 
 APPLICATION_ID = 0x42504F53  # "BPOS"
 
-_FIRST = """
--- One row a game, filled from the copy that counts.
-CREATE TABLE matches (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    copy INTEGER,
-    chosen INTEGER NOT NULL DEFAULT 0,  -- the user picked that copy
-    disputed INTEGER NOT NULL DEFAULT 0,
-    league TEXT, week TEXT,
-    at INTEGER NOT NULL DEFAULT 0,  -- Unix time for ordering; 0 if unknown
-    guid TEXT, file TEXT, title TEXT, started_at TEXT, mode TEXT, map TEXT, playlist TEXT,
-    match_type TEXT, team_size INTEGER, duration_s REAL, blue_name TEXT, orange_name TEXT,
-    blue_score INTEGER, orange_score INTEGER, winner TEXT, overtime INTEGER, forfeit INTEGER,
-    ended_early INTEGER, restarted INTEGER, uneven_s REAL, complete INTEGER, alarmed INTEGER,
-    words TEXT  -- case-folded, for searching
-);
-CREATE INDEX matches_by_time ON matches (at, id, words);  -- a search reads this alone
-CREATE INDEX matches_by_league ON matches (league, week);
-CREATE INDEX matches_by_guid ON matches (guid);
-
--- Ids that a match had before it was found to be another's copy.
-CREATE TABLE former_ids (
-    id TEXT PRIMARY KEY,
-    match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE
-) WITHOUT ROWID;
-
-CREATE TABLE tags (
+_FIGURE_TABLES = """
+-- Each player's figures in a match, as a JSON array. `figures.py` reads and writes them.
+CREATE TABLE figures (
     match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
-    tag TEXT NOT NULL,
-    PRIMARY KEY (match, tag)
-) WITHOUT ROWID;
-
--- One row a distinct file, numbered in order of receipt.
-CREATE TABLE copies (
-    number INTEGER PRIMARY KEY,
-    match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
-    sha256 TEXT NOT NULL UNIQUE,
-    size INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    base_name TEXT NOT NULL,  -- case-folded
-    path BLOB,  -- where the user keeps it
-    kept INTEGER NOT NULL DEFAULT 0,  -- the library holds its bytes
-    received_at TEXT NOT NULL,
-    analysis_version INTEGER NOT NULL,
-    complete INTEGER NOT NULL,
-    guid TEXT, recording TEXT, body TEXT NOT NULL, likeness TEXT,
-    alarms TEXT,  -- JSON; null if there are none
-    broke_signature INTEGER NOT NULL DEFAULT 0,  -- changed since a trusted key signed it
-    disagreement TEXT,  -- with the copy that counts
-    story TEXT NOT NULL  -- JSON: what it says happened
+    account TEXT NOT NULL,
+    array TEXT NOT NULL,
+    UNIQUE (match, account)
 );
-CREATE INDEX copies_by_match ON copies (match);
-CREATE INDEX copies_by_size ON copies (size);
-CREATE INDEX copies_by_name ON copies (base_name);
-CREATE INDEX copies_by_guid ON copies (guid);
-CREATE INDEX copies_by_recording ON copies (recording, guid);
-CREATE INDEX copies_by_body ON copies (body);
-CREATE INDEX copies_by_likeness ON copies (likeness, guid) WHERE likeness IS NOT NULL;
-CREATE INDEX copies_to_review ON copies (match)
-    WHERE alarms IS NOT NULL OR disagreement IS NOT NULL;
+CREATE TABLE figure_keys (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
+"""
 
-CREATE TABLE reports (
-    copy INTEGER PRIMARY KEY REFERENCES copies ON DELETE CASCADE,
-    packed BLOB NOT NULL  -- zlib over the report's JSON
-);
-
--- What each sidecar that came with a copy showed. Trust is judged when it is read.
-CREATE TABLE signatures (
-    copy INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE,
-    sidecar_sha256 TEXT NOT NULL,
-    status TEXT NOT NULL,
-    signer TEXT,
-    message TEXT NOT NULL,
-    only_renamed INTEGER NOT NULL,
-    PRIMARY KEY (copy, sidecar_sha256)
-) WITHOUT ROWID;
-
--- Stored by account and time, so that a player's history is one short scan.
+# The table is rebuilt because SQLite cannot drop a column before 3.35.
+_APPEARANCES_WITHOUT_FIGURES = """
+ALTER TABLE appearances RENAME TO old_appearances;
 CREATE TABLE appearances (
     account TEXT NOT NULL,
     at INTEGER NOT NULL,
@@ -99,88 +45,51 @@ CREATE TABLE appearances (
     played INTEGER NOT NULL,
     won INTEGER,
     assessment TEXT,
-    played_s REAL, score INTEGER, goals INTEGER, assists INTEGER, saves INTEGER, shots INTEGER,
-    demos_inflicted INTEGER, demos_taken INTEGER, touches INTEGER, clears INTEGER,
-    centres INTEGER, epic_saves INTEGER, passes INTEGER, turnovers INTEGER, aerials INTEGER,
-    boost_average_pct REAL, boost_zero_pct REAL, boost_per_min REAL, big_pads INTEGER,
-    small_pads INTEGER, speed_uups REAL, supersonic_s REAL, defensive_third_pct REAL,
-    behind_ball_pct REAL, chase_pct REAL, back_post_pct REAL, ping_ms REAL, highest_ping_ms REAL,
+    played_s REAL,
     PRIMARY KEY (account, at, match)
 ) WITHOUT ROWID;
-CREATE INDEX appearances_by_match ON appearances (match);
-CREATE INDEX appearances_flagged ON appearances (match) WHERE assessment = 'review';
-
-CREATE TABLE evidence (
-    match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
-    account TEXT NOT NULL,
-    packed BLOB NOT NULL,  -- zlib over the JSON of the report's `bot`
-    UNIQUE (match, account)
-);
-
--- Every name that a person has played under. The triggers keep it.
-CREATE TABLE names (
-    account TEXT NOT NULL,
-    name TEXT NOT NULL,
-    folded TEXT NOT NULL,
-    platform TEXT,
-    games INTEGER NOT NULL,
-    last_at INTEGER NOT NULL,
-    PRIMARY KEY (account, name)
-) WITHOUT ROWID;
-CREATE INDEX names_by_spelling ON names (folded);
-CREATE TRIGGER name_seen AFTER INSERT ON appearances WHEN new.played AND NOT new.is_ai BEGIN
-    INSERT INTO names VALUES (new.account, new.name, new.folded, new.platform, 1, new.at)
-    ON CONFLICT (account, name) DO UPDATE SET games = games + 1, last_at = max(last_at, new.at);
-END;
-CREATE TRIGGER name_unseen AFTER DELETE ON appearances WHEN old.played AND NOT old.is_ai BEGIN
-    DELETE FROM names WHERE account = old.account AND name = old.name AND games = 1;
-    UPDATE names SET games = games - 1, last_at = coalesce((
-        SELECT at FROM appearances WHERE account = old.account AND name = old.name AND played
-        ORDER BY at DESC LIMIT 1
-    ), 0) WHERE account = old.account AND name = old.name;
-END;
-
-CREATE TABLE merges (account TEXT PRIMARY KEY, player TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX merges_by_player ON merges (player);
-CREATE TABLE aliases (
-    folded TEXT PRIMARY KEY, alias TEXT NOT NULL, account TEXT NOT NULL
-) WITHOUT ROWID;
-
-CREATE TABLE failures (
-    source BLOB PRIMARY KEY,
-    name TEXT NOT NULL,
-    sha256 TEXT,
-    reason TEXT NOT NULL,
-    league TEXT, week TEXT,
-    failed_at TEXT NOT NULL
-);
-CREATE INDEX failures_by_content ON failures (sha256);
-
--- Ids and file hashes of removed matches, which an import leaves out.
-CREATE TABLE removed (mark TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
-
-CREATE TABLE dismissals (
-    match_id TEXT NOT NULL,  -- empty for a file that is no match
-    finding TEXT NOT NULL,
-    note TEXT NOT NULL,
-    dismissed_at TEXT NOT NULL,
-    PRIMARY KEY (match_id, finding)
-) WITHOUT ROWID;
-
--- Worked out from the rest, and safe to delete.
-CREATE TABLE ratings (
-    player TEXT NOT NULL, ladder TEXT NOT NULL, rating TEXT NOT NULL, PRIMARY KEY (player, ladder)
-);
-
-CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-INSERT INTO settings VALUES ('revision', 0);
+INSERT INTO appearances SELECT
+    account, at, match, seat, name, folded, team, platform, is_ai, played, won, assessment, played_s
+FROM old_appearances;
+DROP TABLE old_appearances;
 """
 
-STEPS: tuple[str, ...] = (_FIRST,)
+
+def _store_every_figure(db: sqlite3.Connection) -> None:
+    """Replace version 1's column for each of a few figures by all the stored reports' figures."""
+    run_script(db, _FIGURE_TABLES)
+    figures = StoredFigures(db)
+    for match, copy, packed in db.execute(
+        "SELECT number, copy, coalesce(packed, x'') FROM matches LEFT JOIN reports USING (copy)"
+    ):
+        try:
+            players = unpack(packed)["players"]
+            by_account = {storable(player["id"]): player_values(player) for player in players}
+        except LibraryError:
+            by_account = _figures_from_columns(db, match)
+            # This makes `matches refresh` analyse the file again, which mends the report.
+            db.execute("UPDATE copies SET analysis_version = 0 WHERE number = ?", (copy,))
+        figures.write(match, by_account)
+    run_script(db, _APPEARANCES_WITHOUT_FIGURES + version_1.APPEARANCE_INDEXES_AND_TRIGGERS)
+
+
+def _figures_from_columns(db: sqlite3.Connection, match: int) -> dict[str, Values]:
+    """Return the figures that version 1 kept beside a report, each under its released name."""
+    rows = map(dict, db.execute("SELECT * FROM appearances WHERE match = ?", (match,)))
+    return {
+        row["account"]: {key: row.get(figure.name) for key, figure in player_figures().items()}
+        for row in rows
+    }
+
+
+STEPS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
+    version_1.TABLES + version_1.APPEARANCE_INDEXES_AND_TRIGGERS,
+    _store_every_figure,
+)
 
 
 def is_current(db: sqlite3.Connection, path: Path) -> bool:
-    """Refuses another program's database and a newer library, before anything is written."""
+    """Return whether no step is left. Refuse another program's database, and a newer library."""
     owner, version, tables = db.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
@@ -199,17 +108,19 @@ def migrate(db: sqlite3.Connection) -> None:
     """Take the remaining steps, inside the caller's transaction."""
     version = db.execute("PRAGMA user_version").fetchone()[0]
     for step in STEPS[version:]:
-        for statement in _statements(step):
-            db.execute(statement)
+        if isinstance(step, str):
+            run_script(db, step)
+        else:
+            step(db)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {max(version, len(STEPS))}")
 
 
-def _statements(script: str) -> Iterator[str]:
-    # executescript would commit first, and a crash could then leave half a step.
+def run_script(db: sqlite3.Connection, script: str) -> None:
+    """Run several statements. `executescript` commits first, so a crash could leave half a step."""
     pending = ""
     for line in script.splitlines(keepends=True):
         pending += line
         if sqlite3.complete_statement(pending):
-            yield pending
+            db.execute(pending)
             pending = ""

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from backpost.disk import base_name
 from backpost.jsonable import Plain
 from backpost.library.db.database import insert, note_change, now, update
-from backpost.library.db.rows import Rows, rows_of, unpack
+from backpost.library.db.reports import typed_report, unpack
+from backpost.library.db.rows import Rows, rows_of, store_rows
 from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
 from backpost.library.importing.intake import AnalysedFile
@@ -81,7 +82,7 @@ def store_copy(
         number = insert(db, "copies", row | _analysis_columns(analysed))
         insert(db, "reports", {"copy": number, "packed": analysed.packed})
         if is_new:
-            _set_counting_copy(db, match, number, analysed.rows)
+            store_rows(db, match, number, analysed.rows)
         status = "added" if is_new else _add_copy(db, match, _load_copy(db, number), analysed.rows)
     if analysed.signature:
         insert(db, "signatures", {"copy": number, **vars(analysed.signature)}, clash="OR REPLACE")
@@ -143,7 +144,7 @@ def _add_copy(db: sqlite3.Connection, match: int, newcomer: _Copy, rows: Rows) -
     counting = _load_copy(db, counting_number)
     differs = disagreement(newcomer.facts, counting.facts)
     if newcomer.outranks(counting) and not (chosen and differs):
-        _set_counting_copy(db, match, newcomer.number, rows)
+        store_rows(db, match, newcomer.number, rows)
         _note_disagreements(db, match, newcomer, _load_copies(db, match))
         return "conflict" if differs else "fuller"
     _note_disagreements(db, match, counting, [newcomer])
@@ -197,7 +198,7 @@ def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
         for copy in copies[1:]:
             counting = copy if copy.outranks(counting) else counting
     packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (counting.number,)).fetchone()
-    _set_counting_copy(db, match, counting.number, rows_of(unpack(packed[0])))
+    store_rows(db, match, counting.number, rows_of(typed_report(unpack(packed[0]))))
     _note_disagreements(db, match, counting, copies)
 
 
@@ -239,18 +240,6 @@ def _load_copy(db: sqlite3.Connection, number: int) -> _Copy:
 def _load_copies(db: sqlite3.Connection, match: int) -> list[_Copy]:
     rows = db.execute("SELECT * FROM copies WHERE match = ? ORDER BY number", (match,))
     return list(map(_Copy.of, rows))
-
-
-def _set_counting_copy(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> None:
-    update(db, "matches", match, rows.match | {"copy": copy})
-    for table in ("appearances", "evidence"):
-        db.execute(f"DELETE FROM {table} WHERE match = ?", (match,))
-    for appearance in rows.appearances:
-        insert(db, "appearances", appearance | {"match": match}, clash="OR IGNORE")
-    db.executemany(
-        "INSERT INTO evidence VALUES (?, ?, ?)", [(match, *pair) for pair in rows.evidence.items()]
-    )
-    note_change(db)
 
 
 def _note_disagreements(

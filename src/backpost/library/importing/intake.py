@@ -4,12 +4,13 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from backpost.jsonable import Plain
-from backpost.library.db.rows import Rows, drivers, outline, pack, rows_of, unix_time
+from backpost.library.db.reports import pack
+from backpost.library.db.rows import Rows, drivers, rows_of, unix_time
 from backpost.library.importing.game_facts import GameFacts, Goal, ScoreboardRow
 from backpost.library.labels import short_id
 from backpost.match.model import claims_of
 from backpost.replay import container_of
+from backpost.report.results import Report
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
 from backpost.version import ANALYSIS_VERSION
@@ -52,58 +53,57 @@ def analyse_file(file: ReplayFile) -> AnalysedFile:
 
     data = file.read()
     replay = load(data, cache=False, name=storable(file.name))
-    whole = analyze(replay)
-    report = outline(whole)
+    report = analyze(replay)
     return AnalysedFile(
         sha256=replay.sha256,
         size=len(data),
         analysis_version=ANALYSIS_VERSION,
         facts=_game_facts(replay, report),
-        alarms=tuple(report["alarms"]),
+        alarms=report.alarms,
         rows=rows_of(report),
-        packed=pack(vars(whole)),
+        packed=pack(report),
         signature=None if file.sidecar is None else _check_signature(data, file.sidecar, file.name),
     )
 
 
-def _game_facts(replay: "Replay", report: Plain) -> GameFacts:
-    summary, container, claims = report["match"], container_of(replay), claims_of(replay.match)
+def _game_facts(replay: "Replay", report: Report) -> GameFacts:
+    summary, container, claims = report.match, container_of(replay), claims_of(replay.match)
     # The stream's word is taken over the header's, which is far easier to edit.
     stream = claims.stream
-    guid = (stream and stream.guid) or summary["guid"]
-    score = [summary["score"]["blue"], summary["score"]["orange"]]
-    goals = [Goal(goal["team"], goal["clock_s"], goal["overtime"]) for goal in report["goals"]]
+    guid = (stream and stream.guid) or summary.guid
+    blue, orange = summary.score.blue, summary.score.orange
+    goals = [Goal(goal.team, goal.clock_s, goal.overtime) for goal in report.goals]
     lines = [
         ScoreboardRow(
-            storable(player["id"]),
-            storable(player["name"]),
-            player["team"],
-            player["scoreboard"]["goals"],
-            [player["scoreboard"][key] for key in _SCOREBOARD],
+            storable(player.id),
+            storable(player.name),
+            player.team,
+            player.scoreboard.goals,
+            [getattr(player.scoreboard, key) for key in _SCOREBOARD],
         )
         for player in drivers(report)
     ]
     # Goal order alone would make one match of every 1-0 between the same players.
     timed = bool(goals) and all(goal.clock_s is not None for goal in goals)
     accounts = sorted(line.id for line in lines)
-    likeness = short_id("", (summary["map_code"] or "").lower(), accounts, goals)
+    likeness = short_id("", (summary.map_code or "").lower(), accounts, goals)
     sound = container.header_crc_ok and container.body_crc_ok
     return GameFacts(
         guid=storable(guid).upper() if guid else None,
-        recording=storable(summary["recording_id"] or "") or None,
+        recording=storable(summary.recording_id or "") or None,
         body=replay.data[container.body_start : container.body_start + 8].hex(),
         likeness=likeness if timed else None,
         epoch=(stream and stream.start_epoch) or claims.header.start_epoch,
-        at=unix_time(summary["started_at"]),
-        recorded_by=summary["recorded_by"],
-        complete=report["complete"],
-        suspect=bool(report["alarms"]) or not sound,
-        recorded_s=round(max((p["played_s"] or 0 for p in report["players"]), default=0)),
+        at=unix_time(summary.started_at),
+        recorded_by=summary.recorded_by,
+        complete=report.complete,
+        suspect=bool(report.alarms) or not sound,
+        recorded_s=round(max((p.played_s or 0 for p in report.players), default=0)),
         frames=stream.frame_count if stream else claims.header.frame_count or 0,
-        restarted=bool(summary["restarted"]),
-        ended_early=summary["ended_early"],
-        score=None if None in score else score,
-        winner=summary["winner"],
+        restarted=bool(summary.restarted),
+        ended_early=summary.ended_early,
+        score=None if blue is None or orange is None else [blue, orange],
+        winner=summary.winner,
         goals=goals,
         lines=lines,
     )

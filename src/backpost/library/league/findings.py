@@ -8,7 +8,7 @@ from typing import Literal
 
 from backpost.disk import base_name
 from backpost.library.db import identities, listing
-from backpost.library.db.rows import unpack
+from backpost.library.db.reports import unpack
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from backpost.library.db import identities, listing
+from backpost.library.db.figures import StoredFigures
 from backpost.library.league.findings import Findings
 from backpost.library.results import SIDES, MatchFilter, Side
 
@@ -63,19 +64,25 @@ _AS_STORED = ("id", "file", "at", "started_at", "league", "week", "mode", "match
 def load_games(
     db: sqlite3.Connection, where: MatchFilter, figures: Sequence[str]
 ) -> Iterator[StoredGame]:
-    """Yield the wanted matches in playing order, with these figures for each driver."""
+    """Yield the wanted matches in playing order, with each driver's figures of these keys."""
     condition, values = listing.conditions(db, where)
     merged, held = identities.merges(db), Findings(db, where).held()
+    stored = StoredFigures(db)
+
+    def driver(row: sqlite3.Row) -> Driver:
+        match, _, account, name, is_ai, played_s = row
+        known = stored.read(match, account)
+        wanted = tuple(known[key] for key in figures)
+        return Driver(merged.get(account, account), account, name, bool(is_ai), played_s, wanted)
+
     line_ups = (
-        f"SELECT team, account, name, is_ai, played_s, {', '.join(figures)} FROM appearances "
+        "SELECT match, team, account, name, is_ai, played_s FROM appearances "
         "WHERE match = ? AND played ORDER BY team, played_s DESC, seat"
     )
     for row in db.execute(f"SELECT * FROM matches WHERE {condition} ORDER BY at, id", values):
         drivers = {
-            team: tuple(
-                Driver(merged.get(r[1], r[1]), r[1], r[2], bool(r[3]), r[4], r[5:]) for r in rows
-            )
-            for team, rows in groupby(db.execute(line_ups, (row["number"],)), lambda r: r[0])
+            team: tuple(map(driver, rows))
+            for team, rows in groupby(db.execute(line_ups, (row["number"],)), lambda r: r["team"])
         }
         yield StoredGame(
             **{key: row[key] for key in _AS_STORED},

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from backpost.library.league.season import LEADER_STATS, Season
-from backpost.library.players.figures import FIGURES
 from backpost.library.results import SIDES, Record
+from backpost.report.figures import player_figures
 from backpost.text import fold
 
 
@@ -36,7 +36,7 @@ class Leader(Record):
 class Leaderboard(Record):
     """The players with the highest totals of one figure, the highest first.
 
-    `stat` is the figure's key and `label` its heading. A player whose total is zero is left out.
+    `stat` is the figure's name and `label` its heading. A player whose total is zero is left out.
     """
 
     stat: str
@@ -59,10 +59,10 @@ def leaderboards(season: Season, count: int) -> tuple[Leaderboard, ...]:
                 for stat, value in zip(LEADER_STATS, driver.figures, strict=True):
                     if value is not None:
                         values[stat][driver.player].append(value)
-    labels = {figure.name: figure.label for figure in FIGURES}
+    figures = [player_figures()[key] for key in LEADER_STATS]
     return tuple(
-        Leaderboard(stat, labels[stat], _best(values[stat], name_and_team, count))
-        for stat in LEADER_STATS
+        Leaderboard(figure.name, figure.label, _best(values[figure.key], name_and_team, count))
+        for figure in figures
     )
 
 

@@ -23,7 +23,10 @@ from backpost.library.league.teams import Pairing, Rosters, infer_teams
 from backpost.library.results import SIDES, MatchFilter, Record
 from backpost.text import counted, fold
 
-LEADER_STATS = ("score", "goals", "assists", "saves", "shots", "demos_inflicted")
+LEADER_STATS = (
+    *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
+    *("scoreboard.shots", "demos.inflicted"),
+)
 
 
 @dataclass(frozen=True)

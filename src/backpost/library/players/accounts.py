@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from backpost.library.db import identities
 from backpost.library.db.database import change_setting, note_change, setting
-from backpost.library.db.identities import ME, Player
-from backpost.library.db.listing import LARGEST_INTEGER
+from backpost.library.db.identities import ME, LibraryPlayer
+from backpost.library.db.listing import within_range
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.results import Record
 from backpost.library.store import Library
@@ -15,7 +15,9 @@ from backpost.text import fold, storable
 
 @dataclass(frozen=True)
 class PlayerList(Record):
-    players: tuple[Player, ...]
+    """Some of the players that fit a search. `total` counts all that fit."""
+
+    players: tuple[LibraryPlayer, ...]
     total: int
     offset: int
     limit: int
@@ -24,8 +26,8 @@ class PlayerList(Record):
 def list_players(
     library: Library, search: str | None = None, *, limit: int = 50, offset: int = 0
 ) -> PlayerList:
-    """People, those with most games first. `search` is part of any name or alias."""
-    limit, offset = (max(0, min(n, LARGEST_INTEGER)) for n in (limit, offset))
+    """List people, those with most games first. `search` is part of any name or alias."""
+    limit, offset = within_range(limit, offset)
     wanted = fold(search or "")
     player = "coalesce((SELECT player FROM merges WHERE merges.account = named.account), account)"
     with library.database.reading() as db:
@@ -54,26 +56,28 @@ def list_players(
         )
 
 
-def find_player(library: Library, who: str) -> Player:
-    """`who` is "me", an account id, an alias, a name or part of one."""
+def find_player(library: Library, who: str) -> LibraryPlayer:
+    """Return the player meant by "me", an account id, an alias, a name or part of one."""
     with library.database.reading() as db:
         return identities.describe(db, identities.resolve(db, who))
 
 
-def me(library: Library) -> Player | None:
+def me(library: Library) -> LibraryPlayer | None:
+    """Return the player who is set as "me", or None if nobody is."""
     with library.database.reading() as db:
         return identities.describe(db, identities.resolve(db, ME)) if setting(db, ME) else None
 
 
-def set_me(library: Library, who: str) -> Player:
+def set_me(library: Library, who: str) -> LibraryPlayer:
+    """Make "me" stand for this player."""
     with library.database.writing() as db:
         change_setting(db, ME, identities.resolve_account(db, who))
         note_change(db)
         return identities.describe(db, identities.resolve(db, ME))
 
 
-def add_alias(library: Library, who: str, alias: str) -> Player:
-    """Another name to find a player by, in commands and in rosters."""
+def add_alias(library: Library, who: str, alias: str) -> LibraryPlayer:
+    """Give a player another name to be found by, in commands and in rosters."""
     folded = fold(alias)
     if folded in ("", ME):
         raise LibraryError(f'"{alias}" cannot be an alias. Choose another.')
@@ -91,13 +95,14 @@ def add_alias(library: Library, who: str, alias: str) -> Player:
 
 
 def remove_alias(library: Library, alias: str) -> None:
+    """Take an alias away from whoever has it."""
     with library.database.writing() as db:
         if not db.execute("DELETE FROM aliases WHERE folded = ?", (fold(alias),)).rowcount:
             raise NotFoundError(f"{alias}: is nobody's alias.")
         note_change(db)
 
 
-def merge_players(library: Library, main: str, other: str) -> Player:
+def merge_players(library: Library, main: str, other: str) -> LibraryPlayer:
     """Treat two players as one person, known by the first's id. `unmerge_account` undoes it."""
     with library.database.writing() as db:
         player, absorbed = identities.resolve(db, main), identities.resolve(db, other)
@@ -109,18 +114,18 @@ def merge_players(library: Library, main: str, other: str) -> Player:
         return identities.describe(db, player)
 
 
-def _refuse_if_they_met(db: sqlite3.Connection, one: str, other: str) -> None:
+def _refuse_if_they_met(db: sqlite3.Connection, first: str, second: str) -> None:
     played = f"SELECT match FROM appearances WHERE played AND account {identities.IN_LIST}"
     both = db.execute(
         f"SELECT id FROM matches WHERE number IN ({played} INTERSECT {played})",
-        [identities.as_list(identities.accounts_of(db, player)) for player in (one, other)],
+        [identities.as_list(identities.accounts_of(db, player)) for player in (first, second)],
     ).fetchone()
     if both:
-        names = " and ".join(identities.describe(db, player).name for player in (one, other))
+        names = " and ".join(identities.describe(db, player).name for player in (first, second))
         raise LibraryError(f"{names} both played in match {both[0]}, so they are two people.")
 
 
-def unmerge_account(library: Library, account: str) -> Player:
+def unmerge_account(library: Library, account: str) -> LibraryPlayer:
     """Make one of a player's accounts a player of its own again."""
     with library.database.writing() as db:
         found = identities.resolve_account(db, account)
@@ -128,7 +133,7 @@ def unmerge_account(library: Library, account: str) -> Player:
         if len(accounts) == 1:
             raise LibraryError(f"{account}: is not merged with any other account.")
         db.execute("DELETE FROM merges WHERE player = ?", (accounts[0],))
-        main, *rest = (one for one in accounts if one != found)
-        db.executemany("INSERT INTO merges VALUES (?, ?)", [(one, main) for one in rest])
+        main, *rest = (other for other in accounts if other != found)
+        db.executemany("INSERT INTO merges VALUES (?, ?)", [(other, main) for other in rest])
         note_change(db)
         return identities.describe(db, found)

@@ -1,80 +1,100 @@
 """One player's page: history, trends, wins against losses, rating and pooled bot evidence."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from backpost.fairplay.bots.assessment import PlayerBot
+from backpost.fairplay.bots.pooling import PooledBot, pool_evidence
 from backpost.library.db import identities, listing
-from backpost.library.db.identities import IN_LIST, Player, as_list
-from backpost.library.db.rows import unpack
-from backpost.library.players.averages import Averages, averages
-from backpost.library.players.figures import FIGURE_NAMES, FIGURES
+from backpost.library.db.appearances import Appearance, PlayerGames
+from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
+from backpost.library.db.reports import typed, unpack
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
 from backpost.library.store import Library
+from backpost.report.figures import Figure, player_figures
 
-if TYPE_CHECKING:
-    from backpost.fairplay.bots.pooling import PooledBot
-
-# Averages cover the latest games. More would say little about how someone plays now.
+# The figures that a player's page and a comparison show, by their keys in the catalogue.
+SHOWN_FIGURES = (
+    *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
+    *("scoreboard.shots", "demos.inflicted", "demos.taken", "touches.count", "awards.clears"),
+    *("awards.centres", "awards.epic_saves", "touches.passes", "touches.turnovers"),
+    *("touches.aerials", "boost.average_pct", "boost.zero_pct", "boost.consumed_per_min"),
+    *("boost.big_pads", "boost.small_pads", "movement.average_speed_uups"),
+    *("movement.supersonic_s", "positioning.defensive_third_pct", "positioning.behind_ball_pct"),
+    *("rotation.chase_pct", "rotation.back_post_pct", "ping.average_ms", "ping.highest_ms"),
+)
+# Averages cover the latest games. More would say little about how someone plays today.
 AVERAGED_GAMES = 1000
 POOLED_GAMES = 200
 RECENT_GAMES = 10
 TREND_POINTS = 20
-_LEAST_EARLIER_GAMES = 3
+_LEAST_RECENT_GAMES = 3
+_AVERAGE_DECIMALS = 3
 
 Result = Literal["win", "loss"]
+FiguresByName = dict[str, float | None]
 
 
 @dataclass(frozen=True)
 class PlayedGame(Record):
+    """A player's part in one match. `figures` is keyed by `FigureSummary.name`."""
+
     match: MatchEntry
     name: str
     team: Side
     result: Result | None  # None if the game was not finished
     played_s: float | None
     assessment: str | None
-    figures: Averages
+    figures: FiguresByName
 
 
 @dataclass(frozen=True)
 class FigureSummary(Record):
-    """Counts are a game; rates are weighted by time played."""
+    """One figure over a player's games. A value is None if none of its games knows the figure.
+
+    Counts, such as goals, are averages per game. Rates are weighted by time played, and the
+    highest ping is the highest in any of the games.
+    """
 
     name: str
     label: str
-    digits: int
+    digits: int  # the decimals worth showing
     average: float | None
     in_wins: float | None
     in_losses: float | None
-    recent: float | None  # the latest `recent_games`
-    earlier: float | None  # those before them
+    recent: float | None  # over the page's latest `recent_games`
+    earlier: float | None  # over the games before those
 
 
 @dataclass(frozen=True)
 class TrendPoint(Record):
-    """A run of consecutive games."""
+    """A run of consecutive games. `figures` holds their averages by `FigureSummary.name`."""
 
     started_at: str | None  # of its last game
     games: int
     wins: int
-    figures: Averages
+    figures: FiguresByName
 
 
 @dataclass(frozen=True)
 class PlayerPage(Record):
-    player: Player
+    """A player's record, averages, trend, latest games, ratings and bot evidence."""
+
+    player: LibraryPlayer
     games: int
     wins: int
     losses: int
-    averaged_games: int
+    averaged_games: int  # how many of the latest games `figures` and `trend` cover
     recent_games: int  # 0 if there are too few games to speak of a trend
     figures: tuple[FigureSummary, ...]
     trend: tuple[TrendPoint, ...]  # the earliest first
     history: tuple[PlayedGame, ...]  # the latest first
     ratings: tuple[LadderRating, ...]  # over the whole library, whatever the filter
     ratings_current: bool  # false in a large library until `update_ratings` has run
-    bot: "PooledBot"  # over the latest POOLED_GAMES, and any earlier that were flagged
+    bot: PooledBot  # over the latest POOLED_GAMES, and any earlier that were flagged
 
 
 def player_page(
@@ -85,121 +105,122 @@ def player_page(
     limit: int = 20,
     offset: int = 0,
 ) -> PlayerPage:
-    """`limit` and `offset` page the history."""
-    limit, offset = (max(0, min(n, listing.LARGEST_INTEGER)) for n in (limit, offset))
+    """Return a player's record, averages, trend, latest games, ratings and bot evidence.
+
+    Args:
+        library: The library to read.
+        who: A name, part of one, an alias, an account id or "me".
+        where: The matches to count. Ratings always cover the whole library.
+        limit: The most games to put in `history`.
+        offset: How many of the latest games `history` skips.
+
+    Raises:
+        NotFoundError: Nobody goes by `who`.
+        AmbiguousError: Several players do.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = library.import_files(SAMPLE_REPLAY)
+        ...     player = library.matches().matches[0].blue.players[0]
+        ...     player_page(library, player.id).games
+        1
+    """
+    limit, offset = listing.within_range(limit, offset)
     with library.database.reading() as db:
         player = identities.describe(db, identities.resolve(db, who))
-        games = _Games(db, player, where)
-        total, wins, losses, flagged = games.record()
+        games = PlayerGames(db, player.accounts, where)
+        totals = games.totals()
         latest = games.latest(AVERAGED_GAMES)
         recent = min(RECENT_GAMES, len(latest) // 2)
-        recent = recent if recent >= _LEAST_EARLIER_GAMES else 0
-        shown = latest[offset : offset + limit]
-        if offset + limit > len(latest) < total:
-            shown = games.latest(limit, offset)
+        recent = recent if recent >= _LEAST_RECENT_GAMES else 0
         pooled = latest[:POOLED_GAMES]
-        if flagged > sum(row["assessment"] == "review" for row in pooled):
-            pooled += games.latest(POOLED_GAMES, only="assessment = 'review'")
+        if totals.flagged > sum(game.assessment == "review" for game in pooled):
+            pooled += games.latest(POOLED_GAMES, only_flagged=True)
         page = PlayerPage(
             player=player,
-            games=total,
-            wins=wins,
-            losses=losses,
+            games=totals.games,
+            wins=totals.wins,
+            losses=totals.losses,
             averaged_games=len(latest),
             recent_games=recent,
             figures=_summaries(latest, recent),
             trend=_trend(db, latest[::-1]),
-            history=_history(db, shown),
+            history=_history(db, games.latest(limit, offset)),
             ratings=(),
             ratings_current=True,
-            bot=_pool(db, pooled),
+            bot=_pooled_evidence(db, pooled),
         )
     ratings, current = player_ratings(library, player.id)
     return replace(page, ratings=ratings, ratings_current=current)
 
 
-class _Games:
-    """A player's rows of `appearances`, an account at a time, as each is already in order."""
-
-    def __init__(self, db: sqlite3.Connection, player: Player, where: MatchFilter) -> None:
-        self.db, self.accounts = db, player.accounts
-        condition, self.values = listing.conditions(db, where)
-        self.source = "FROM appearances WHERE account = ? AND played"
-        if self.values:
-            self.source += (
-                f" AND EXISTS (SELECT 1 FROM matches WHERE number = match AND {condition})"
-            )
-
-    def record(self) -> list[int]:
-        totals = "count(*), total(won), total(NOT won), total(assessment = 'review')"
-        query = f"SELECT {totals} {self.source}"
-        rows = [self.db.execute(query, (one, *self.values)).fetchone() for one in self.accounts]
-        return [int(sum(column)) for column in zip(*rows, strict=True)]
-
-    def latest(self, limit: int, offset: int = 0, only: str = "1") -> list[sqlite3.Row]:
-        end = min(limit + offset, listing.LARGEST_INTEGER)
-        query = f"SELECT * {self.source} AND {only} ORDER BY at DESC, match DESC LIMIT ?"
-        rows = [
-            row for one in self.accounts for row in self.db.execute(query, (one, *self.values, end))
-        ]
-        rows.sort(key=lambda row: (row["at"], row["match"]), reverse=True)
-        return rows[offset:end]
+def shown_figures() -> list[Figure]:
+    """Return the catalogue's entries for `SHOWN_FIGURES`."""
+    return [player_figures()[key] for key in SHOWN_FIGURES]
 
 
-def _summaries(games: list[sqlite3.Row], recent: int) -> tuple[FigureSummary, ...]:
-    groups = (
-        games,
-        [game for game in games if game["won"] == 1],
-        [game for game in games if game["won"] == 0],
-        games[:recent],
-        games[recent:] if recent else [],
-    )
-    means = [averages(group) for group in groups]
+def rounded(value: float | None) -> float | None:
+    """Round an average or a total to the decimals that JSON gives."""
+    return None if value is None else round(value, _AVERAGE_DECIMALS)
+
+
+def _per_game(figure: Figure, games: Sequence[Appearance]) -> float | None:
+    return rounded(figure.per_game([game.figures for game in games]))
+
+
+def _summaries(games: list[Appearance], recent: int) -> tuple[FigureSummary, ...]:
+    wins = [game for game in games if game.won]
+    losses = [game for game in games if game.won is False]
     return tuple(
-        FigureSummary(one.name, one.label, one.digits, *(mean[one.name] for mean in means))
-        for one in FIGURES
+        FigureSummary(
+            name=figure.name,
+            label=figure.heading,
+            digits=figure.average_digits,
+            average=_per_game(figure, games),
+            in_wins=_per_game(figure, wins),
+            in_losses=_per_game(figure, losses),
+            recent=_per_game(figure, games[:recent]),
+            earlier=_per_game(figure, games[recent:]) if recent else None,
+        )
+        for figure in shown_figures()
     )
 
 
-def _trend(db: sqlite3.Connection, games: list[sqlite3.Row]) -> tuple[TrendPoint, ...]:
+def _trend(db: sqlite3.Connection, games: list[Appearance]) -> tuple[TrendPoint, ...]:
     points = min(TREND_POINTS, len(games))
     runs = [games[len(games) * n // points : len(games) * (n + 1) // points] for n in range(points)]
-    started = "SELECT started_at FROM matches WHERE number = ?"
+    last_matches = listing.entries(db, [run[-1].match for run in runs])
     return tuple(
         TrendPoint(
-            db.execute(started, (run[-1]["match"],)).fetchone()[0],
-            len(run),
-            sum(game["won"] == 1 for game in run),
-            averages(run),
+            started_at=last_match.started_at,
+            games=len(run),
+            wins=sum(bool(game.won) for game in run),
+            figures={figure.name: _per_game(figure, run) for figure in shown_figures()},
         )
-        for run in runs
+        for run, last_match in zip(runs, last_matches, strict=True)
     )
 
 
-def _history(db: sqlite3.Connection, games: list[sqlite3.Row]) -> tuple[PlayedGame, ...]:
-    matches = listing.entries(db, [game["match"] for game in games])
-    results: dict[int | None, Result] = {1: "win", 0: "loss"}
+def _history(db: sqlite3.Connection, games: list[Appearance]) -> tuple[PlayedGame, ...]:
+    matches = listing.entries(db, [game.match for game in games])
+    results: dict[bool | None, Result] = {True: "win", False: "loss"}
     return tuple(
         PlayedGame(
             match=match,
-            name=game["name"],
-            team=game["team"],
-            result=results.get(game["won"]),
-            played_s=game["played_s"],
-            assessment=game["assessment"],
-            figures={name: game[name] for name in FIGURE_NAMES},
+            name=game.name,
+            team=game.team,
+            result=results.get(game.won),
+            played_s=game.figures["played_s"],
+            assessment=game.assessment,
+            figures={figure.name: game.figures[figure.key] for figure in shown_figures()},
         )
         for game, match in zip(games, matches, strict=True)
     )
 
 
-def _pool(db: sqlite3.Connection, games: list[sqlite3.Row]) -> "PooledBot":
-    from backpost.fairplay.bots.assessment import PlayerBot
-    from backpost.fairplay.bots.pooling import pool_evidence
-    from backpost.library.db.reports import typed
-
+def _pooled_evidence(db: sqlite3.Connection, games: list[Appearance]) -> PooledBot:
     rows = db.execute(
         f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
-        [as_list({game[column] for game in games}) for column in ("match", "account")],
+        (as_list({game.match for game in games}), as_list({game.account for game in games})),
     )
     return pool_evidence(typed(PlayerBot, unpack(row[0])) for row in rows)

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
 
 from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
@@ -14,13 +13,17 @@ from backpost.library.league.rules import League
 from backpost.library.league.rulings import resolve_overrides
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
 from backpost.library.store import Library
+from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, load_settings
+from backpost.ratings.grouping import group_games
+from backpost.ratings.saved import settings_path
+from backpost.report.figures import player_figures
+from backpost.version import VERSION
 
-if TYPE_CHECKING:
-    from backpost.ratings import History, Team
-
+# The figures that a rating model may use, by their keys in the catalogue.
 STATS = (
-    *("score", "goals", "assists", "saves", "shots", "demos_inflicted", "demos_taken"),
-    *("touches", "clears", "centres", "epic_saves"),
+    *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
+    *("scoreboard.shots", "demos.inflicted", "demos.taken", "touches.count", "awards.clears"),
+    *("awards.centres", "awards.epic_saves"),
 )
 # Rating this many takes about a quarter of a second, which a player's page can afford once.
 RATED_AT_ONCE = 1000
@@ -29,6 +32,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Windows refuses some timestamps tha
 
 @dataclass(frozen=True)
 class LadderRating(Record):
+    """A player's rating on one ladder, and their rank among that ladder's `players`."""
+
     ladder: str  # as in "3v3 Soccar"
     rating: float
     uncertainty: float | None
@@ -44,14 +49,25 @@ def library_history(
     source: str = "the library",
     *,
     league: League | None = None,
-) -> "History":
-    """A ladder for each team size and mode. Players are keyed by their main account.
+) -> History:
+    """Return the library's games as a history to rate, with a ladder for each team size and mode.
 
-    Games whose result is overridden in `league`, or else in a remembered file, are left out.
+    A player's id is their main account. A game that cannot be rated fairly, such as an unfinished
+    one, is listed with its reason in the history's `skipped`.
+
+    Args:
+        library: The library to read.
+        where: The matches to include.
+        source: What messages about the history call it.
+        league: The league whose overridden games are left out. The default is every league that
+            the library remembers.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = library.import_files(SAMPLE_REPLAY)
+        ...     len(library_history(library).ladders)
+        1
     """
-    from backpost.ratings import Game, History, Skipped
-    from backpost.ratings.grouping import group_games
-
     games, skipped, overridden = [], [], _overridden(library, league)
     with library.database.reading() as db:
         for game in load_games(db, where, STATS):
@@ -69,12 +85,12 @@ def library_history(
 def _overridden(library: Library, league: League | None = None) -> set[str]:
     leagues = [league] if league else remembered_leagues(library)
     with library.database.reading() as db:
-        rulings = [resolve_overrides(db, one, []) for one in leagues]
+        rulings = [resolve_overrides(db, rules, []) for rules in leagues]
     return {match for by_id in rulings for match, ruling in by_id.items() if ruling.sets_result}
 
 
 def history_stamp(library: Library) -> str:
-    """Changes whenever `library_history` may. A league file can be edited at any time."""
+    """Return a text that changes whenever `library_history` may, even by a league file's edit."""
     return f"{library.revision} {short_id('', *sorted(_overridden(library)))}"
 
 
@@ -91,20 +107,20 @@ def _why_unrated(game: StoredGame, overridden: set[str]) -> str | None:
         return "no date"
     if not game.mode:
         return "unknown mode"
-    if any(one.is_ai for side in game.sides.values() for one in side.drivers[: game.team_size]):
+    rated = (driver for side in game.sides.values() for driver in side.drivers[: game.team_size])
+    if any(driver.is_ai for driver in rated):
         return "the game's AI played"
     return None
 
 
-def _team(side: LineUp, size: int | None) -> "Team":
-    """Where someone was replaced, the place goes to whoever played longer."""
-    from backpost.ratings import Appearance, Team
-
+def _team(side: LineUp, size: int | None) -> Team:
+    """If a substitute replaced a player during a game, the one who played longer is rated."""
+    names = [player_figures()[key].name for key in STATS]
     players = (
         Appearance(
             driver.player,
             driver.name,
-            {k: v for k, v in zip(STATS, driver.figures, strict=True) if v is not None},
+            {k: v for k, v in zip(names, driver.figures, strict=True) if v is not None},
         )
         for driver in side.drivers[:size]
     )
@@ -112,16 +128,16 @@ def _team(side: LineUp, size: int | None) -> "Team":
 
 
 def player_ratings(library: Library, player: str) -> tuple[tuple[LadderRating, ...], bool]:
-    """The stored ratings, and whether they are current. A small library's always are."""
+    """Return the stored ratings, and whether they are current. A small library's always are."""
     current = _refresh_if_quick(library)
     with library.database.reading() as db:
         rows = db.execute("SELECT rating FROM ratings WHERE player = ?", (player,))
         ratings = [LadderRating(**json.loads(row[0])) for row in rows]
-    return tuple(sorted(ratings, key=lambda one: (-one.series, one.ladder))), current
+    return tuple(sorted(ratings, key=lambda rated: (-rated.series, rated.ladder))), current
 
 
 def _refresh_if_quick(library: Library) -> bool:
-    """Whether the stored ratings are current afterwards."""
+    """Update a small library's ratings, and return whether the stored ones are current."""
     try:
         stamp = _stamp(library)
     except BackpostError:  # a league file's fault is for the commands that need it to report
@@ -137,16 +153,14 @@ def _refresh_if_quick(library: Library) -> bool:
 
 def update_ratings(library: Library) -> None:
     """Rate every ladder as `backpost ratings` would, and store the results for players' pages."""
-    from backpost.ratings import Ratings, load_settings
-
     stamp, rows = _stamp(library), []
     for ladder in library_history(library).ladders:
         board = Ratings(ladder, load_settings(ladder)).leaderboard()
-        for one in board:
+        for row in board:
             rating = LadderRating(
-                ladder.name, one.rating, one.uncertainty, one.rank, len(board), one.series, one.wins
+                ladder.name, row.rating, row.uncertainty, row.rank, len(board), row.series, row.wins
             )
-            rows.append((one.id, ladder.name, json.dumps(rating.to_dict())))
+            rows.append((row.id, ladder.name, json.dumps(rating.to_dict())))
     with library.database.writing() as db:
         db.execute("DELETE FROM ratings")
         db.executemany("INSERT INTO ratings VALUES (?, ?, ?)", rows)
@@ -154,9 +168,6 @@ def update_ratings(library: Library) -> None:
 
 
 def _stamp(library: Library) -> str:
-    """Changes with whatever ratings depend on: the history, tuned settings and backpost itself."""
-    from backpost.ratings.saved import settings_path
-    from backpost.version import VERSION
-
+    """Return a text that changes with the history, the tuned settings and backpost's version."""
     tuned = settings_path().stat().st_mtime_ns if settings_path().exists() else 0
     return f"{history_stamp(library)} {tuned} {VERSION}"

@@ -1,8 +1,8 @@
-"""The pages about players: the list, one player, and the leaderboard with its two tools."""
+"""The pages about players: the list, one player, and the leaderboard with a prediction."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Query, Response
 from markupsafe import Markup
@@ -17,7 +17,7 @@ from backpost.web.pages import player_charts
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
-from backpost.web.server.ratings import Model, RatingsDesk
+from backpost.web.server.ratings import Model, RatingsCache
 from backpost.web.server.state import Shared
 
 routes = APIRouter()
@@ -29,6 +29,12 @@ _EXAMPLE_CHANGE = 25
 
 Names = Annotated[list[str] | None, Query(max_length=16)]
 Score = Annotated[int, Query(ge=0, le=10_000)]
+
+
+class _RatingHistory(NamedTuple):
+    ladder: str
+    rank: PlayerRank
+    charts: dict[str, Markup]
 
 
 @routes.get("/players")
@@ -59,15 +65,14 @@ def player(state: Shared, who: Annotated[str, Query(alias="id")], rate: bool = F
     )
 
 
-def _rating_histories(
-    desk: RatingsDesk, career: PlayerPage
-) -> list[tuple[str, PlayerRank, dict[str, Markup]]]:
+def _rating_histories(cache: RatingsCache, career: PlayerPage) -> list[_RatingHistory]:
     found = []
-    for ladder in desk.history().ladders:
+    for ladder in cache.history().ladders:
         if career.player.id in ladder.numbers:
-            history = desk.rated(ladder.name, "filter").player(career.player.id)
-            found.append((ladder.name, history.player, player_charts.rating_charts(history.moves)))
-    return sorted(found, key=lambda one: -one[1].series)
+            history = cache.rated(ladder.name, "filter").player(career.player.id)
+            charts = player_charts.rating_charts(history.moves)
+            found.append(_RatingHistory(ladder.name, history.player, charts))
+    return sorted(found, key=lambda history: -history.rank.series)
 
 
 @routes.get("/ratings")
@@ -122,7 +127,7 @@ def ratings(
 
 
 def _suggestions(ranks: Sequence[PlayerRank]) -> list[str]:
-    """What to type for each player: their name or, where two share one, their id."""
+    """Return what to type for each player: their name or, if two share it, their id."""
     names = Counter(rank.name.casefold() for rank in ranks)
     return [r.name if names[r.name.casefold()] == 1 else r.id for r in ranks[:_MOST_SUGGESTIONS]]
 

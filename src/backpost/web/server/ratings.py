@@ -11,7 +11,9 @@ from backpost.ratings.ladder import Ladder
 Model = Literal["filter", "elo"]
 
 
-class RatingsDesk:
+class RatingsCache:
+    """Holds the library's history and each ladder's ratings, for all of the server's threads."""
+
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.RLock()
@@ -26,6 +28,7 @@ class RatingsDesk:
         return known or self._library.count() <= RATED_AT_ONCE
 
     def history(self) -> History:
+        """Return the library's history, read again only if the library has changed."""
         with self._lock:
             if (stamp := history_stamp(self._library)) != self._stamp:
                 self._history = library_history(self._library, MatchFilter())
@@ -33,7 +36,7 @@ class RatingsDesk:
             return self._history
 
     def rated(self, name: str | None, model: Model, team_size: int | None = None) -> Ratings:
-        """The ladder of that name; without one, the longest, of that size if there is one."""
+        """Rate the named ladder. With no name, rate the longest, of `team_size` if there is one."""
         with self._lock:
             ladder = self._ladder(name, team_size)
             settings = load_settings(ladder, model)
@@ -47,7 +50,7 @@ class RatingsDesk:
         if not ladders:
             raise NotFoundError("The library holds no finished match to rate. Import some.")
         if not name:
-            return next((one for one in ladders if one.team_size == team_size), ladders[0])
+            return next((ladder for ladder in ladders if ladder.team_size == team_size), ladders[0])
         for ladder in ladders:
             if ladder.name.casefold() == name.casefold():
                 return ladder
@@ -55,7 +58,7 @@ class RatingsDesk:
         raise NotFoundError(f"{name}: there is no such ladder. The library has {names}.")
 
     def about(self, rated: Ratings) -> dict[str, Any]:
-        """What every answer of `backpost ratings --json` begins with."""
+        """Return the fields that every answer of `backpost ratings --json` begins with."""
         return {
             "schema": 1,
             "ladder": rated.ladder.name,

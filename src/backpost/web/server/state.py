@@ -10,7 +10,7 @@ from backpost.disk import base_name
 from backpost.library import Library, MatchFilter
 from backpost.web.server.access import Access
 from backpost.web.server.imports import Imports
-from backpost.web.server.ratings import RatingsDesk
+from backpost.web.server.ratings import RatingsCache
 from backpost.workers.pool import WorkerPool, usable_cores
 
 # The portable decoder takes about 350 MB a replay.
@@ -26,7 +26,7 @@ class State:
         self.library = library
         self.access = access
         self.imports = Imports(library.path, access.upload_mb * 2**20)
-        self.ratings = RatingsDesk(library)
+        self.ratings = RatingsCache(library)
         # Apart, so that a queue of uploads never holds up a page.
         self.pages = WorkerPool(2)
         self.reading = WorkerPool(min(usable_cores(), _MOST_READERS))
