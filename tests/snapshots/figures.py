@@ -15,8 +15,8 @@ from pathlib import Path
 
 import backpost
 from backpost.demo import SAMPLE_REPLAY
-from backpost.report.results import ANALYSIS_VERSION
 from backpost.report.settings import Settings
+from backpost.version import ANALYSIS_VERSION
 from tests.conftest import SHARED
 
 SAMPLE = Path(__file__).with_name("sample.json")

@@ -1,7 +1,7 @@
 import pytest
 
 from backpost.demo import SAMPLE_REPLAY
-from backpost.report.results import ANALYSIS_VERSION
+from backpost.version import ANALYSIS_VERSION
 from tests.snapshots import figures
 
 ADVICE = "if the change is meant, raise ANALYSIS_VERSION and run `make snapshots`"

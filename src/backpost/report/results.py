@@ -21,7 +21,6 @@ from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
 from backpost.match.accounts import Scoreboard
 from backpost.match.teams import Team
-from backpost.version import ANALYSIS_VERSION as ANALYSIS_VERSION
 
 SCHEMA = 1
 
