@@ -11,8 +11,8 @@ from openskill.models import PlackettLuce
 
 from backpost.ratings import EloSettings, FilterSettings, read_history
 from backpost.ratings.ladder import Floats, Ladder
-from backpost.ratings.models import walk
-from backpost.ratings.scoring import Backtest, Score, judge, period
+from backpost.ratings.models import run_model
+from backpost.ratings.scoring import Backtest, Score, period, score_logits
 from backpost.ratings.settings import Settings
 from tools.bench.measure import DATA
 
@@ -85,7 +85,7 @@ def _openskill(ladder: Ladder, model: PlackettLuce, *, per_game: bool) -> Floats
 
 
 def _logits(ladder: Ladder, models: Mapping[str, Settings], count: int) -> dict[str, Floats]:
-    return {name: walk(ladder, settings, count).logits for name, settings in models.items()}
+    return {name: run_model(ladder, settings, count).logits for name, settings in models.items()}
 
 
 def _cells(score: Score | None) -> str:
@@ -117,12 +117,12 @@ def main() -> None:
     scored = period(ladder, *(TUNING if arguments.parts else REPORTED))
     if arguments.parts:
         for models in (FILTER_PARTS, ELO_PARTS):
-            _print(judge(ladder, _logits(ladder, models, scored.stop), scored))
+            _print(score_logits(ladder, _logits(ladder, models, scored.stop), scored))
         return
     logits = _logits(ladder, MODELS, scored.stop)
     logits["OpenSkill, tuned, per game"] = openskill_tuned(ladder)
     logits["OpenSkill, defaults"] = openskill_defaults(ladder)
-    _print(judge(ladder, logits, scored))
+    _print(score_logits(ladder, logits, scored))
 
 
 if __name__ == "__main__":

@@ -84,6 +84,7 @@ def test_example_runs(example, tmp_path, monkeypatch):
     """It runs in a folder that holds the sample as `match.replay`, for a user with a key."""
     monkeypatch.chdir(tmp_path)
     shutil.copy(SAMPLE_REPLAY, "match.replay")
+    shutil.copy(SAMPLE_REPLAY.with_name("synthetic-league.csv"), ".")
     if "generate_key(" not in example.docstring.partition(">>>")[2]:
         backpost.signing.generate_key("Ada")
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from backpost.ratings import EloSettings, FilterSettings, Team, backtest, read_history, tune
 from backpost.ratings.ladder import Floats, Ladder
-from backpost.ratings.scoring import judge
+from backpost.ratings.scoring import score_logits
 from backpost.ratings.settings import Settings
 from tools.bench.measure import Row, best_ms
 from tools.compare_ratings import SERIES, openskill_defaults, openskill_tuned
@@ -51,7 +51,7 @@ def run() -> list[Row]:
     longer = _repeated(ladder)
 
     def scored(model: Callable[[Ladder], Floats]) -> Callable[[], object]:
-        return lambda: judge(ladder, {"openskill": model(ladder)}, slice(0, len(ladder)))
+        return lambda: score_logits(ladder, {"openskill": model(ladder)}, slice(0, len(ladder)))
 
     elo_ms, filter_ms, plain_ms, tuned_ms = best_ms(
         lambda: backtest(ladder, EloSettings()),

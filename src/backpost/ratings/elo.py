@@ -1,4 +1,4 @@
-"""The article's model: Elo for each player, with the change shared out by a stat."""
+"""Elo for each player, with a team's change shared out by a stat. See docs/ratings-method.md."""
 
 import math
 from collections.abc import Sequence
@@ -7,16 +7,29 @@ import numpy as np
 
 from backpost.ratings.formula import Formula, against_best
 from backpost.ratings.ladder import Floats, Ladder, Mask
+from backpost.ratings.model_run import START_RATING, Moves
 from backpost.ratings.settings import EloSettings
-from backpost.ratings.walk import START_RATING, Moves
 
-# Of the team's best. It keeps 1/share finite for a stat of zero or less.
+# A stat counts as at least this fraction of the team's best.
+# That keeps 1/share finite for a stat of zero or less.
 STAT_FLOOR = 0.05
 
 
 def share_factors(stats: Sequence[float], gamma: float, *, won: bool) -> tuple[float, ...]:
-    """What each teammate's base change is multiplied by. The factors sum to the team's size."""
-    EloSettings(gamma=gamma)
+    """Return the factor by which Elo multiplies each teammate's change in rating.
+
+    The factors sum to the team's size. The best player gains most from a win, and loses least from
+    a loss.
+
+    Args:
+        stats: Each teammate's stat, such as their score.
+        gamma: How unevenly the change is shared. At 0 every factor is 1.
+        won: Whether the team won.
+
+    >>> [round(factor, 2) for factor in share_factors([400, 350, 350], gamma=6, won=True)]
+    [1.58, 0.71, 0.71]
+    """
+    EloSettings(gamma=gamma)  # refuses a gamma that is out of range
     return tuple(_factors(np.array([stats], float), gamma, np.array([won]))[0].tolist())
 
 
@@ -27,7 +40,9 @@ def _factors(stats: Floats, gamma: float, won: Mask) -> Floats:
     return factors
 
 
-class EloWalk:
+class EloRun:
+    """Elo, run over the first `count` series of a ladder. It is a `ModelRun`."""
+
     def __init__(self, ladder: Ladder, settings: EloSettings, count: int, record: bool) -> None:
         self._settings = settings
         self._slope = math.log(10) / settings.scale
@@ -48,7 +63,7 @@ class EloWalk:
             self.moves = Moves(before, base, base * (factors - 1))
 
     def _play(self, ladder: Ladder, won: Mask, factors: Floats) -> tuple[list[float], list[float]]:
-        """Each player's rating before each series, and their result less the expected one."""
+        """Return each player's rating before each series, and their result less the expected."""
         size, slow, form, tanh = ladder.team_size, self._slow, self._form, math.tanh
         k, form_k, half_slope = self._settings.k, self._settings.form, self._slope / 2
         befores: list[float] = []
@@ -103,7 +118,7 @@ class _Lift:
         self._settings, self._ratings = settings, ratings
         self._teams: dict[int, Sequence[int]] = {}
         self._followers: dict[int, dict[int, tuple[int, float]]] = {}
-        """For each player, who follows their changes: the sign, and for how many more series."""
+        """For each player, who shares their changes, with what sign and for how many series."""
 
     def pass_on(self, player: int, team: Sequence[int], change: float) -> None:
         followers = self._followers.setdefault(player, {})

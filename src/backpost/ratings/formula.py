@@ -1,4 +1,4 @@
-"""The stat that tells teammates apart: a weighted sum of columns. Parsed, never evaluated."""
+"""The stat that tells teammates apart is a weighted sum of columns. It is never run as code."""
 
 import math
 import re
@@ -37,11 +37,11 @@ _TERM = re.compile(
 @dataclass(frozen=True)
 class Formula:
     terms: tuple[tuple[str, float], ...]
-    """Column and weight. The first is the main one: without it the stat is unknown."""
+    """Each column and its weight. Without the first column, the stat is unknown."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """A name in `NAMED`, or a sum such as `score + 25*demos - 15*saves`."""
+        """Read a name in `NAMED`, or a sum such as `score + 25*demos - 15*saves`."""
         spelled = text.strip().lower().replace("\u2212", "-")
         named = re.sub(r"(?<=\w)[- ](?=\w)", "_", spelled)
         if named == "none":
@@ -72,7 +72,7 @@ class Formula:
         return " ".join(parts).removeprefix("+ ") or "none"
 
     def values(self, ladder: Ladder) -> Floats:
-        """The stat of each player in each series.
+        """Return the stat of each player in each series.
 
         A column that any player of a series lacks is left out for all of them. If that is the
         main column, the whole series is NaN.
@@ -86,7 +86,7 @@ class Formula:
         return total
 
     def absent(self, ladder: Ladder) -> list[str]:
-        """The columns for which the ladder has no value at all."""
+        """Return the columns for which the ladder has no value at all."""
         return [column for column, _ in self.terms if np.isnan(ladder.stat(column)).all()]
 
 
@@ -98,7 +98,7 @@ def _weight(term: re.Match[str]) -> float:
 
 
 def against_best(values: Floats, floor: float) -> Floats:
-    """Each value as a fraction of the highest along the last axis, and at least `floor`.
+    """Return each value as a fraction of the highest along the last axis, and at least `floor`.
 
     Where they are unknown, or none is above zero, all are NaN.
     """

@@ -11,19 +11,20 @@ from numpy.typing import NDArray
 
 from backpost.ratings.kalman import Step, kalman_step, one_blas_thread
 from backpost.ratings.ladder import Floats, Ints, Ladder
+from backpost.ratings.model_run import START_RATING, Moves
+from backpost.ratings.placement import Placement
 from backpost.ratings.pool import REGION, Pool
 from backpost.ratings.readings import take_readings
-from backpost.ratings.seating import Seating
 from backpost.ratings.settings import FilterSettings
-from backpost.ratings.walk import START_RATING, Moves
 
 # At the default slope this makes a lead of 400 points odds of about ten to one, as in Elo.
 POINTS_PER_UNIT = 350.0
 _USUAL_BEST_OF = 5
-# A batch adds drift once a player, so it must not span long. Its cost is cubic in its size.
+# A batch adds each player's drift only once, so it must be short.
+# Its cost is cubic in its size.
 _BATCH_DAYS = 14
 _BATCH_SERIES = 24
-# Variance a series: the slope follows about the last few thousand.
+# The slope gains this variance in each series, so it follows about the last few thousand.
 _SLOPE_DRIFT = 2e-6
 _LEAST_SLOPE = 0.05
 
@@ -35,13 +36,17 @@ class _Batch:
     closing_day: float
     pools: list[Pool]
     series: list[int] = field(default_factory=list)
-    seats: list[int] = field(default_factory=list)
+    addresses: list[int] = field(default_factory=list)
 
 
-class FilterWalk:
+class FilterRun:
+    """The filter, run over the first `count` series of a ladder. It is a `ModelRun`."""
+
     def __init__(self, ladder: Ladder, settings: FilterSettings, count: int, record: bool) -> None:
         self._settings, self._ladder = settings, ladder
-        self._seating = Seating(settings, ladder.team_size, len(ladder.numbers), self._close_batch)
+        self._placement = Placement(
+            settings, ladder.team_size, len(ladder.numbers), self._close_batch
+        )
         self._batches: dict[Pool, _Batch] = {}
         players = ladder.players.reshape(len(ladder), -1)
         # Players are numbered as they first appear.
@@ -51,7 +56,7 @@ class FilterWalk:
         self._readings = take_readings(ladder, settings)
         grown = self._grown @ self._readings.contrasts.T
         self._values = self._readings.values - grown
-        self._leads, self._doubts = grown[:count, 0].copy(), np.zeros(count)
+        self._leads, self._lead_variances = grown[:count, 0].copy(), np.zeros(count)
         shape = ladder.players[:count].shape
         self.moves = Moves(np.zeros(shape), np.zeros(shape), np.zeros(shape)) if record else None
         self._debuts = self._debuts[: newest[count - 1] + 1]
@@ -60,50 +65,57 @@ class FilterWalk:
         if self.moves:
             inflation = self._average_growth(ladder.days[:count])[:, None, None]
             self.moves.before[:] -= POINTS_PER_UNIT * inflation
-        edges = self._edge(self._leads, self._doubts, ladder.best_of[:count])
-        self.logits, self._slope = _calibrate(edges, ladder.first_won[:count].tolist(), settings)
+        leads = self._scaled_lead(self._leads, self._lead_variances, ladder.best_of[:count])
+        self.logits, self._slope = _calibrate(leads, ladder.first_won[:count].tolist(), settings)
 
     def _growth(self, career_days: Floats) -> Floats:
         """Players improve most in their first year. That part of skill is known, not estimated."""
         return -self._settings.growth * np.expm1(-career_days / self._settings.growth_days)
 
     def _average_growth(self, days: Floats) -> Floats:
-        """Of everyone seen by then. Ratings are shown less this, so that they do not inflate."""
+        """Return the mean growth of everyone seen by each day. Ratings leave it out, or they would
+        inflate.
+        """
         span = self._settings.growth_days
         seen = np.searchsorted(self._debuts, days, side="right")
         log_sums = np.logaddexp.accumulate(self._debuts / span)
         still_to_come: Floats = np.exp(log_sums[seen - 1] - days / span) / seen
         return self._settings.growth * (1 - still_to_come)
 
-    def _edge(self, lead: Floats, variance: Floats, best_of: Floats) -> Floats:
+    def _scaled_lead(self, lead: Floats, variance: Floats, best_of: Floats) -> Floats:
         length = np.nan_to_num(best_of / _USUAL_BEST_OF, nan=1) ** self._settings.length_power
         return length * lead / np.sqrt(1 + self._settings.doubt * np.maximum(variance, 0))
 
     def _play(self, players_by_series: Ints) -> None:
-        seating = self._seating
-        seat_of, capacity = seating.seats.__getitem__, seating.capacity
+        placement = self._placement
+        address_of, capacity = placement.addresses.__getitem__, placement.capacity
         days, regions = self._ladder.days.tolist(), self._ladder.regions
         for series, players in enumerate(zip(*players_by_series.T.tolist(), strict=True)):
-            seats, day = list(map(seat_of, players)), days[series]
-            number = min(seats) // capacity
-            if number >= 0 and number == max(seats) // capacity:
-                pools = [seating.pools[number]]
+            addresses, day = list(map(address_of, players)), days[series]
+            number = min(addresses) // capacity
+            if number >= 0 and number == max(addresses) // capacity:
+                pools = [placement.pools[number]]
             else:
-                seating.seat(list(players), self._grown[series].tolist(), regions[series], day)
-                seats = list(map(seat_of, players))
-                pools = [seating.pools[n] for n in sorted({seat // capacity for seat in seats})]
+                placement.assign_slots(
+                    list(players), self._grown[series].tolist(), regions[series], day
+                )
+                addresses = list(map(address_of, players))
+                pools = [
+                    placement.pools[n]
+                    for n in sorted({address // capacity for address in addresses})
+                ]
             batch = self._batches.get(pools[0])
             if batch is None or len(pools) > 1 or day > batch.closing_day:
                 batch = self._open_batch(pools, day)
             batch.series.append(series)
-            batch.seats += seats
+            batch.addresses += addresses
             if len(batch.series) >= _BATCH_SERIES:
                 self._close_batch(pools[0])
-        for pool in seating.pools:
+        for pool in placement.pools:
             self._close_batch(pool)
 
     def _open_batch(self, pools: list[Pool], day: float) -> _Batch:
-        """One batch for these pools. One that already spans pools takes in the others."""
+        """Return one batch for these pools. One that already spans pools takes in the others."""
         joint = None
         for pool in pools:
             batch = self._batches.get(pool)
@@ -125,13 +137,13 @@ class FilterWalk:
         batch = self._batches.get(member)
         if batch is None:
             return
-        capacity, series = self._seating.capacity, np.array(batch.series)
-        seats = np.array(batch.seats).reshape(len(series), -1)
-        width, across = seats.shape[1], len(batch.pools) > 1
+        capacity, series = self._placement.capacity, np.array(batch.series)
+        addresses = np.array(batch.addresses).reshape(len(series), -1)
+        width, across = addresses.shape[1], len(batch.pools) > 1
         if across:
-            seats = np.hstack([seats, seats - seats % capacity + REGION])
-        taken, first_uses, places = np.unique(seats, return_index=True, return_inverse=True)
-        first_days = self._ladder.days[series[first_uses // seats.shape[1]]]
+            addresses = np.hstack([addresses, addresses - addresses % capacity + REGION])
+        taken, first_uses, places = np.unique(addresses, return_index=True, return_inverse=True)
+        first_days = self._ladder.days[series[first_uses // addresses.shape[1]]]
         means, covariance = np.empty(len(taken)), np.zeros((len(taken), len(taken)))
         parts = []
         for pool in batch.pools:
@@ -143,14 +155,14 @@ class FilterWalk:
             means[part] = pool.means[slots]
             covariance[part, part] = pool.covariance.take(slots, axis=0).take(slots, axis=1)
             parts.append((pool, part, slots))
-        # Row [series, place] picks that player's skill out of the seats taken.
-        picks = np.eye(len(taken)).take(places.reshape(seats.shape), axis=0)
+        # Row [series, place] picks that player's skill out of the addresses taken.
+        picks = np.eye(len(taken)).take(places.reshape(addresses.shape), axis=0)
         if across:
             picks = picks[:, :width] + picks[:, width:]
         design, noise = self._readings.contrasts @ picks, self._readings.noise[series]
         step = kalman_step(means, covariance, design, self._values[series], noise)
         self._leads[series] += step.expected_leads
-        self._doubts[series] = step.lead_variances
+        self._lead_variances[series] = step.lead_variances
         if self.moves:
             if not across:
                 # The region's level cancels in the readings, but it is part of a rating.
@@ -173,10 +185,10 @@ class FilterWalk:
 
     def _skills(self, day: float) -> Floats:
         skills = self._growth(day - self._debuts) - self._average_growth(np.array(day))
-        for pool in self._seating.pools:
+        for pool in self._placement.pools:
             taken = pool.owners >= 0
             skills[pool.owners[taken]] += pool.means[taken] + pool.means[REGION]
-        for player, past in self._seating.retired.items():
+        for player, past in self._placement.retired.items():
             skills[player] += past.mean + past.pool.means[REGION]
         return skills
 
@@ -185,7 +197,7 @@ class FilterWalk:
 
     @cached_property
     def _with_average(self) -> dict[Pool, tuple[NDArray[np.float32], float]]:
-        return {pool: pool.with_average() for pool in self._seating.pools}
+        return {pool: pool.with_average() for pool in self._placement.pools}
 
     def uncertainty(self, players: Sequence[int], day: float) -> float:
         weights = dict.fromkeys(players, 1 / len(players))
@@ -198,20 +210,22 @@ class FilterWalk:
         lead = skills[list(first)].mean() - skills[list(second)].mean()
         weights = dict.fromkeys(first, 1 / len(first)) | dict.fromkeys(second, -1 / len(second))
         variance = self._variance(weights, day, about_average=False)
-        return self._slope * float(self._edge(lead, np.array(variance), np.array(best_of, float)))
+        return self._slope * float(
+            self._scaled_lead(lead, np.array(variance), np.array(best_of, float))
+        )
 
     def _variance(self, weights: dict[int, float], day: float, *, about_average: bool) -> float:
-        """Of a weighted sum of skills, or of their distances from their pools' averages."""
-        seating, total = self._seating, 0.0
+        """Return the variance of a weighted sum of skills, or of distances from pools' averages."""
+        placement, total = self._placement, 0.0
         on_slots: dict[Pool, dict[int, float]] = defaultdict(lambda: {REGION: 0.0})
         on_average: dict[Pool, float] = defaultdict(float)
         for player, weight in weights.items():
-            if past := seating.retired.get(player):
+            if past := placement.retired.get(player):
                 pool, own, since = past.pool, past.variance, past.day
                 on_average[pool] += weight
             else:
-                number, slot = divmod(seating.seats[player], seating.capacity)
-                pool, own, since = seating.pools[number], 0.0, seating.pools[number].days[slot]
+                number, slot = divmod(placement.addresses[player], placement.capacity)
+                pool, own, since = placement.pools[number], 0.0, placement.pools[number].days[slot]
                 on_slots[pool][slot] = weight
             on_average[pool] -= weight if about_average else 0
             on_slots[pool][REGION] += 0 if about_average else weight
@@ -224,15 +238,15 @@ class FilterWalk:
         return max(0.0, float(total))
 
 
-def _calibrate(edges: Floats, won: list[bool], settings: FilterSettings) -> tuple[Floats, float]:
-    """Log-odds, by a slope that is learned as the ladder goes; and the last slope."""
+def _calibrate(leads: Floats, won: list[bool], settings: FilterSettings) -> tuple[Floats, float]:
+    """Return each series' log-odds, by a slope learned from earlier series, and the last slope."""
     slope, variance, logits = settings.slope, settings.slope_variance, []
     drift = _SLOPE_DRIFT if variance else 0.0
-    for edge, first_won in zip(edges.tolist(), won, strict=True):
-        logits.append(logit := slope * edge)
+    for lead, first_won in zip(leads.tolist(), won, strict=True):
+        logits.append(logit := slope * lead)
         chance = 0.5 + 0.5 * math.tanh(logit / 2)
-        variance = variance / (1 + variance * edge * edge * chance * (1 - chance)) + drift
-        slope += variance * edge * (first_won - chance)
+        variance = variance / (1 + variance * lead * lead * chance * (1 - chance)) + drift
+        slope += variance * lead * (first_won - chance)
         if slope < _LEAST_SLOPE:
             slope = _LEAST_SLOPE
     return np.array(logits), slope

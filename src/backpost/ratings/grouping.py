@@ -1,11 +1,20 @@
-"""Single games into series."""
+"""Groups single games into series."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from backpost.ratings.series import Appearance, Game, Series, Side, Skipped, Team, flaw, in_utc
+from backpost.ratings.series import (
+    Appearance,
+    Game,
+    Series,
+    Side,
+    Skipped,
+    Team,
+    in_utc,
+    reason_to_skip,
+)
 
 # Games of a series start about seven minutes apart. An hour allows for a pause or a lost replay.
 MAX_GAP = timedelta(hours=1)
@@ -24,7 +33,7 @@ def group_games(
     seen: set[Hashable] = set()
     meetings: dict[Hashable, list[Game]] = defaultdict(list)
     for game in sorted(games, key=lambda game: (in_utc(game.date), game.id)):
-        if reason := flaw(game):
+        if reason := reason_to_skip(game):
             skipped.append(Skipped(game.id, reason))
         elif seen & (marks := set() if distinct else _identities(game)):
             skipped.append(Skipped(game.id, "a second copy of a game"))
@@ -84,7 +93,7 @@ def _swapped(game: Game) -> Game:
 
 
 def _totals(teams: list[Team]) -> Team:
-    """A stat that any game lacks has no total."""
+    """Add up each player's stats over the games. A stat that any game lacks has no total."""
     by_player = defaultdict(list)
     for team in teams:
         for player in team.players:

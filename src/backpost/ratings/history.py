@@ -8,13 +8,19 @@ from typing import Self
 
 from backpost.ratings.grouping import group_games
 from backpost.ratings.ladder import Ladder
-from backpost.ratings.series import Game, RatingsError, Series, Skipped, flaw, in_utc
+from backpost.ratings.series import Game, RatingsError, Series, Skipped, in_utc, reason_to_skip
 
 _DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
 class History:
+    """Every series of one source, checked, put in playing order and split into ladders.
+
+    Get one from `read_history`, `History.of_series` or `History.of_games`. `skipped` holds what
+    could not be rated, and `warnings` holds remarks on the file.
+    """
+
     source: str
     ladders: tuple[Ladder, ...]
     """One for each team size and mode, the longest first."""
@@ -29,15 +35,30 @@ class History:
         skipped: Iterable[Skipped] = (),
         warnings: Iterable[str] = (),
     ) -> Self:
-        """`series` may come in any order. `skipped` is what the caller has already left out."""
+        """Build a history from your own series. Those that cannot be rated go to `skipped`.
+
+        Args:
+            series: The series, in any order.
+            source: What messages call them.
+            skipped: What the caller has already left out.
+            warnings: Remarks to pass on to the user.
+
+        >>> from datetime import datetime
+        >>> blue, orange = Team((Appearance("1", "Oak"),)), Team((Appearance("2", "Elm"),))
+        >>> series = Series("s1", datetime(2025, 3, 1), blue, orange, "blue", games=(3, 1))
+        >>> History.of_series([series]).ladder()
+        <Ladder 1v1 Soccar: 1 series>
+        """
         left_out, seen = list(skipped), set()
         ladders = defaultdict(list)
-        for one in sorted(series, key=_playing_order):
-            if reason := flaw(one) or ("a second copy of a series" if one.id in seen else None):
-                left_out.append(Skipped(one.id, reason))
+        for played in sorted(series, key=_playing_order):
+            if reason := reason_to_skip(played) or (
+                "a second copy of a series" if played.id in seen else None
+            ):
+                left_out.append(Skipped(played.id, reason))
             else:
-                seen.add(one.id)
-                ladders[len(one.blue.players), one.mode.casefold()].append(one)
+                seen.add(played.id)
+                ladders[len(played.blue.players), played.mode.casefold()].append(played)
         longest_first = sorted(ladders.values(), key=len, reverse=True)
         return cls(source, tuple(map(Ladder, longest_first)), tuple(left_out), tuple(warnings))
 
@@ -49,12 +70,23 @@ class History:
         skipped: Iterable[Skipped] = (),
         warnings: Iterable[str] = (),
     ) -> Self:
-        """Games between the same line-ups, at most an hour apart, are grouped into series."""
+        """Build a history from single games. The other arguments are as in `of_series`.
+
+        Games between the same line-ups, at most an hour apart, are grouped into series.
+
+        >>> from datetime import datetime
+        >>> blue, orange = Team((Appearance("1", "Oak"),)), Team((Appearance("2", "Elm"),))
+        >>> History.of_games([Game("g1", datetime(2025, 3, 1), blue, orange, "blue")]).ladder()
+        <Ladder 1v1 Soccar: 1 series>
+        """
         series, left_out = group_games(games)
         return cls.of_series(series, source, [*skipped, *left_out], warnings)
 
     def ladder(self, team_size: int | None = None, mode: str | None = None) -> Ladder:
-        """The longest ladder of that size and mode."""
+        """Return the ladder with the most series, among those of this team size and mode.
+
+        If there is none, a `RatingsError` names the ladders that exist.
+        """
         for ladder in self.ladders:
             same_mode = mode is None or mode.casefold() == ladder.mode.casefold()
             if same_mode and team_size in (None, ladder.team_size):
@@ -69,10 +101,12 @@ class History:
         )
 
     def skipped_by_reason(self) -> dict[str, int]:
-        counts = Counter(one.reason for one in self.skipped)
+        """Count the skipped series by reason, the commonest reason first."""
+        counts = Counter(skipped.reason for skipped in self.skipped)
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
     def describe_skipped(self) -> str:
+        """Return the counts of `skipped_by_reason` as text."""
         return ", ".join(f"{why} ({count:,})" for why, count in self.skipped_by_reason().items())
 
 

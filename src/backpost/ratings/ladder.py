@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
-# The article's line between a new roster and a settled one.
+# A roster with fewer games together is new, as in the article that docs/ratings-method.md names.
 NEW_ROSTER_GAMES = 10
 _SECONDS_PER_DAY = 86_400
 _NO_REGION = frozenset({"", "INT", "INTL", "INTERNATIONAL", "GLOBAL", "WORLD"})
@@ -28,13 +28,20 @@ def day_of(date: datetime) -> float:
 
 
 class Ladder:
-    """Get one from `History.ladder`. Beyond `name`, `team_size`, `mode` and `series`, internal.
+    """The series of one team size and mode, in playing order. Get one from `History.ladder`.
 
-    Arrays are indexed [series, team, place]. Team 0 is the one whose ids sort first, whatever its
-    colour, so no model can tell blue from orange and swapping them mirrors it to the last bit.
+    `name`, `team_size`, `mode`, `series` and `len(ladder)` are public. The rest serves the models
+    and may change.
+
+    >>> history = read_history("synthetic-league.csv")
+    >>> ladder = history.ladder(team_size=3)
+    >>> ladder.name, ladder.series[0].id
+    ('3v3 Soccar', 'S1')
     """
 
     def __init__(self, series: Sequence[Series]) -> None:
+        # Arrays are indexed [series, team, place]. Team 0 is the one whose ids sort first, whatever
+        # its colour, so swapping blue and orange mirrors every model's result exactly.
         self.series = tuple(series)
         self.mode = series[0].mode
         self.team_size = len(series[0].blue.players)
@@ -42,10 +49,10 @@ class Ladder:
         self.appearances: list[Appearance] = []
         blue_first = []
         by_id = attrgetter("id")
-        for one in series:
+        for played in series:
             blue, orange = (
-                sorted(one.blue.players, key=by_id),
-                sorted(one.orange.players, key=by_id),
+                sorted(played.blue.players, key=by_id),
+                sorted(played.orange.players, key=by_id),
             )
             blue_first.append(blue[0].id < orange[0].id)
             self.appearances += blue + orange if blue_first[-1] else orange + blue
@@ -54,16 +61,16 @@ class Ladder:
         """Player id to number, in order of first appearance."""
         numbers = [self.numbers.setdefault(a.id, len(self.numbers)) for a in self.appearances]
         self.players: Ints = np.array(numbers, np.intp).reshape(-1, 2, self.team_size)
-        self.days: Floats = np.array([day_of(one.date) for one in series])
+        self.days: Floats = np.array([day_of(played.date) for played in series])
         self.first_won: Mask = np.array([s.winner == "blue" for s in series]) == self.blue_first
         games = np.array([s.games or ((1, 0) if s.winner == "blue" else (0, 1)) for s in series])
         self.games: Ints = np.where(self.blue_first[:, None], games, games[:, ::-1])
-        covered = np.array([one.games_with_stats or 0 for one in series])
+        covered = np.array([played.games_with_stats or 0 for played in series])
         self.games_with_stats: Ints = np.where(covered > 0, covered, games.sum(axis=1))
         lengths = [s.best_of if 0 < (s.best_of or 0) <= _LONGEST_BEST_OF else None for s in series]
         self.best_of: Floats = np.array(lengths, float)
         self.regions = [
-            None if (name := one.region.upper()) in _NO_REGION else name for one in series
+            None if (name := played.region.upper()) in _NO_REGION else name for played in series
         ]
         self.rosters, self.games_together = _rosters(self.players, games.sum(axis=1))
         self.new_roster: Mask = self.games_together.min(axis=1) < NEW_ROSTER_GAMES
@@ -76,7 +83,7 @@ class Ladder:
         return f"<Ladder {self.name}: {len(self)} series>"
 
     def stat(self, name: str) -> Floats:
-        """Each player's total in each series; NaN where unknown."""
+        """Return each player's total in each series, or NaN where it is unknown."""
         if name not in self._stats:
             values = np.array([a.stats.get(name, math.nan) for a in self.appearances], float)
             values[np.isinf(values)] = math.nan
@@ -93,11 +100,11 @@ class Ladder:
         return int(self.days.searchsorted(day_of(date), side="right"))
 
     def team(self, series: int, team: int) -> Team:
-        one = self.series[series]
-        return one.blue if self.blue_first[series] == (team == 0) else one.orange
+        played = self.series[series]
+        return played.blue if self.blue_first[series] == (team == 0) else played.orange
 
     def line_up(self, series: int, team: int) -> list[Appearance]:
-        """In the order of `players`."""
+        """Return one team's players in one series, in the order of `players`."""
         start = (2 * series + team) * self.team_size
         return self.appearances[start : start + self.team_size]
 
@@ -106,7 +113,7 @@ class Ladder:
 
 
 def _rosters(players: Ints, games: Ints) -> tuple[Ints, Ints]:
-    """Each team's roster number, and the games that it had played together beforehand."""
+    """Return each team's roster number, and the games that it had played together before."""
     numbers: dict[tuple[int, ...], int] = {}
     teams = players.reshape(-1, players.shape[2]).tolist()
     rosters = [numbers.setdefault(tuple(team), len(numbers)) for team in teams]

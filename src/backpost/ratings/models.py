@@ -1,29 +1,29 @@
-"""Running whichever model a set of settings belongs to."""
+"""Runs whichever model a set of settings belongs to."""
 
 import math
 from datetime import UTC, date, datetime, time
 
 from backpost.errors import SettingsError
-from backpost.ratings.elo import EloWalk
+from backpost.ratings.elo import EloRun
 from backpost.ratings.formula import NAMED, Formula
 from backpost.ratings.history import History
 from backpost.ratings.ladder import Ladder
+from backpost.ratings.model_run import ModelRun
 from backpost.ratings.settings import EloSettings, Settings
-from backpost.ratings.walk import Walk
 
 
-def walk(ladder: Ladder, settings: Settings, count: int, *, record: bool = False) -> Walk:
+def run_model(ladder: Ladder, settings: Settings, count: int, *, record: bool = False) -> ModelRun:
     """Rate the first `count` series. `record` keeps how each moved its players."""
     if isinstance(settings, EloSettings):
-        return EloWalk(ladder, settings, count, record)
+        return EloRun(ladder, settings, count, record)
     # It imports scipy, which Elo can do without.
-    from backpost.ratings.gaussian import FilterWalk
+    from backpost.ratings.gaussian import FilterRun
 
-    return FilterWalk(ladder, settings, count, record)
+    return FilterRun(ladder, settings, count, record)
 
 
 def check_stats(ladder: Ladder, settings: Settings) -> None:
-    """A column that the user asked for and the data lacks is a slip, not an unknown value."""
+    """Refuse a stat that the user chose if the data lacks its columns, as that is a mistake."""
     defaults = type(settings)()
     for name in ("stat", "share_stat"):
         text = getattr(settings, name, None)
@@ -53,6 +53,6 @@ def end_of(day: date) -> datetime:
 
 
 def chance(logit: float) -> float:
-    """The logistic function, in a form that is the same on both sides of a half."""
+    """Turn log-odds into a chance, so that the two sides' chances mirror each other exactly."""
     favourite = 1 / (1 + math.exp(-abs(logit)))
     return favourite if logit >= 0 else 1 - favourite

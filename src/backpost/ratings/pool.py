@@ -96,13 +96,13 @@ class Pool:
         return slots
 
     def average(self) -> NDArray[np.float32]:
-        """Weights that make the average player. Only distances from it can be known."""
+        """Return weights that make the average player. Only distances from it can be known."""
         taken: NDArray[np.float32] = (self.owners != _FREE).astype(np.float32)
         taken /= max(1, len(taken) - _FIRST_PLAYER - len(self.free))
         return taken
 
     def with_average(self) -> tuple[NDArray[np.float32], float]:
-        """Each slot's covariance with the average player, and that player's variance."""
+        """Return each slot's covariance with the average player, and that player's variance."""
         average = self.average()
         covariances = self.covariance @ average
         return covariances, float(average @ covariances)

@@ -8,9 +8,9 @@ from backpost.ratings.formula import Formula, against_best
 from backpost.ratings.ladder import Floats, Ladder
 from backpost.ratings.settings import FilterSettings
 
-# Of the best. Below it lies a dropped connection more often than a level of skill.
+# A stat counts as at least this fraction of the best. Less usually means a dropped connection.
 STAT_FLOOR = 0.2
-# Keeps one shot against none from reading as a rout.
+# These are added to all shots, so that one shot against none does not read as a rout.
 _SPARE_SHOTS = 2
 _SHOTS = Formula((("shots", 1.0),))
 
@@ -43,14 +43,14 @@ def take_readings(ladder: Ladder, settings: FilterSettings) -> Readings:
 
 
 def _helmert(size: int) -> Floats:
-    """Orthonormal rows that each sum to zero, and so say nothing of the team's mean."""
+    """Return orthonormal rows that each sum to zero, and so say nothing of the team's mean."""
     rows = np.tri(size - 1, size) - np.eye(size - 1, size, 1) * np.arange(1, size)[:, None]
     unit_rows: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
     return unit_rows
 
 
 def _lead(ladder: Ladder, settings: FilterSettings) -> tuple[Floats, Floats]:
-    # Ratios throughout, as totals differ between team sizes, modes and years.
+    # Only ratios are used, as totals differ between team sizes, modes and years.
     played = ladder.games.sum(axis=1)
     margin = (ladder.games[:, 0] - ladder.games[:, 1]) / played
     shots = np.maximum(_SHOTS.values(ladder).sum(axis=2), 0)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PlayerRank:
+    """One player's place on a ladder. `team` and `region` are their latest, if known."""
+
     rank: int
     id: str
     name: str
@@ -14,9 +16,9 @@ class PlayerRank:
     uncertainty: float | None
     """One standard deviation, against the region's average player. Elo has none."""
     change: float | None
-    """Over the recent days; None for a player who is newer than that."""
+    """The change over `recent_days`. It is None for a player who is newer than that."""
     performance: float | None
-    """The stat a game, where the ladder's average is 1.0."""
+    """The player's stat per game, on a scale where the ladder's average is 1.0."""
     series: int
     wins: int
     last_played: str
@@ -24,6 +26,8 @@ class PlayerRank:
 
 @dataclass(frozen=True)
 class RosterRank:
+    """One line-up's place on a ladder. Its rating and change are the means of its players'."""
+
     rank: int
     team: str | None
     players: tuple[str, ...]
@@ -39,7 +43,7 @@ class RosterRank:
 
 @dataclass(frozen=True)
 class Move:
-    """One series of one player: `after` is `before` + `for_result` + `for_share`."""
+    """How one series moved a rating: `after` is `before` + `for_result` + `for_share`."""
 
     series_id: str
     date: str
@@ -52,7 +56,7 @@ class Move:
     games_won: int | None
     games_lost: int | None
     chance: float
-    """Of winning, as predicted beforehand."""
+    """The chance of winning, as predicted beforehand."""
     share: float | None
     """The player's part of their team's stat."""
     performance: float | None
@@ -60,14 +64,16 @@ class Move:
     """The change since their last series: others' results, growth, fading form or lift."""
     before: float
     for_result: float
-    """For how the team did against expectation."""
+    """The points gained for how the team did against expectation."""
     for_share: float
-    """For how the player did against their teammates."""
+    """The points gained for how the player did against their teammates."""
     after: float
 
 
 @dataclass(frozen=True)
 class PlayerHistory:
+    """A player's standing, their other tags, and each of their series, the oldest first."""
+
     player: PlayerRank
     other_names: tuple[str, ...]
     moves: tuple[Move, ...]
@@ -75,6 +81,8 @@ class PlayerHistory:
 
 @dataclass(frozen=True)
 class LineUp:
+    """One side of a prediction. `rating` is the mean of its players', who are listed best first."""
+
     players: tuple[PlayerRank, ...]
     rating: float
     uncertainty: float | None
@@ -83,6 +91,8 @@ class LineUp:
 
 @dataclass(frozen=True)
 class Prediction:
+    """Each side's chance of winning a series. `p_blue` and `p_orange` sum to 1."""
+
     p_blue: float
     p_orange: float
     best_of: int | None

@@ -1,4 +1,4 @@
-"""Tuned settings on disk: for each ladder, those of each model."""
+"""Saves and loads tuned settings. One file holds those of each model for each ladder."""
 
 import json
 from dataclasses import asdict, fields, replace
@@ -20,19 +20,36 @@ def settings_path() -> Path:
 
 
 def load_settings(ladder: Ladder, model: str = "filter", path: Path | None = None) -> Settings:
-    """What was saved for this team size, mode and model; otherwise the defaults."""
+    """Return the settings saved for this ladder's team size and mode, or else the defaults.
+
+    Args:
+        ladder: The ladder to be rated.
+        model: `filter` or `elo`.
+        path: The file to read, in place of `ratings.json` in the settings folder.
+
+    >>> ladder = read_history("synthetic-league.csv").ladder()
+    >>> ratings = Ratings(ladder, load_settings(ladder, "elo"))
+    """
     if model not in MODELS:
         raise SettingsError(f'There is no model "{model}". Choose {" or ".join(MODELS)}.')
     file = path or settings_path()
     saved = _read(file) if path or file.exists() else {}
     try:
-        return changed(MODELS[model](), saved.get(ladder.name, {}).get(model, {}))
+        return with_changes(MODELS[model](), saved.get(ladder.name, {}).get(model, {}))
     except SettingsError as error:
         raise SettingsError(f"{file}: {error}") from None
 
 
 def save_settings(ladder: Ladder, settings: Settings, path: Path | None = None) -> Path:
-    """Keeps what the file holds for other ladders and models."""
+    """Save settings for this ladder's team size and mode, and return the file's path.
+
+    What the file holds for other ladders and models is kept. `path` is as in `load_settings`.
+
+    >>> ladder = read_history("synthetic-league.csv").ladder()
+    >>> path = save_settings(ladder, EloSettings(gamma=4))
+    >>> load_settings(ladder, "elo", path).gamma
+    4
+    """
     file = path or settings_path()
     saved = _read(file) if file.exists() else {}
     saved.setdefault(ladder.name, {})[settings.model] = asdict(settings)
@@ -41,8 +58,8 @@ def save_settings(ladder: Ladder, settings: Settings, path: Path | None = None) 
     return file
 
 
-def changed(settings: _S, changes: dict[str, Any]) -> _S:
-    names = [one.name for one in fields(settings)]
+def with_changes(settings: _S, changes: dict[str, Any]) -> _S:
+    names = [field.name for field in fields(settings)]
     if unknown := [name for name in changes if name not in names]:
         raise SettingsError(
             f'The {settings.model} model has no setting "{unknown[0]}". It has {", ".join(names)}.'

@@ -1,4 +1,4 @@
-"""Judging models by how well they predict series that they have not yet seen."""
+"""Scores models by how well they predict series that they have not yet seen."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.ratings.history import History
 from backpost.ratings.ladder import Floats, Ints, Ladder
-from backpost.ratings.models import as_ladder, chance, check_stats, end_of, start_of, walk
+from backpost.ratings.models import as_ladder, chance, check_stats, end_of, run_model, start_of
 from backpost.ratings.series import RatingsError
 from backpost.ratings.settings import EloSettings, FilterSettings, Settings
 
@@ -20,7 +20,10 @@ _FEWEST_EVENTS = 8
 
 @dataclass(frozen=True)
 class Band:
-    """The series whose favourite was given a chance from `low` to `high`."""
+    """The series whose favourite was given a chance from `low` to `high`.
+
+    `predicted` is the favourites' mean chance, and `observed` is how often they won.
+    """
 
     low: float
     high: float
@@ -31,7 +34,10 @@ class Band:
 
 @dataclass(frozen=True)
 class Gap:
-    """This loss less the first model's, with a 95% interval from resampling whole events."""
+    """A model's loss less the first model's, with a 95% interval from resampling whole events.
+
+    `low` and `high` are None if there are fewer than 8 events.
+    """
 
     loss: float
     low: float | None
@@ -40,6 +46,8 @@ class Gap:
 
 @dataclass(frozen=True)
 class Score:
+    """How well one model predicted a set of series. The first model has no `gap`."""
+
     series: int
     accuracy: float
     """An even prediction counts as half right."""
@@ -51,6 +59,8 @@ class Score:
 
 @dataclass(frozen=True)
 class ModelScore:
+    """One model's scores in a backtest, for all series and for those with a new roster."""
+
     model: str
     all: Score
     new_rosters: Score | None
@@ -60,12 +70,14 @@ class ModelScore:
 
     @property
     def p_blue(self) -> list[float]:
-        """In the order of `Ladder.series`."""
+        """Blue's predicted chance in each series, in the order of `Ladder.series`."""
         return list(map(chance, self.logits.tolist()))
 
 
 @dataclass(frozen=True)
 class Backtest:
+    """Each model's scores on one ladder, for the series from `since` to `until` (ISO days)."""
+
     ladder: str
     since: str
     until: str
@@ -79,7 +91,19 @@ def backtest(
     since: date | None = None,
     until: date | None = None,
 ) -> Backtest:
-    """Predict each series from all earlier ones, and score those from `since` to `until`."""
+    """Predict each series from all earlier ones, and score the predictions.
+
+    Args:
+        series: A ladder, or a history whose longest ladder is used.
+        models: One model's settings, or several by name. Each is compared with the first. The
+            default is the filter and Elo.
+        since: The first day to score. The models still learn from earlier series.
+        until: The last day to score.
+
+    >>> history = read_history("synthetic-league.csv")
+    >>> result = backtest(history, {"usual": EloSettings(), "even": EloSettings(gamma=0)})
+    >>> losses = {model.model: model.all.loss for model in result.models}
+    """
     ladder = as_ladder(series)
     if not models:
         models = {"filter": FilterSettings(), "elo": EloSettings()}
@@ -87,8 +111,10 @@ def backtest(
     scored = period(ladder, since, until)
     for settings in named.values():
         check_stats(ladder, settings)
-    logits = {name: walk(ladder, settings, scored.stop).logits for name, settings in named.items()}
-    return judge(ladder, logits, scored)
+    logits = {
+        name: run_model(ladder, settings, scored.stop).logits for name, settings in named.items()
+    }
+    return score_logits(ladder, logits, scored)
 
 
 def period(ladder: Ladder, since: date | None, until: date | None) -> slice:
@@ -102,7 +128,7 @@ def period(ladder: Ladder, since: date | None, until: date | None) -> slice:
     return slice(start, stop)
 
 
-def judge(ladder: Ladder, logits: Mapping[str, Floats], scored: slice) -> Backtest:
+def score_logits(ladder: Ladder, logits: Mapping[str, Floats], scored: slice) -> Backtest:
     """Score each model's log-odds for team 0, and compare it with the first model."""
     winner_signs, new = np.where(ladder.first_won[scored], 1, -1), ladder.new_roster[scored]
     blue_signs = np.where(ladder.blue_first[: scored.stop], 1, -1)
@@ -122,7 +148,7 @@ def judge(ladder: Ladder, logits: Mapping[str, Floats], scored: slice) -> Backte
 
 
 def _events(ladder: Ladder, scored: slice) -> Ints:
-    """Series of one event share their luck. Where none is named, a day stands in for it."""
+    """Number each series' event, as those of one event share their luck. Unnamed ones go by day."""
     numbers: dict[object, int] = {}
     keys = zip(ladder.series[scored], ladder.days[scored].astype(int).tolist(), strict=True)
     return np.array([numbers.setdefault(s.event_id or s.event or d, len(numbers)) for s, d in keys])

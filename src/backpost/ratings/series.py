@@ -17,7 +17,12 @@ class RatingsError(BackpostError):
 
 @dataclass(frozen=True, slots=True)
 class Appearance:
-    """One player in one game or series. `stats` holds totals, and leaves out what is unknown."""
+    """One player in one game or series. `stats` holds totals, and leaves out what is unknown.
+
+    The `id` identifies the player, whose `name` may change.
+
+    >>> oak = Appearance("steam:1", "Oak", {"score": 620, "shots": 7})
+    """
 
     id: str
     name: str
@@ -26,17 +31,23 @@ class Appearance:
 
 @dataclass(frozen=True, slots=True)
 class Team:
+    """One side of a game or series. Only its players are rated; the name is a label.
+
+    >>> owls = Team((Appearance("steam:1", "Oak"), Appearance("steam:2", "Elm")), "Owls")
+    """
+
     players: tuple[Appearance, ...]
     name: str = ""
 
     @property
     def ids(self) -> tuple[str, ...]:
+        """The players' ids, sorted."""
         return tuple(sorted([player.id for player in self.players]))
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """A single game. A `date` without a zone is UTC."""
+    """A single game, for `History.of_games`. A `date` without a zone is UTC."""
 
     id: str
     date: datetime
@@ -73,7 +84,7 @@ class Series:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A series or game that is not rated."""
+    """A series or game that is not rated, and the reason."""
 
     id: str
     reason: str
@@ -83,8 +94,8 @@ def in_utc(date: datetime) -> datetime:
     return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
 
 
-def flaw(played: Game | Series) -> str | None:
-    """Why this cannot be rated, if it cannot."""
+def reason_to_skip(played: Game | Series) -> str | None:
+    """Return why a game or series cannot be rated, or None if it can."""
     blue, orange = played.blue.players, played.orange.players
     if played.winner not in ("blue", "orange"):
         return "no winner"

@@ -13,27 +13,32 @@ def _number(default: float, low: float, high: float, step: float | None = None) 
 
 
 def _check(settings: "Settings") -> None:
-    for one in fields(settings):
-        value = getattr(settings, one.name)
-        if "range" not in one.metadata:
+    for setting in fields(settings):
+        value = getattr(settings, setting.name)
+        if "range" not in setting.metadata:
             if not isinstance(value, str):
-                raise SettingsError(f"The setting {one.name} is {value!r}. Give a stat's name.")
+                raise SettingsError(f"The setting {setting.name} is {value!r}. Give a stat's name.")
             Formula.parse(value)
             continue
-        low, high = one.metadata["range"]
+        low, high = setting.metadata["range"]
         if (
             isinstance(value, bool)
             or not isinstance(value, int | float)
             or not low <= value <= high
         ):
             raise SettingsError(
-                f"The setting {one.name} is {value!r}. Give a number from {low:g} to {high:g}."
+                f"The setting {setting.name} is {value!r}. Give a number from {low:g} to {high:g}."
             )
 
 
 @dataclass(frozen=True)
 class EloSettings:
-    """The article's model. Amounts are rating points."""
+    """The settings of Elo, in rating points. docs/ratings-method.md explains each.
+
+    A value that is out of range raises a `SettingsError`.
+
+    >>> settings = EloSettings(stat="score", gamma=4)
+    """
 
     model: ClassVar[str] = "elo"
 
@@ -46,7 +51,7 @@ class EloSettings:
     """The K of a second, fading rating on top of the first."""
     form_half_life_days: float = _number(7.0, 0.01, 1000, 10)
     lift: float = _number(0.0, -1, 1, 0.1)
-    """The part of a new teammate's change that a player gains, and of a former one's, loses."""
+    """A player gains this part of a new teammate's change, and loses that of a former one's."""
     lift_series: float = _number(10, 1, 1000)
     """For how many of their series a teammate is new, or former."""
 
@@ -56,7 +61,12 @@ class EloSettings:
 
 @dataclass(frozen=True)
 class FilterSettings:
-    """The Gaussian filter. Amounts are units of skill, and variances their squares."""
+    """The settings of the Gaussian filter, in units of skill. docs/ratings-method.md explains each.
+
+    A value that is out of range raises a `SettingsError`.
+
+    >>> settings = FilterSettings(share_stat="score", drift=0.003)
+    """
 
     model: ClassVar[str] = "filter"
 
@@ -70,7 +80,7 @@ class FilterSettings:
     stand_in_noise: float = _number(0.9, 0, 20, 0.5)
     """The part by which the noise grows for each of those."""
     team_noise: float = _number(4.0, 0.1, 100)
-    """For one game. Only ratios of variances matter, so this one is not tuned."""
+    """The variance of one game's reading. Only ratios matter, so it is not tuned."""
 
     # What it says of teammates.
     share_stat: str = "involvement"
@@ -80,9 +90,9 @@ class FilterSettings:
     # Newcomers.
     newcomer_variance: float = _number(0.85, 0.01, 20, 0.4)
     new_team_variance: float = _number(0.85, 0, 20, 0.4)
-    """Shared by the players of a team that is new throughout."""
+    """The variance that is shared by the players of a team in which everyone is new."""
     joiner_variance: float = _number(1.85, 0.01, 20, 1)
-    """For a newcomer who joins known players."""
+    """The variance of a newcomer who joins known players."""
     teammate_pull: float = _number(0.25, 0, 0.5, 0.15)
     """The weight of known teammates in a first estimate. The next two weigh opponents."""
     opponent_pull: float = _number(0.2, 0, 0.5, 0.15)
@@ -96,7 +106,7 @@ class FilterSettings:
 
     # Time and place.
     drift: float = _number(0.0019, 0, 1, 0.0012)
-    """Variance gained a day, like the other drifts."""
+    """The variance gained each day, as with the other drifts."""
     region_variance: float = _number(2.0, 0, 50, 1.5)
     region_drift: float = _number(0.0008, 0, 1, 0.001)
     trust_days: float = _number(1900.0, 1, 100_000, 700)

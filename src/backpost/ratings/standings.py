@@ -12,7 +12,7 @@ import numpy as np
 from backpost.ratings.formula import Formula
 from backpost.ratings.history import History
 from backpost.ratings.ladder import Floats, Ladder, day_of
-from backpost.ratings.models import as_ladder, chance, check_stats, end_of, walk
+from backpost.ratings.models import as_ladder, chance, check_stats, end_of, run_model
 from backpost.ratings.names import Names
 from backpost.ratings.results import LineUp, Move, PlayerHistory, PlayerRank, Prediction, RosterRank
 from backpost.ratings.series import RatingsError
@@ -23,9 +23,17 @@ RECENT_DAYS = 30
 
 
 class Ratings:
-    """Rates a ladder, or a history's longest, up to and including `as_of`.
+    """The ratings of one ladder's players on one day.
 
-    Without `as_of`, time stops at the last series. `change` looks back `recent_days`.
+    Args:
+        series: A ladder, or a history whose longest ladder is used.
+        settings: The model and its settings. The default is `FilterSettings()`.
+        as_of: The last day whose series count. Without it, time stops at the last series.
+        recent_days: How far back a rank's `change` looks.
+
+    >>> ratings = Ratings(read_history("synthetic-league.csv"))
+    >>> ratings.as_of
+    '2025-08-26'
     """
 
     def __init__(
@@ -48,8 +56,8 @@ class Ratings:
         self.as_of = end_of(as_of).date().isoformat() if as_of else ladder.iso_day(-1)
         self._day = day_of(end_of(as_of)) if as_of else float(ladder.days[-1])
         self._recent_days = recent_days
-        self._walk = walk(ladder, self.settings, self._count, record=True)
-        self._ratings = self._walk.ratings(self._day)
+        self._run = run_model(ladder, self.settings, self._count, record=True)
+        self._ratings = self._run.ratings(self._day)
         self._players = ladder.players[: self._count]
         self._won = np.stack([ladder.first_won, ~ladder.first_won], axis=1)[: self._count]
         self._stats = Formula.parse(self.settings.stat).values(ladder)[: self._count]
@@ -57,13 +65,30 @@ class Ratings:
     def leaderboard(
         self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1
     ) -> tuple[PlayerRank, ...]:
-        """Players, best first. A player's region is that of their last regional series."""
+        """Return the players, best first, ranked among those who pass the filters.
+
+        Args:
+            region: Keep those whose last regional series was in this region.
+            active_days: Keep those who played within this many days.
+            min_series: Keep those with at least this many series.
+
+        >>> ratings = Ratings(read_history("synthetic-league.csv"))
+        >>> [player.name for player in ratings.leaderboard(min_series=5)[:3]]
+        ['Oak', 'Ash', 'Poplar']
+        """
         return self._shortlist(self._ranks, region, active_days, min_series)
 
     def rosters(
         self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1
     ) -> tuple[RosterRank, ...]:
-        """Each line-up that is the latest of most of its players, best first."""
+        """Return the current line-ups, best first. The filters are as in `leaderboard`.
+
+        A line-up is current if most of its players last played in it.
+
+        >>> ratings = Ratings(read_history("synthetic-league.csv"))
+        >>> len(ratings.rosters()[0].players)
+        3
+        """
         rosters = self.ladder.rosters[: self._count].ravel()
         played, wins = np.bincount(rosters), np.bincount(rosters, self._won.ravel())
         size = self.ladder.team_size
@@ -82,7 +107,7 @@ class Ratings:
                 player_ids=tuple(member.id for member in members),
                 region=max(regions, key=regions.count),
                 rating=float(self._ratings[numbers].mean()),
-                uncertainty=self._walk.uncertainty(numbers, self._day),
+                uncertainty=self._run.uncertainty(numbers, self._day),
                 change=sum(changes) / len(changes) if len(changes) == len(members) else None,
                 series=int(played[roster]),
                 wins=int(wins[roster]),
@@ -92,7 +117,15 @@ class Ratings:
         return self._shortlist(ranks, region, active_days, min_series)
 
     def player(self, tag_or_id: str) -> PlayerHistory:
-        """A player's standing, and why each series moved it."""
+        """Return a player's standing, and how each of their series moved it.
+
+        A tag may be past or present, in any case. If several players have used it, this raises an
+        `AmbiguousPlayerError`, and if none has, a `RatingsError`.
+
+        >>> ratings = Ratings(read_history("synthetic-league.csv"))
+        >>> sum(move.won for move in ratings.player("Oak").moves)
+        9
+        """
         number = self._names.find(tag_or_id, self._ranks.__getitem__)
         moves: list[Move] = []
         for series, team, place in np.argwhere(self._players == number).tolist():
@@ -104,9 +137,15 @@ class Ratings:
     def predict(
         self, blue: str | Sequence[str], orange: str | Sequence[str], *, best_of: int | None = None
     ) -> Prediction:
-        """Each side is tags or ids, or a team's name for its latest line-up.
+        """Return each side's chance of winning a series, whether or not it has played together.
 
-        `best_of` defaults to the ladder's usual series. Elo takes no account of it.
+        Args:
+            blue: The players' tags or ids, or a team's name for its latest line-up.
+            orange: The other side, given in the same way.
+            best_of: The series' length, by default the ladder's usual one. Elo ignores it.
+
+        >>> ratings = Ratings(read_history("synthetic-league.csv"))
+        >>> chance = ratings.predict("Comets", ["Oak", "Elm", "Yew"], best_of=7).p_blue
         """
         first, second = self._numbers(blue), self._numbers(orange)
         if twice := [n for n in first + second if (first + second).count(n) > 1]:
@@ -115,7 +154,7 @@ class Ratings:
             raise RatingsError(f"A series cannot be a best of {best_of}. Give 1 or more.")
         best_of = best_of or self._usual_best_of()
         ordered = sorted([first, second])
-        logit = self._walk.logit(ordered[0], ordered[1], self._day, best_of)
+        logit = self._run.logit(ordered[0], ordered[1], self._day, best_of)
         logit = logit if ordered[0] == first else -logit
         return Prediction(
             chance(logit), chance(-logit), best_of, self._line_up(first), self._line_up(second)
@@ -141,7 +180,7 @@ class Ratings:
         return LineUp(
             players=tuple(sorted((self._ranks[n] for n in numbers), key=lambda p: p.rank)),
             rating=float(self._ratings[numbers].mean()),
-            uncertainty=self._walk.uncertainty(numbers, self._day),
+            uncertainty=self._run.uncertainty(numbers, self._day),
             games_together=int(self.ladder.games[: self._count][together].sum()),
         )
 
@@ -178,17 +217,17 @@ class Ratings:
         return list(map(int, latest))
 
     @cached_property
-    def _par(self) -> Floats:
+    def _average_totals(self) -> Floats:
         """What the average player would total in each series; NaN where that is unknown."""
         games = self.ladder.games_with_stats[: self._count]
         means = self._stats.mean(axis=(1, 2))
         known = np.isfinite(means)
-        a_game = means[known].sum() / max(1, games[known].sum())
-        return np.where(known & (a_game > 0), a_game * games, np.nan)
+        per_game = means[known].sum() / max(1, games[known].sum())
+        return np.where(known & (per_game > 0), per_game * games, np.nan)
 
     @cached_property
     def _ranks(self) -> list[PlayerRank]:
-        """By player number."""
+        """Every player's rank, indexed by their number."""
         ladder, size = self.ladder, self.ladder.team_size
 
         def totals(values: Floats) -> Floats:
@@ -196,7 +235,7 @@ class Ratings:
             return np.bincount(self._players.ravel(), each.ravel()).astype(float)
 
         played, wins = totals(np.ones(1)), totals(self._won[:, :, None].astype(float))
-        stats, pars = totals(self._stats), totals(self._par[:, None, None])
+        stats, averages = totals(self._stats), totals(self._average_totals[:, None, None])
         places = np.argsort(np.argsort(-self._ratings, kind="stable")) + 1
         regions: dict[int, str] = {}
         by_series = self._players.reshape(self._count, -1).tolist()
@@ -211,9 +250,9 @@ class Ratings:
                 team=ladder.team(*divmod(latest // size, 2)).name or None,
                 region=regions.get(n),
                 rating=float(self._ratings[n]),
-                uncertainty=self._walk.uncertainty([n], self._day),
+                uncertainty=self._run.uncertainty([n], self._day),
                 change=float(self._ratings[n] - earlier[n]) if n < len(earlier) else None,
-                performance=float(stats[n] / pars[n]) if pars[n] else None,
+                performance=float(stats[n] / averages[n]) if averages[n] else None,
                 series=int(played[n]),
                 wins=int(wins[n]),
                 last_played=ladder.iso_day(latest // (2 * size)),
@@ -224,10 +263,10 @@ class Ratings:
     def _earlier_ratings(self) -> Floats:
         day = self._day - self._recent_days
         count = int(self.ladder.days.searchsorted(day, side="right"))
-        return walk(self.ladder, self.settings, count).ratings(day) if count else np.empty(0)
+        return run_model(self.ladder, self.settings, count).ratings(day) if count else np.empty(0)
 
     def _move(self, series: int, team: int, place: int, previous: float | None) -> Move:
-        ladder, moves, at = self.ladder, self._walk.moves, (series, team, place)
+        ladder, moves, at = self.ladder, self._run.moves, (series, team, place)
         assert moves
         played = ladder.series[series]
         before, for_result, for_share = (
@@ -246,9 +285,11 @@ class Ratings:
             won=bool(self._won[series, team]),
             games_won=int(ladder.games[series, team]) if played.games else None,
             games_lost=int(ladder.games[series, 1 - team]) if played.games else None,
-            chance=chance(float(self._walk.logits[series]) * (-1 if team else 1)),
+            chance=chance(float(self._run.logits[series]) * (-1 if team else 1)),
             share=stat / team_stat if team_stat > 0 else None,
-            performance=stat / float(self._par[series]) if self._par[series] > 0 else None,
+            performance=stat / float(self._average_totals[series])
+            if self._average_totals[series] > 0
+            else None,
             since_last=None if previous is None else before - previous,
             before=before,
             for_result=for_result,

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import fields
 from datetime import date
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from backpost import ratings as api
 from backpost.cli.options.common import Day
 from backpost.cli.options.ratings import (
     FILE,
@@ -20,11 +22,13 @@ from backpost.cli.options.ratings import (
 )
 from backpost.cli.views import ratings as views
 from backpost.cli.views.terminal import Bar, print_warning
+from backpost.disk import write_atomically
+from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
-
-if TYPE_CHECKING:
-    from backpost.ratings import History, Ratings
-    from backpost.ratings.scoring import Backtest
+from backpost.ratings import Backtest, History, PlayerRank, Ratings, RosterRank
+from backpost.ratings.names import split_line_up
+from backpost.ratings.tuning import tunable
+from backpost.tables import write_csv
 
 _ROWS_SHOWN = 25
 _ACTIVE_DAYS = 90
@@ -33,7 +37,7 @@ file_argument = click.argument("file", type=FILE, required=False)
 model_option = click.option("--model", type=click.Choice(MODEL_NAMES), help="[default: filter]")
 as_of_option = click.option("--as-of", type=Day(), help="Use only series up to this day.")
 since_option = click.option(
-    "--since", type=Day(), help="Score series from this day. Earlier ones still teach."
+    "--since", type=Day(), help="Score series from this day. Models learn from all."
 )
 limit_option = click.option(
     "--limit",
@@ -48,9 +52,9 @@ limit_option = click.option(
 def ratings() -> None:
     """Rank players, predict line-ups and test the ratings.
 
-    With no FILE, they use your library. FILE is a folder or zip of replays, a CSV with a row for
-    each player in each series, ballchasing's players-games CSV, or octane.gg or Shift JSON.
-    `backpost ratings sample` writes one to try.
+    With no FILE, they use your library. FILE is a folder or zip of replays, a CSV or workbook
+    with a row for each player in each series, ballchasing's players-games CSV, or octane.gg or
+    Shift JSON. `backpost ratings sample` writes one to try.
     """
 
 
@@ -58,11 +62,6 @@ def ratings() -> None:
 @click.argument("file", type=FILE, default="synthetic-league.csv")
 def sample(file: Path) -> None:
     """Write a small synthetic league to try the commands on."""
-    from importlib.resources import files
-
-    from backpost.disk import write_atomically
-    from backpost.errors import BackpostError
-
     league = (files("backpost") / "samples" / "synthetic-league.csv").read_bytes()
     if file.exists() and not (file.is_file() and file.read_bytes() == league):
         raise BackpostError(f"{file}: already exists. Give another name.")
@@ -102,8 +101,6 @@ def rank(
     model: str | None,
 ) -> None:
     """The best players or rosters."""
-    from backpost.ratings.results import PlayerRank, RosterRank
-
     history = choices.history(file)
     rated = _rate(choices, history, model, as_of=as_of, recent_days=recent_days)
     active_days = _ACTIVE_DAYS if active and active_days is None else active_days
@@ -113,7 +110,7 @@ def rank(
     shown = ranks[: _row_count(choices, limit)]
     rows = to_plain(shown)
     document = {**_about(history, rated), "rosters" if rosters else "players": rows}
-    columns = [one.name for one in fields(RosterRank if rosters else PlayerRank)]
+    columns = [field.name for field in fields(RosterRank if rosters else PlayerRank)]
     view = partial(views.ranking, rated, shown, len(ranks), recent_days)
     choices.emit(document, rows, view, columns)
 
@@ -137,7 +134,7 @@ def player(
         raise click.UsageError(
             "Give one FILE and one PLAYER. Put quotes around a name with spaces."
         )
-    if not file and Path(name).suffix.lower() in (".csv", ".gz", ".json"):
+    if not file and Path(name).suffix.lower() in (".csv", ".gz", ".json", ".xlsx", ".xls", ".ods"):
         raise click.UsageError("Give a PLAYER after the FILE.")
     history = choices.history(Path(file[0]) if file else None)
     rated = _rate(choices, history, model, as_of=as_of)
@@ -154,7 +151,7 @@ def player(
     multiple=True,
     required=True,
     metavar="A,B,C",
-    help="Tags or ids, or a team's name. For a tag with a comma, repeat the option a player.",
+    help="Tags or ids, or a team's name. For a tag with a comma, repeat the option.",
 )
 @click.option("--orange", multiple=True, required=True, metavar="D,E,F", help="The other side.")
 @click.option("--best-of", type=click.IntRange(1, 11), help="[default: the ladder's usual]")
@@ -171,8 +168,6 @@ def predict(
     model: str | None,
 ) -> None:
     """The chances of any two line-ups, real or imagined."""
-    from backpost.ratings.names import split_line_up
-
     first, second = split_line_up(blue), split_line_up(orange)
     history = choices.history(file)
     size = max(len(first), len(second))
@@ -182,10 +177,12 @@ def predict(
     prediction = rated.predict(first, second, best_of=best_of)
     document = {**_about(history, rated), **to_plain(prediction)}
     rows = [
-        {"side": side, "chance": document[f"p_{side}"]}
-        | document[side]
-        | {"players": [member["name"] for member in document[side]["players"]]}
-        for side in ("blue", "orange")
+        {"side": side, "chance": chance, **to_plain(line_up)}
+        | {"players": [member.name for member in line_up.players]}
+        for side, chance, line_up in (
+            ("blue", prediction.p_blue, prediction.blue),
+            ("orange", prediction.p_orange, prediction.orange),
+        )
     ]
     choices.emit(document, rows, lambda: views.prediction(rated, prediction))
 
@@ -217,13 +214,12 @@ def backtest(
     predictions: Path | None,
 ) -> None:
     """How well each model predicts series before seeing them."""
-    from backpost import ratings as api
-    from backpost.tables import write_csv
-
     refuse_overwriting(predictions, file)
     history = choices.history(file)
     ladder = choices.ladder(history)
-    named = {one.model: one for one in choices.settings(ladder, *(models or MODEL_NAMES))}
+    named = {
+        settings.model: settings for settings in choices.settings(ladder, *(models or MODEL_NAMES))
+    }
     plain = {} if models else {"plain elo": api.EloSettings(stat="none")}
     result = api.backtest(ladder, {**named, **plain}, since=since, until=until)
     if predictions:
@@ -261,15 +257,14 @@ def tune(
     Fits to the early series, from the defaults, and judges on the later ones. The other commands
     then load the result for this team size and mode.
     """
-    from backpost import ratings as api
-    from backpost.ratings.tuning import tunable
-
     history = choices.history(file)
     ladder = choices.ladder(history)
     names = fit.lower().replace("-", "_").replace(",", " ").split()
     starts = choices.settings(ladder, *([model] if model else MODEL_NAMES), saved=False)
     results = []
-    for start in [one for one in starts if set(names) <= set(tunable(one))] or starts:
+    for start in [
+        settings for settings in starts if set(names) <= set(tunable(settings))
+    ] or starts:
         with Bar(f"Tuning {start.model}") as bar:
             results.append(
                 api.tune(ladder, start, names, since=since, split=split, progress=bar.step)
@@ -293,10 +288,8 @@ def tune(
 
 
 def _rate(
-    choices: Choices, history: "History", model: str | None, size: int | None = None, **when: Any
-) -> "Ratings":
-    from backpost.ratings import Ratings
-
+    choices: Choices, history: History, model: str | None, size: int | None = None, **when: Any
+) -> Ratings:
     ladder = choices.ladder(history, size)
     return Ratings(ladder, *choices.settings(ladder, choices.model(model)), **when)
 
@@ -305,7 +298,7 @@ def _row_count(choices: Choices, limit: int | None) -> int | None:
     return _ROWS_SHOWN if limit is None and choices.for_people else limit or None
 
 
-def _about(history: "History", rated: "Ratings") -> dict[str, Any]:
+def _about(history: History, rated: Ratings) -> dict[str, Any]:
     return {
         "ladder": rated.ladder.name,
         "model": rated.settings.model,
@@ -314,7 +307,7 @@ def _about(history: "History", rated: "Ratings") -> dict[str, Any]:
     }
 
 
-def _score_rows(result: "Backtest") -> Iterator[dict[str, Any]]:
+def _score_rows(result: Backtest) -> Iterator[dict[str, Any]]:
     for model in result.models:
         for name, score in (("all", model.all), ("new_rosters", model.new_rosters)):
             if score:

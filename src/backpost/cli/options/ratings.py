@@ -5,26 +5,24 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from rich.console import RenderableType
 
 from backpost.cli.options.common import together
 from backpost.cli.options.library import library_option, parse_team_size
 from backpost.cli.options.ratings_source import load_history, load_library_history
 from backpost.cli.options.table_files import encoding_option, refuse_other_formats
 from backpost.cli.views.terminal import print_json, print_warning, printable, show
+from backpost.disk import write_atomically
 from backpost.errors import BackpostError, SettingsError
+from backpost.ratings import History, Ladder
+from backpost.ratings.saved import load_settings, settings_path, with_changes
+from backpost.ratings.settings import MODELS, Settings
+from backpost.tables import DateOrder, csv_bytes, csv_text, parse_number
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from backpost.ratings import History
-    from backpost.ratings.ladder import Ladder
-    from backpost.ratings.settings import Settings
-    from backpost.tables import DateOrder
-
-MODEL_NAMES = ("filter", "elo")
+MODEL_NAMES = tuple(MODELS)
 FILE = click.Path(path_type=Path)
 
 
@@ -38,7 +36,7 @@ class Choices:
     mode: str | None
     league: str | None
     library_path: Path | None
-    date_order: "DateOrder | None"
+    date_order: DateOrder | None
     encoding: str | None
     stat: str | None
     gamma: float | None
@@ -50,7 +48,7 @@ class Choices:
     as_csv: bool
     output: Path | None
 
-    def history(self, file: Path | None) -> "History":
+    def history(self, file: Path | None) -> History:
         if self.as_json and self.as_csv:
             raise click.UsageError("Choose one of --json and --csv.")
         refuse_overwriting(self.output, file)
@@ -66,16 +64,16 @@ class Choices:
             print_warning(f"skipped {len(history.skipped):,}: {history.describe_skipped()}.")
         return history
 
-    def ladder(self, history: "History", team_size: int | None = None) -> "Ladder":
+    def ladder(self, history: History, team_size: int | None = None) -> Ladder:
         ladder = history.ladder(self.team_size or team_size, self.mode)
-        others = [f"{one.name} ({len(one):,})" for one in history.ladders if one is not ladder]
+        others = [
+            f"{other.name} ({len(other):,})" for other in history.ladders if other is not ladder
+        ]
         if others and not (self.team_size or self.mode):
             note(f"Other ladders, for --team-size and --mode: {', '.join(others)}.")
         return ladder
 
     def changes(self) -> dict[str, Any]:
-        from backpost.tables import parse_number
-
         given = {"stat": self.stat, "gamma": self.gamma, "k": self.k}
         changes: dict[str, Any] = {name: v for name, v in given.items() if v is not None}
         for assignment in self.assignments:
@@ -90,14 +88,11 @@ class Choices:
         return changes
 
     def model(self, chosen: str | None) -> str:
-        """Asking for a setting that only Elo has is asking for Elo."""
+        """Return the model chosen. By default it is Elo only if a setting of Elo's was given."""
         return chosen or ("filter" if self.changes().keys() <= _names("filter") else "elo")
 
-    def settings(self, ladder: "Ladder", *models: str, saved: bool = True) -> "list[Settings]":
-        """For each model: its defaults, then what was saved, then what was typed."""
-        from backpost.ratings.saved import changed, load_settings, settings_path
-        from backpost.ratings.settings import MODELS
-
+    def settings(self, ladder: Ladder, *models: str, saved: bool = True) -> list[Settings]:
+        """Return each model's settings: its defaults, under what was saved and then typed."""
         typed = self.changes()
         if unknown := [name for name in typed if not any(name in _names(m) for m in models)]:
             raise SettingsError(
@@ -116,7 +111,9 @@ class Choices:
                     note(f"Using tuned {model} settings from {path}; --defaults ignores them.")
                 elif self.settings_file:
                     note(f"{self.settings_file} has no tuned {model} settings for {ladder.name}.")
-            chosen.append(changed(base, {n: v for n, v in typed.items() if n in _names(model)}))
+            chosen.append(
+                with_changes(base, {n: v for n, v in typed.items() if n in _names(model)})
+            )
         return chosen
 
     @property
@@ -127,13 +124,10 @@ class Choices:
         self,
         document: dict[str, Any],
         rows: Iterable[dict[str, Any]],
-        view: "Callable[[], Sequence[RenderableType | None]]",
+        view: Callable[[], Sequence[RenderableType | None]],
         columns: Sequence[str] = (),
     ) -> None:
         """Give the result as JSON, as CSV of `rows`, or as tables."""
-        from backpost.disk import write_atomically
-        from backpost.tables import csv_bytes, csv_text
-
         document = {"schema": 1, **document}
         if self.for_people:
             show(*view())
@@ -162,9 +156,7 @@ def _csv_cell(value: object) -> object:
 
 
 def _names(model: str) -> set[str]:
-    from backpost.ratings.settings import MODELS
-
-    return {one.name for one in fields(MODELS[model])}
+    return {field.name for field in fields(MODELS[model])}
 
 
 def refuse_overwriting(output: Path | None, source: Path | None) -> None:
@@ -209,7 +201,7 @@ def with_choices(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gathered(**arguments: Any) -> None:
-        shared = {one.name: arguments.pop(one.name) for one in fields(Choices)}
+        shared = {field.name: arguments.pop(field.name) for field in fields(Choices)}
         command(choices=Choices(**shared), **arguments)
 
     return together(*_OPTIONS)(gathered)

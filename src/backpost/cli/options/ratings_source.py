@@ -1,22 +1,21 @@
 """What the FILE argument of `backpost ratings` stands for: a table, replays or the library."""
 
+import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from backpost.cli.options.library import league_named
+from backpost.cli.views.library import reporting
 from backpost.disk import REPLAY_SUFFIX, ZIP_SUFFIX
 from backpost.errors import BackpostError
-
-if TYPE_CHECKING:
-    from backpost.ratings import History
-    from backpost.tables import DateOrder
+from backpost.library import Library, MatchFilter, library_history
+from backpost.library.store import unused_label
+from backpost.ratings import History, read_history
+from backpost.tables import DateOrder
 
 _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
-def load_history(file: Path, date_order: "DateOrder | None", encoding: str | None) -> "History":
-    from backpost.ratings import read_history
-
+def load_history(file: Path, date_order: DateOrder | None, encoding: str | None) -> History:
     if file.suffix.lower() in _LIBRARY_SUFFIXES:
         return load_library_history(file)
     if file.is_dir() or file.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
@@ -24,16 +23,13 @@ def load_history(file: Path, date_order: "DateOrder | None", encoding: str | Non
     return read_history(file, date_order, encoding=encoding)
 
 
-def load_library_history(path: Path | None, league: str | None = None) -> "History":
-    """`league` is a league's name or its file."""
-    from backpost.library import Library, MatchFilter, library_history
-    from backpost.library.store import unused_label
-
+def load_library_history(path: Path | None, league: str | None = None) -> History:
+    """Return the series in a library. `league` is the name or the file of a league."""
     with Library(path, create=path is None) as library:
         if not library.count():
             raise BackpostError(
                 "The library is empty. Add replays with `backpost import PATH`, or give a FILE: "
-                "a CSV or JSON file of series, or a folder of replays."
+                "a CSV, workbook or JSON file of series, or a folder of replays."
             )
         tag, rules = league_named(league)
         where = MatchFilter(league=tag)
@@ -42,13 +38,8 @@ def load_library_history(path: Path | None, league: str | None = None) -> "Histo
         return library_history(library, where, league=rules)
 
 
-def _from_replays(path: Path) -> "History":
-    """Through a library that is then thrown away, so that copies count once here too."""
-    import tempfile
-
-    from backpost.cli.views.library import reporting
-    from backpost.library import Library, library_history
-
+def _from_replays(path: Path) -> History:
+    """Read replays through a temporary library, so that copies of a match count once."""
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
         with reporting("Reading", strict=False) as progress:
             library.import_files(path, jobs=None, progress=progress)

@@ -2,27 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.text import Text
 
 from backpost.cli.views.terminal import TEAM_STYLES, UNKNOWN, number, styled, table
+from backpost.ratings import (
+    Backtest,
+    Band,
+    Move,
+    PlayerHistory,
+    PlayerRank,
+    Prediction,
+    Ratings,
+    RosterRank,
+    Score,
+    Tuning,
+)
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-    from rich.text import Text
-
-    from backpost.ratings import Ratings
-    from backpost.ratings.results import Move, PlayerHistory, PlayerRank, Prediction, RosterRank
-    from backpost.ratings.scoring import Backtest, Band, Score
-    from backpost.ratings.tuning import Tuning
-
-    Blocks = list[RenderableType | None]
+Blocks = list[RenderableType | None]
 
 
 def _points(rating: float, uncertainty: float | None = None) -> str:
     return f"{rating:.0f}" + ("" if uncertainty is None else f" ±{uncertainty:.0f}")
 
 
-def _change(points: float | None) -> "Text":
+def _change(points: float | None) -> Text:
     if points is None or round(points) == 0:
         return styled(UNKNOWN if points is None else 0, "dim")
     return styled(f"{points:+.0f}", "green" if points > 0 else "red")
@@ -32,21 +37,19 @@ def _percent(part: float | None, digits: int = 0) -> str:
     return number(None if part is None else 100 * part, digits, "%")
 
 
-def _cut(text: str | None, width: int) -> "Text":
+def _cut(text: str | None, width: int) -> Text:
     shortened = styled(text or UNKNOWN)
     shortened.truncate(width, overflow="ellipsis")
     return shortened
 
 
-def _heading(rated: "Ratings") -> str:
+def _heading(rated: Ratings) -> str:
     return f"{rated.ladder.name} by {rated.settings.model}, as of {rated.as_of}"
 
 
 def ranking(
-    rated: "Ratings", shown: "Sequence[PlayerRank | RosterRank]", total: int, recent_days: int
-) -> "Blocks":
-    from backpost.ratings.results import PlayerRank
-
+    rated: Ratings, shown: Sequence[PlayerRank | RosterRank], total: int, recent_days: int
+) -> Blocks:
     if not shown:
         return [f"{_heading(rated)}: nobody fits those filters."]
     rows = []
@@ -79,9 +82,7 @@ def ranking(
     ]
 
 
-def player(rated: "Ratings", history: "PlayerHistory", moves: "Sequence[Move]") -> "Blocks":
-    from rich.console import Group
-
+def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blocks:
     rank = history.player
     who = ", ".join(filter(None, [rank.name, rank.team, rank.region]))
     summary = [
@@ -123,7 +124,7 @@ def player(rated: "Ratings", history: "PlayerHistory", moves: "Sequence[Move]") 
     ]
 
 
-def prediction(rated: "Ratings", result: "Prediction") -> "Blocks":
+def prediction(rated: Ratings, result: Prediction) -> Blocks:
     rows = [
         [
             styled(side.title(), TEAM_STYLES[side]),
@@ -142,7 +143,7 @@ def prediction(rated: "Ratings", result: "Prediction") -> "Blocks":
     return [table(title, ["", "Players", "Rating", "Games\ntogether", "Chance"], rows, left=2)]
 
 
-def _gap(score: "Score") -> list[str]:
+def _gap(score: Score) -> list[str]:
     gap = score.gap
     if gap is None:
         return ["", ""]
@@ -150,20 +151,20 @@ def _gap(score: "Score") -> list[str]:
     return [f"{gap.loss:+.4f}", interval]
 
 
-def _scores(title: str, scores: "Sequence[tuple[str, Score]]") -> "RenderableType":
+def _scores(title: str, scores: Sequence[tuple[str, Score]]) -> RenderableType:
     columns = ["Model", "Accuracy", "Loss"]
     columns += [f"Less {scores[0][0]}", "95% interval"] if len(scores) > 1 else []
     rows = [[name, _percent(s.accuracy, 1), f"{s.loss:.4f}", *_gap(s)] for name, s in scores]
     return table(f"{title}: {scores[0][1].series:,}", columns, [r[: len(columns)] for r in rows])
 
 
-def _band(band: "Band | None") -> list[str]:
+def _band(band: Band | None) -> list[str]:
     if band is None:
         return ["0", UNKNOWN, UNKNOWN]
     return [f"{band.series:,}", _percent(band.predicted, 1), _percent(band.observed, 1)]
 
 
-def backtest(result: "Backtest") -> "Blocks":
+def backtest(result: Backtest) -> Blocks:
     first = result.models[0]
     fresh = [(model.model, model.new_rosters) for model in result.models if model.new_rosters]
     new_bands = {b.low: b for b in first.new_rosters.calibration} if first.new_rosters else {}
@@ -180,7 +181,7 @@ def backtest(result: "Backtest") -> "Blocks":
     ]
 
 
-def tuning(result: "Tuning") -> "Blocks":
+def tuning(result: Tuning) -> Blocks:
     before, after = asdict(result.before), asdict(result.after)
     changes = [
         [name, *(v if isinstance(v, str) else f"{v:g}" for v in (before[name], after[name]))]

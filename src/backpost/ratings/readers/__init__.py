@@ -31,9 +31,9 @@ def read_history(
     Raises:
         BackpostError: The file cannot be read. The message names the place and the cause.
 
-    Example:
-        history = read_history("season.xlsx", "day-first")
-        print(history.ladder().name, history.skipped_by_reason())
+    >>> history = read_history("synthetic-league.csv")  # from `backpost ratings sample`
+    >>> history.ladder().name
+    '3v3 Soccar'
     """
     sheets = read_sheets(path if isinstance(path, bytes) else Path(path), encoding=encoding)
     if _JSON.match(sheets[0].text):

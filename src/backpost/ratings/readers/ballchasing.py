@@ -1,9 +1,7 @@
 """A row for each player in each game, as in ballchasing's `players-games.csv`."""
 
-from collections import defaultdict
-
 from backpost.ratings.history import History
-from backpost.ratings.readers.columns import appearances, dates, parse_result
+from backpost.ratings.readers.columns import appearances, dates, parse_result, rows_by_id
 from backpost.ratings.series import DEFAULT_MODE, Game, Skipped, Team
 from backpost.tables import DateOrder, Table
 
@@ -15,14 +13,10 @@ _NOT_STATS = frozenset(
 
 def read_games(table: Table, date_order: DateOrder | None) -> History:
     table.require("won")
-    ids, team_names, modes = (table.texts(column) for column in ("replay_id", "team", "mode"))
-    if "" in ids:
-        raise table.error(ids.index(""), "replay_id", "is empty. Give every row its game's id.")
+    rows_by_game = rows_by_id(table, "replay_id")
+    team_names, modes = table.texts("team"), table.texts("mode")
     times, won = dates(table, date_order), table.convert("won", parse_result)
     players = appearances(table, [column for column in table.cells if column not in _NOT_STATS])
-    rows_by_game = defaultdict(list)
-    for row, game_id in enumerate(ids):
-        rows_by_game[game_id].append(row)
 
     def team(rows: list[int]) -> Team:
         return Team(tuple(players[row] for row in rows), max(team_names[row] for row in rows))
@@ -34,7 +28,7 @@ def read_games(table: Table, date_order: DateOrder | None) -> History:
         if date is None or not winners or not losers or len(winners + losers) < len(rows):
             skipped.append(Skipped(game_id, "no winner" if date else "no date"))
             continue
-        # The export has no colours, so they are dealt in a way that owes nothing to the result.
+        # The export has no colours, so they go by the players' ids, never by the result.
         winning = team(winners)
         blue, orange = sorted([winning, team(losers)], key=lambda side: side.ids)
         mode = modes[rows[0]] or DEFAULT_MODE

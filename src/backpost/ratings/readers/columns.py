@@ -1,5 +1,6 @@
 """The columns that both kinds of CSV have: who played, their stats and whether they won."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -38,8 +39,18 @@ def dates(table: Table, order: DateOrder | None) -> list[datetime | None]:
     return table.dates("date", order, remedy="Or give --date-order day-first or month-first.")
 
 
+def rows_by_id(table: Table, column: str) -> dict[str, list[int]]:
+    """Group the rows' numbers by the id of their series or game."""
+    groups = defaultdict(list)
+    for row, shared_id in enumerate(table.convert(column, _checked_id)):
+        if not shared_id:
+            raise table.error(row, column, "is empty. Give every row its id.")
+        groups[shared_id].append(row)
+    return groups
+
+
 def appearances(table: Table, stat_columns: Iterable[str]) -> list[Appearance]:
-    """One for each row. Without an id, names that differ only in case are one player."""
+    """Return each row's player. Without an id, names that differ only in case are one player."""
     stats = {}
     for column in stat_columns:
         try:
@@ -62,7 +73,7 @@ def appearances(table: Table, stat_columns: Iterable[str]) -> list[Appearance]:
 def _checked_id(text: str) -> str:
     if ROUNDED_ID.fullmatch(text):
         raise ValueError(
-            "is an id that a spreadsheet has rounded, so players can no longer be told apart. "
-            "Import the original with that column as text, or delete the column."
+            "is an id that a spreadsheet has rounded, so it may be mistaken for another. "
+            "Import the original with that column as text, or delete it if it is optional."
         )
     return text

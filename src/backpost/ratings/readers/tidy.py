@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from backpost.ratings.history import History
-from backpost.ratings.readers.columns import appearances, dates, parse_result
+from backpost.ratings.readers.columns import appearances, dates, parse_result, rows_by_id
 from backpost.ratings.series import DEFAULT_MODE, Series, Side, Skipped, Team
 from backpost.tables import DateOrder, Table, keyword
 
@@ -27,16 +27,11 @@ def read_tidy(table: Table, date_order: DateOrder | None) -> History:
         table.require("side")
     if "games_won" not in table:
         table.require("won")
-    ids = table.texts("series_id")
-    if "" in ids:
-        raise table.error(ids.index(""), "series_id", "is empty. Give every row its series' id.")
-    rows_by_series = defaultdict(list)
-    for row, series_id in enumerate(ids):
-        rows_by_series[series_id].append(row)
+    rows_by_series = rows_by_id(table, "series_id")
     rows = _Rows(table, date_order)
     read = [rows.series(series_id, members) for series_id, members in rows_by_series.items()]
-    series = [one for one in read if isinstance(one, Series)]
-    skipped = [one for one in read if isinstance(one, Skipped)]
+    series = [item for item in read if isinstance(item, Series)]
+    skipped = [item for item in read if isinstance(item, Skipped)]
     return History.of_series(series, table.name, skipped, table.warnings)
 
 
@@ -57,7 +52,7 @@ class _Rows:
             by_side[self._sides[row]].append(row)
         if len(by_side) != 2 or "" in by_side:
             return Skipped(series_id, "not two sides")
-        # Blue sorts before orange. Other names are dealt colours that owe nothing to the result.
+        # Blue sorts before orange. Other names get colours by sorting too, never by the result.
         blue, orange = (by_side[side] for side in sorted(by_side))
         times = [date for row in rows if (date := self._dates[row])]
         if not times:

@@ -1,4 +1,4 @@
-"""What either model hands back after walking through a ladder's series."""
+"""What either model provides once it has been run over a ladder's series."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,15 +11,15 @@ START_RATING = 1500.0
 
 @dataclass(frozen=True)
 class Moves:
-    """Rating points, indexed like `Ladder.players`."""
+    """How each series moved each player, in rating points. Indexed like `Ladder.players`."""
 
     before: Floats
     for_result: Floats
     for_share: Floats
 
 
-class Walk(Protocol):
-    """Players are a ladder's numbers, and `day` is not before the last series walked."""
+class ModelRun(Protocol):
+    """A model that has been run. Players are given by number, and no `day` may be in its past."""
 
     logits: Floats
     """The log-odds of team 0 in each series, from earlier series alone."""

@@ -1,4 +1,4 @@
-"""Which pool and slot each player has in the filter, and what is believed of one who arrives."""
+"""Gives each player a slot in one of the filter's pools, and a first estimate of their skill."""
 
 import math
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from backpost.ratings.pool import ENTRY, GAP, REGION, Pool
 from backpost.ratings.settings import FilterSettings
 
-UNSEATED = -1
+NO_ADDRESS = -1
 _RETIRED_AT_ONCE = 32
 # A pool reuses the slots of players who have been away this long, rather than grow.
 _GONE_DAYS = 720
@@ -23,8 +23,8 @@ class Retired:
     day: float
 
 
-class Seating:
-    """A seat is a pool's number times `capacity`, plus a slot in that pool.
+class Placement:
+    """Where each player is held. An address is a pool's number times `capacity`, plus a slot.
 
     `catch_up` must apply the series that wait for a pool; it is called before a slot is freed.
     """
@@ -39,31 +39,33 @@ class Seating:
         self.capacity = int(settings.tracked_players)
         self.pools: list[Pool] = []
         self.regions: dict[str | None, Pool] = {}
-        self.seats = [UNSEATED] * player_count
+        self.addresses = [NO_ADDRESS] * player_count
         self.retired: dict[int, Retired] = {}
         self._settings, self._team_size, self._catch_up = settings, team_size, catch_up
 
-    def seat(self, players: list[int], grown: list[float], region: str | None, day: float) -> None:
+    def assign_slots(
+        self, players: list[int], grown: list[float], region: str | None, day: float
+    ) -> None:
         """Give a slot to each player of a series. `grown` is each one's growth so far."""
         size = self._team_size
         host = None if region is None else self._pool(region, day)
         if host:
-            self._leave_for(host, players[:size])
-            self._leave_for(host, players[size:])
-        seats = [self.seats[player] for player in players]
+            self._move_mixed_team(host, players[:size])
+            self._move_mixed_team(host, players[size:])
+        addresses = [self.addresses[player] for player in players]
         for start in (0, size):
             team = range(start, start + size)
-            arriving = [(players[p], grown[p]) for p in team if seats[p] == UNSEATED]
+            arriving = [(players[p], grown[p]) for p in team if addresses[p] == NO_ADDRESS]
             if not arriving:
                 continue
-            pool = host or self._home(players[start:] + players[:start], day)
+            pool = host or self._pool_of_known_player(players[start:] + players[:start], day)
             self._make_room(pool, len(arriving), players, day)
             mates: list[tuple[int, float]] = []
             rivals: list[tuple[int, float]] = []
-            for place, seat in enumerate(seats):
-                if seat // self.capacity == pool.number:
+            for place, address in enumerate(addresses):
+                if address // self.capacity == pool.number:
                     (mates if place in team else rivals).append(
-                        (seat % self.capacity, grown[place])
+                        (address % self.capacity, grown[place])
                     )
             self._admit(pool, arriving, mates, rivals, day)
 
@@ -73,23 +75,23 @@ class Seating:
             self.pools.append(self.regions[region])
         return self.regions[region]
 
-    def _home(self, teammates_first: list[int], day: float) -> Pool:
+    def _pool_of_known_player(self, teammates_first: list[int], day: float) -> Pool:
         for player in teammates_first:
-            if self.seats[player] != UNSEATED:
-                return self.pools[self.seats[player] // self.capacity]
+            if self.addresses[player] != NO_ADDRESS:
+                return self.pools[self.addresses[player] // self.capacity]
             if player in self.retired:
                 return self.retired[player].pool
         return self._pool(None, day)
 
-    def _leave_for(self, host: Pool, team: list[int]) -> None:
-        """A team from one other pool is visiting and stays in it. From a mixed one, all move."""
-        numbers = [self.seats[player] // self.capacity for player in team]
+    def _move_mixed_team(self, host: Pool, team: list[int]) -> None:
+        """Move a mixed team's players to the host's pool. A team from one pool stays in its own."""
+        numbers = [self.addresses[player] // self.capacity for player in team]
         if len(set(numbers)) == 1:
             return
         for player, number in zip(team, numbers, strict=True):
-            if number not in (UNSEATED, host.number):
+            if number not in (NO_ADDRESS, host.number):
                 self._catch_up(self.pools[number])
-                self._retire(self.pools[number], [self.seats[player] % self.capacity])
+                self._retire(self.pools[number], [self.addresses[player] % self.capacity])
 
     def _make_room(self, pool: Pool, needed: int, playing: list[int], day: float) -> None:
         while len(pool.free) < needed:
@@ -106,7 +108,7 @@ class Seating:
             player = pool.owners.item(slot)
             mean, day = pool.means.item(slot), pool.days.item(slot)
             self.retired[player] = Retired(pool, mean, max(0, variances.item(slot)), day)
-            self.seats[player] = UNSEATED
+            self.addresses[player] = NO_ADDRESS
             pool.release(slot)
 
     def _admit(
@@ -117,7 +119,7 @@ class Seating:
         rivals: list[tuple[int, float]],
         day: float,
     ) -> None:
-        """Judge arrivals, as (player, growth), by the company they keep, as (slot, growth)."""
+        """Estimate each arriving (player, growth) from the (slot, growth) of mates and rivals."""
         settings = self._settings
         mate_pull = settings.teammate_pull * len(mates) / max(1, self._team_size - 1)
         rival_pull = settings.opponent_pull if mates else settings.new_team_pull
@@ -142,4 +144,4 @@ class Seating:
         pool.age_levels(day)
         slots = pool.admit(arrivals, [slot for slot, _ in sources], weights, shared, day)
         for (player, _), slot in zip(arriving, slots, strict=True):
-            self.seats[player] = pool.number * self.capacity + slot
+            self.addresses[player] = pool.number * self.capacity + slot
