@@ -34,11 +34,11 @@ from .fairplay.audit import Audit as Audit
 from .fairplay.audit import audit as audit
 from .fairplay.bots.assessment import PlayerBot as PlayerBot
 from .fairplay.bots.classic import ClassicScore as ClassicScore
-from .fairplay.bots.evidence import Signal as Signal
+from .fairplay.bots.evidence import BotSignal as BotSignal
 from .fairplay.bots.evidence import Suspicion as Suspicion
 from .fairplay.bots.fingerprint import Fingerprint as Fingerprint
 from .fairplay.bots.pooling import PooledBot as PooledBot
-from .fairplay.bots.stretches import Stretch as Stretch
+from .fairplay.bots.stretches import BotStretch as BotStretch
 from .match.accounts import Scoreboard as Scoreboard
 from .match.arena import Arena as Arena
 from .match.ball import BallState as BallState
