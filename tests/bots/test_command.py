@@ -116,6 +116,11 @@ def test_mistakes_are_named(evaluated):
     assert "refitted" not in output
 
 
+def test_labels_in_a_named_encoding(evaluated):
+    result = evaluated(LABELS, "--json", "--encoding", "mac-roman", encoding="mac-roman")
+    assert lines(result)[0]["unmatched"] == 0
+
+
 def test_labels_as_a_spreadsheet_saves_them(evaluated):
     text = LABELS.replace("file,player,label", "Replay,Player Name,Label").replace(",", ";")
     text = text.replace("a.replay", "C:\\demos\\A.REPLAY").replace(";human", ";Human ")

@@ -49,9 +49,9 @@ class Label:
     place: str  # the label file and line, for messages
 
 
-def read_labels(path: Path) -> tuple[list[Label], tuple[str, ...]]:
+def read_labels(path: Path, encoding: str | None = None) -> tuple[list[Label], tuple[str, ...]]:
     """Return the labels in a file, and any warnings about it."""
-    table = read_table(path, ("file", "player", "label"), _ALIASES)
+    table = read_table(path, ("file", "player", "label"), _ALIASES, encoding=encoding)
     if not len(table):
         raise LabelError(f"{path}: has headings but no labels. Add a row for each player.")
     ids, kinds = table.texts("player_id"), table.convert("label", _kind)

@@ -8,6 +8,7 @@ import click
 
 from backpost.cli.commands.analyze import Analysis, print_warnings
 from backpost.cli.options import common as options
+from backpost.cli.options.table_files import encoding_option
 from backpost.cli.views import bots as bots_views
 from backpost.cli.views.match_tables import headline
 from backpost.cli.views.terminal import each_result, print_error, print_json, print_warning, show
@@ -44,6 +45,7 @@ def show_bots(report: Report) -> None:
     type=click.Path(path_type=Path),
     help="Count catches and false flags against a table of file, player and label (bot or human).",
 )
+@encoding_option
 @options.json_option
 @options.set_option
 @options.no_cache_option
@@ -52,6 +54,7 @@ def bots(
     paths: tuple[str, ...],
     by_account: bool,
     labels: Path | None,
+    encoding: str | None,
     as_json: bool,
     settings: dict[str, float],
     no_cache: bool,
@@ -67,7 +70,7 @@ def bots(
     batch = _Batch(Analysis("live", settings, cache=not no_cache), jobs)
     files = options.replays_in(paths)
     if labels:
-        _evaluate(batch, labels, files, as_json)
+        _evaluate(batch, labels, encoding, files, as_json)
     elif by_account or (files.count != 1 and not as_json):
         _rank(batch, files, as_json, everyone=by_account)
     else:
@@ -120,8 +123,10 @@ def _rank(batch: _Batch, files: Replays, as_json: bool, *, everyone: bool) -> No
         show(*bots_views.ranking_view(accounts, batch.read, everyone=everyone))
 
 
-def _evaluate(batch: _Batch, path: Path, files: Replays, as_json: bool) -> None:
-    labels, warnings = read_labels(path)
+def _evaluate(
+    batch: _Batch, path: Path, encoding: str | None, files: Replays, as_json: bool
+) -> None:
+    labels, warnings = read_labels(path, encoding)
     for warning in warnings:
         print_warning(warning)
     by_file, errors = labels_by_file(labels, [Path(file.name) for file in files])
