@@ -88,7 +88,7 @@ def parse_header(data: bytes, name: str) -> Header:
     """Read only the header. `data` need not hold the rest of the file."""
     if not data:
         raise ReplayError(f"{name}: the file is empty. {_GET_A_NEW_COPY}")
-    _check_is_replay(data, name)
+    check_is_replay(data, name)
     size, crc = BLOCK_PREFIX.unpack_from(data)
     end = BLOCK_PREFIX.size + size
     if end > len(data) and size <= MAX_HEADER_BYTES:
@@ -172,7 +172,8 @@ def list_length(cursor: Cursor) -> int:
     return count
 
 
-def _check_is_replay(data: bytes, name: str) -> None:
+def check_is_replay(data: bytes, name: str) -> None:
+    """Raise ReplayError unless the file's game type says that it is a replay."""
     try:
         if "Replay" in read_versions(Cursor(data, BLOCK_PREFIX.size, len(data)))[3]:
             return

@@ -68,7 +68,10 @@ _NO_ROWS = Rows(np.empty(0, np.intp), np.empty(0, np.intp), _NO_UPDATES.values, 
 
 
 class _LifeIndex:
-    """A table of which life each actor id had at each frame. It is quicker than searching."""
+    """A table of which life each actor id had at each frame.
+
+    A binary search in its place makes building a Match about 13% slower.
+    """
 
     def __init__(self, actor: Ints, start: Ints, frame_count: int) -> None:
         births = np.zeros(frame_count + 1, np.intp)
@@ -104,7 +107,6 @@ class Actors:
         self.frame_count = len(self.frames)
         self._columns = columns
         self._rows: dict[Attribute, Rows] = {}
-        self._of_kind: dict[tuple[str, ...], Bools] = {}
         actor, start, end, kind = _lifetimes(columns, len(columns.frames) + 1)
         self._index = _LifeIndex(actor, start, len(columns.frames))
         self.start = np.append(np.maximum(start - first_frame, 0), 0)
@@ -145,9 +147,7 @@ class Actors:
         return replace(rows, values=life[:, None])
 
     def linked(self, attribute: Attribute) -> Ints:
-        """Return, for each life, the last life that it pointed at through `attribute`, or
-        NOBODY.
-        """
+        """Return the last life that each life pointed at through `attribute`, or NOBODY."""
         links = self.links(attribute)
         real = links.value != NOBODY
         target = np.full(len(self.kind), NOBODY)
@@ -157,11 +157,9 @@ class Actors:
 
     def of_kind(self, *endings: str) -> Bools:
         """Return, for each life, whether its archetype's name has one of the endings."""
-        if endings not in self._of_kind:
-            passes = np.zeros(len(self.objects) + 1, bool)
-            passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
-            self._of_kind[endings] = passes.take(self.kind)
-        return self._of_kind[endings]
+        passes = np.zeros(len(self.objects) + 1, bool)
+        passes[[kind for kind, name in self.kinds.items() if name.endswith(endings)]] = True
+        return passes.take(self.kind)
 
     @cached_property
     def kinds(self) -> dict[int, str]:

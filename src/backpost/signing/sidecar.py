@@ -6,12 +6,11 @@ from pathlib import Path
 
 from backpost.decode.container import (
     BLOCK_PREFIX,
+    check_is_replay,
     check_size,
     parse_container,
     read_replay_bytes,
 )
-from backpost.decode.cursor import Cursor, MalformedError
-from backpost.decode.header import read_versions
 from backpost.disk import SIDECAR_SUFFIX, PathLike, write_atomically
 from backpost.signing import documents
 from backpost.signing.digest import Digest, digest_replay, read_digest
@@ -105,16 +104,10 @@ def signable_layout(data: bytes, name: str) -> Layout:
         layout.header is not None
         and layout.body_start + len(body) + BLOCK_PREFIX.unpack(body)[0] > len(data)
     )
-    if cut_off or not _claims_to_be_replay(data):
+    if cut_off:
         parse_container(data, name)  # raises, in the words that every other command uses
+    check_is_replay(data, name)
     return layout
-
-
-def _claims_to_be_replay(data: bytes) -> bool:
-    try:
-        return "Replay" in read_versions(Cursor(data, BLOCK_PREFIX.size, len(data)))[3]
-    except MalformedError:
-        return False
 
 
 def open_sidecar(document: Document) -> tuple[Envelope, Digest]:
