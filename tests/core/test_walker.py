@@ -11,7 +11,7 @@ from backpost.sources.walker import Replays
 from tests.library.making import game, zipped
 
 # Each form leads to the same signed replay, and to nothing else.
-FORMS = ["loose/a.replay", "loose", "lo*/*.replay", "zips/week.zip", "zips", "zi*/*.zip", "in.zip"]
+FORMS = ["loose/a.replay", "loose", "lo*/*.replay", "zips/week.zip", "zi*", "in.zip"]
 VIEWS = ["analyze", "summary", "stats", "goals", "boost", "kickoff", "rotation", "bots"]
 # Each command, with its arguments and what it prints only if it has read the replay.
 COMMANDS = {
@@ -89,6 +89,12 @@ def test_a_command_for_one_replay_refuses_several(run, command):
     Path("loose/b.replay").write_bytes(game())
     result = run(command, "loose")
     assert (result.exit_code, "holds 2 replays" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ratings_read_every_form(run, form):
+    result = run("ratings", "rank", form, "--json")
+    assert (result.exit_code, "Ada" in result.stdout) == (0, True), result.output
 
 
 def test_raw_does_not_write_over_its_zip(run):

@@ -4,6 +4,7 @@ Written from the API's description at ballchasing.com/doc/api.
 """
 
 import json
+import logging
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -34,6 +35,8 @@ _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _ID = re.compile(r"\w[\w-]{0,199}")
 _TOKEN = re.compile(r"[!-~]+")
 
+_log = logging.getLogger(__name__)
+
 
 class BallchasingError(BackpostError):
     """The download cannot go on."""
@@ -56,7 +59,7 @@ class Entry:
 
 
 def group_id(text: str) -> str:
-    """The id of a group, from the id itself or from a link to any of the group's pages."""
+    """Return the id of a group, from the id itself or from a link to any of the group's pages."""
     link = re.search(r"/groups?/([^/?#\s>]+)", text)
     found = link[1] if link else text.strip()
     if not _ID.fullmatch(found):
@@ -119,7 +122,7 @@ class Ballchasing:
         return self._list("/groups", group, "name")
 
     def replays(self, group: str) -> Iterator[Entry]:
-        """Those directly in the group, not in its subgroups."""
+        """List the replays that are directly in the group, and not those of its subgroups."""
         return self._list("/replays", group, "replay_title")
 
     def download(self, replay: str) -> bytes:
@@ -169,6 +172,7 @@ class Ballchasing:
             self._next_call_at = time.monotonic() + 1 / per_s
             try:
                 with self._http.stream("GET", path, params=query) as response:
+                    _log.debug("GET %s gave status %d", path, response.status_code)
                     if response.status_code == httpx.codes.OK:
                         return _read(response, max_bytes, subject)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -244,7 +248,7 @@ def _read(response: httpx.Response, max_bytes: int, subject: str) -> bytes:
 
 
 def _retry_after_s(response: httpx.Response) -> float | None:
-    """The header holds a number of seconds or a date."""
+    """Read the Retry-After header, which holds a number of seconds or a date."""
     value = response.headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
         return float(value)

@@ -21,7 +21,7 @@ from backpost.sources.finding import find_files
 _FOLDER_NAME_CHARACTERS = 32
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w .,()&#+-]")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com.|lpt.) *(\..*)?", re.IGNORECASE)
-# Not `Week 1-3` or `Week 1.5`, which are no one week.
+# Not `Week 1-3` or `Week 1.5`, which name no single week.
 _WEEK = re.compile(r"\bweek[ _#-]*([0-9]{1,3})\b(?![.]?[0-9]| ?[-&+/,] ?[0-9]+\s*$)", re.IGNORECASE)
 _TROUBLES_IN_A_ROW = 3  # then it is the connection or the server, not the replay
 
@@ -35,15 +35,15 @@ class RemoteReplay:
 
     @property
     def week(self) -> str | None:
-        """From the nearest of its groups with a name such as `Week 3`."""
+        """The week in the nearest of its groups that has a name such as `Week 3`."""
         return next((m[1] for name in self.groups[::-1] if (m := _WEEK.search(name))), None)
 
 
 def list_group(
     api: Ballchasing, group: str, folder: Path
 ) -> Iterator[RemoteReplay | BackpostError]:
-    """Each replay below `group` once, and an error for each subgroup that cannot be listed."""
-    # By id, wherever it lies, since groups get renamed and replays moved between them.
+    """Yield each replay below `group` once, and an error for each group that cannot be listed."""
+    # A replay is found by its id in any subfolder, since groups get renamed and replays moved.
     on_disk = {path.stem: path for path in find_files([folder])} if folder.is_dir() else {}
     seen_groups, seen_replays = {group}, set()
     waiting: list[tuple[Entry, ...]] = [(api.group(group),)]
@@ -71,7 +71,7 @@ def list_group(
 def download(
     api: Ballchasing, replays: Iterable[RemoteReplay]
 ) -> Iterator[tuple[RemoteReplay, BackpostError | None]]:
-    """Each replay once it is on disk whole, or with why it is not."""
+    """Yield each replay once it is whole on disk, or with the error that kept it from there."""
     troubles = _Troubles()
     for replay in replays:
         if replay.on_disk:
@@ -91,12 +91,14 @@ def download(
 
 
 def folder_name(name: str) -> str:
-    """A group's name as one folder that every system accepts."""
+    """Turn a group's name into a folder name that every system accepts."""
     safe = _NOT_IN_FILE_NAMES.sub("_", name).strip(" .")[:_FOLDER_NAME_CHARACTERS].rstrip(" .")
     return f"_{safe}" if not safe or _WINDOWS_DEVICE.fullmatch(safe) else safe
 
 
 class _Troubles:
+    """Counts the server's failures in a row, and ends the download after too many."""
+
     def __init__(self) -> None:
         self.in_a_row = 0
 

@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+import platformdirs
+
 _PLATFORM: str = sys.platform
 _IN_DOCUMENTS = Path("My Games", "Rocket League", "TAGame")
 _FOLDER_NAMES = ("Demos", "DemosEpic")
@@ -21,12 +23,12 @@ _LIBRARY_PATH = re.compile(r'"path"\s+"([^"]+)"')
 
 
 def candidate_folders() -> list[Path]:
-    """Every place where this machine might keep replays, whether or not it exists."""
+    """List every place where this machine might keep replays, whether or not it exists."""
     return list(dict.fromkeys(base / name for base in _bases() for name in _FOLDER_NAMES))
 
 
 def game_folders() -> list[Path]:
-    """Those that exist, each once: Steam's several homes are often links to one."""
+    """List the replay folders that exist, each once: Steam's homes are often links to one."""
     found: dict[Path, Path] = {}
     for folder in candidate_folders():
         try:
@@ -40,8 +42,6 @@ def game_folders() -> list[Path]:
 def _bases() -> list[Path]:
     home = Path.home()
     if _PLATFORM == "win32":
-        import platformdirs
-
         # The known folder follows OneDrive's redirection; the guesses are for when it does not.
         known = platformdirs.user_documents_path()
         return [d / _IN_DOCUMENTS for d in (known, home / "Documents", home / "OneDrive/Documents")]

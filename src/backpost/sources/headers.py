@@ -41,7 +41,7 @@ class Listing:
 
 
 def categories(folders: Iterable[Path]) -> list[Category]:
-    """Each folder's own replays, then one category for each subfolder that holds any."""
+    """Return a category for each folder's own replays, and one for each subfolder with any."""
     found = []
     for folder in folders:
         groups: dict[str, list[Path]] = {}

@@ -19,6 +19,8 @@ _TICK_S = 0.25
 
 _Stamp = tuple[int, int]  # size and time of last change
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass
 class _Unsettled:
@@ -28,7 +30,7 @@ class _Unsettled:
 
 
 class Arrivals:
-    """Which replays in some folders are new or changed, and whole. Each is given once."""
+    """Finds the replays in some folders that are new or changed, and whole. Each is given once."""
 
     def __init__(self, folders: Sequence[Path], *, skip_existing: bool = False) -> None:
         self.folders = folders
@@ -81,7 +83,7 @@ def _is_whole(path: Path) -> bool:
 
 
 def watch_folders(arrivals: Arrivals, stop: threading.Event | None = None) -> Iterator[list[Path]]:
-    """Replays as they become ready, a batch at a time, until `stop` is set."""
+    """Yield replays as they become ready, a batch at a time, until `stop` is set."""
     scanned_s = -RESCAN_S
     for changed in _ticks(arrivals.folders, stop or threading.Event()):
         now_s = time.monotonic()
@@ -92,8 +94,8 @@ def watch_folders(arrivals: Arrivals, stop: threading.Event | None = None) -> It
 
 
 def _ticks(folders: Sequence[Path], stop: threading.Event) -> Iterator[bool]:
-    """A few times a second, whether something may have changed."""
-    import watchfiles
+    """Yield, a few times a second, whether something may have changed."""
+    import watchfiles  # Only `watch` needs it, and it is slow to load.
 
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
     try:
@@ -108,5 +110,6 @@ def _ticks(folders: Sequence[Path], stop: threading.Event) -> Iterator[bool]:
             yield bool(changes)
     except (OSError, RuntimeError):
         # The system has run out of watches, or a folder went away. Rescans still find everything.
+        _log.debug("Change notifications failed, so only rescans are left", exc_info=True)
         while not stop.wait(_TICK_S):
             yield False

@@ -1,7 +1,6 @@
 """The pool of worker processes, for batches and the web server. One bad item never stops it."""
 
 import logging
-import multiprocessing
 import os
 import signal
 import sys
@@ -119,6 +118,8 @@ def _run_alone(function: Callable[[Item], Result], item: Item) -> Result | Backp
 
 
 def _start_processes(count: int) -> futures.Executor:
+    import multiprocessing  # It is slow to load, and a command on one replay starts no workers.
+
     _log.debug("Starting worker processes: up to %d", count)
     # Spawn everywhere: it is all that Windows has, and forking beside threads is unsafe.
     context = multiprocessing.get_context("spawn")
@@ -140,6 +141,8 @@ def _prepare_worker(debug: bool) -> None:
 
 
 def _exit_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -26,7 +26,7 @@ _LIMITS = (
 def audit(paths: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
     """Look for signs that replays were edited. Needs no signature.
 
-    Sets each header against its own frames. Exits 1 if there is any alarm.
+    Compares each header with the frames in the same file. Exits 1 if there is any alarm.
     """
     files = options.replays_in(paths)
     results = run_files(_audit, files, jobs=job_count(jobs, files.count))

@@ -10,6 +10,7 @@ from backpost.errors import BackpostError
 from backpost.library import Library, MatchFilter, library_history
 from backpost.library.store import unused_label
 from backpost.ratings import History, read_history
+from backpost.sources.finding import expand_wildcards
 from backpost.tables import DateOrder
 
 _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
@@ -18,7 +19,8 @@ _LIBRARY_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 def load_history(file: Path, date_order: DateOrder | None, encoding: str | None) -> History:
     if file.suffix.lower() in _LIBRARY_SUFFIXES:
         return load_library_history(file)
-    if file.is_dir() or file.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
+    first = expand_wildcards(file)[0]
+    if first.is_dir() or first.suffix.lower() in (REPLAY_SUFFIX, ZIP_SUFFIX):
         return _from_replays(file)
     return read_history(file, date_order, encoding=encoding)
 

@@ -1,7 +1,7 @@
 """A library's matches as one of the tables, a match at a time."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from backpost.errors import BackpostError, StreamError
@@ -17,7 +17,7 @@ from backpost.replay import Replay, load
 from backpost.report.columns import Column
 from backpost.report.tables import REPORT_TABLES
 from backpost.sources.replay_file import ReplayFile
-from backpost.workers.files import run_files
+from backpost.workers.pool import run_batch
 
 # These tables need the frames, so their replays are read again.
 _FRAME_TABLES: dict[str, tuple[tuple[Column, ...], Callable[[str, Replay], Chunk]]] = {
@@ -86,9 +86,13 @@ def _piece(wanted: Sequence[Column], chunk: Chunk, encode: Encode) -> Piece:
 
 
 @dataclass(frozen=True)
-class _Stored(ReplayFile):
+class _Stored:
+    file: ReplayFile
     match_id: str = ""
-    instead: Piece | None = field(default=None, repr=False)  # if there are no frames to read
+    instead: Piece | None = None  # if there are no frames to read
+
+    def __str__(self) -> str:
+        return self.file.name
 
 
 def _replay_pieces(
@@ -98,13 +102,13 @@ def _replay_pieces(
         for entry in library.iter_matches(where):
             try:
                 if entry.complete:
-                    yield _Stored(entry.file, library.replay_bytes(entry.id), entry.id)
+                    yield _Stored(ReplayFile(entry.file, library.replay_bytes(entry.id)), entry.id)
                 else:
-                    yield _Stored(entry.file, instead=Piece(unknown=True))
+                    yield _Stored(ReplayFile(entry.file), instead=Piece(unknown=True))
             except NotFoundError as error:
-                yield _Stored(entry.file, instead=Piece(error=str(error)))
+                yield _Stored(ReplayFile(entry.file), instead=Piece(error=str(error)))
 
-    for _, result in run_files(_Decoding(table, encode), files(), jobs=jobs):
+    for _, result in run_batch(_Decoding(table, encode), files(), jobs):
         yield Piece(error=str(result)) if isinstance(result, BackpostError) else result
 
 
@@ -115,12 +119,12 @@ class _Decoding:
     table: str
     encode: Encode
 
-    def __call__(self, file: _Stored) -> Piece:
-        if file.instead:
-            return file.instead
+    def __call__(self, stored: _Stored) -> Piece:
+        if stored.instead:
+            return stored.instead
         # A season would push everything else out of the cache, and never be read from it.
-        replay = load(file.read(), cache=False, name=file.name)
+        replay = load(stored.file.read(), cache=False, name=stored.file.name)
         if replay.stream_problem:
-            raise StreamError(f"{file}: {replay.stream_problem}")
+            raise StreamError(f"{stored}: {replay.stream_problem}")
         wanted, chunk_of = _FRAME_TABLES[self.table]
-        return _piece(wanted, chunk_of(file.match_id, replay), self.encode)
+        return _piece(wanted, chunk_of(stored.match_id, replay), self.encode)
