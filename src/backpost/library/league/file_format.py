@@ -86,6 +86,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[list[str], _must_be("a list of texts in quotes")]
 Number = Annotated[int | FiniteFloat, _must_be("a number")]
 NumberOrText = Annotated[int | str, _must_be("a whole number, or text in quotes")]
+Week = Annotated[NumberOrText, AfterValidator(week_label)]
 Day = Annotated[datetime.date, BeforeValidator(_without_time)]
 Score = Annotated[
     dict[str, NonNegativeInt],
@@ -103,7 +104,7 @@ class _Table(BaseModel, strict=True):
         if not isinstance(values, dict):
             return values
         values = {column_key(key): value for key, value in values.items()}
-        known = list(cls.model_fields)
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in values:
             if key not in known:
                 near = difflib.get_close_matches(key, known, n=1)
@@ -173,23 +174,16 @@ class _Forfeit(_Table):
     winner: Text
     loser: Text
     reason: Text
-    week: NumberOrText | None = None
-    date: Day | None = None
+    week: Week | None = None
+    day: Day | None = Field(None, alias="date")
     games: NonNegativeInt | None = None
-
-    def to_ruling(self) -> rules.Forfeit:
-        week = week_label(self.week)
-        return rules.Forfeit(self.winner, self.loser, self.reason, week, self.date, self.games)
 
 
 class _Adjustment(_Table):
     team: Text
     points: Number
     reason: Text
-    week: NumberOrText | None = None
-
-    def to_ruling(self) -> rules.Adjustment:
-        return rules.Adjustment(self.team, self.points, self.reason, week_label(self.week))
+    week: Week | None = None
 
 
 class _LeagueFile(_Table):
@@ -234,9 +228,9 @@ def league_in(file: TomlFile) -> tuple[rules.League, str | None]:
         points=rules.Points(**dict(given.points)),
         tiebreaks=tuple(given.tiebreaks),
         teams=tuple(team.to_team() for team in given.teams),
-        overrides=tuple(rules.Override(**dict(override)) for override in given.overrides),
-        forfeits=tuple(forfeit.to_ruling() for forfeit in given.forfeits),
-        adjustments=tuple(adjustment.to_ruling() for adjustment in given.adjustments),
+        overrides=tuple(rules.Override(**dict(ruling)) for ruling in given.overrides),
+        forfeits=tuple(rules.Forfeit(**dict(ruling)) for ruling in given.forfeits),
+        adjustments=tuple(rules.Adjustment(**dict(ruling)) for ruling in given.adjustments),
         warnings=file.warnings,
     )
     return league, given.rosters

@@ -103,8 +103,8 @@ class Findings:
                 reason = " ".join(alarms) + ("" if counts else " A sound copy counts instead.")
                 # A dismissal is stored under the file, so that it survives a reworded alarm, and
                 # under the alarm's words, so that it survives a fuller copy.
-                keys = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
-                yield Finding("alarm", match, title, reason, match, keys, name, holds=counts)
+                alarm_keys = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
+                yield Finding("alarm", match, title, reason, match, alarm_keys, name, holds=counts)
 
     def _signatures(self) -> Iterator[Finding]:
         rows = self._select(
