@@ -17,7 +17,7 @@ VERSION_1 = Path(__file__).parent / "samples" / "version-1.sqlite"
 
 def stored_figures(library, account):
     with library.database.reading() as db:
-        return [one.figures for one in PlayerGames(db, [account], MatchFilter()).latest(10)]
+        return [played.figures for played in PlayerGames(db, [account], MatchFilter()).latest(10)]
 
 
 def assert_figures_are_the_reports(library):
@@ -80,3 +80,5 @@ def test_a_damaged_report_costs_no_figure_that_version_1_showed(tmp_path, damage
         page = player_page(library, "me")
         assert page.figures == player_page(whole, "me").figures
         assert stored_figures(library, page.player.id)[0]["movement.distance_uu"] is None
+        # The sample's replay is not at hand, but a refresh must ask for it.
+        assert page.history[0].match.file in [file.file for file in library.refresh().outcomes]

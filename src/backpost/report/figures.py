@@ -78,30 +78,29 @@ class Figure:
 
     def total(self, games: Iterable[Values]) -> float | None:
         """Add the figure up over games, or over teammates. It is None if none of them knows it."""
-        known = self._known(games)
         if self.adds_up == "mean":
-            known = [(value, weight) for value, weight in known if weight]
-        if not known:
+            return self._weighted_mean(games)
+        if not (values := self._known(games)):
             return None
-        if self.adds_up == "mean":
-            return sum(value * weight for value, weight in known) / sum(w for _, w in known)
-        values = [value for value, _ in known]
         return max(values) if self.adds_up == "max" else sum(values)
 
     def per_game(self, games: Iterable[Values]) -> float | None:
         """Return a sum's average over the games that know it, and any other figure's total."""
         if self.adds_up != "sum":
             return self.total(games)
-        values = [value for value, _ in self._known(games)]
+        values = self._known(games)
         return sum(values) / len(values) if values else None
 
-    def _known(self, games: Iterable[Values]) -> list[tuple[float, float]]:
-        """Return the value and the weight of each game that knows the figure."""
-        return [
-            (value, game.get(self.weight) or 0)
-            for game in games
-            if (value := game.get(self.key)) is not None
-        ]
+    def _known(self, games: Iterable[Values]) -> list[float]:
+        return [value for game in games if (value := game.get(self.key)) is not None]
+
+    def _weighted_mean(self, games: Iterable[Values]) -> float | None:
+        total = weights = 0.0
+        for game in games:
+            if (value := game.get(self.key)) is not None and (weight := game.get(self.weight)):
+                total += value * weight
+                weights += weight
+        return total / weights if weights else None
 
 
 @cache

@@ -24,7 +24,9 @@ class StoredFigures:
         (array,) = self._db.execute(
             "SELECT array FROM figures WHERE match = ? AND account = ?", (match, account)
         ).fetchone()
-        return self._unknown | dict(zip(self._keys, json.loads(array), strict=False))
+        values = self._unknown.copy()
+        values.update(zip(self._keys, json.loads(array), strict=False))
+        return values
 
     def write(self, match: int, by_account: Mapping[str, Values]) -> None:
         """Store the figures of a match's players, in place of any that they had."""

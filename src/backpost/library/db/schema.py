@@ -59,6 +59,7 @@ def _store_every_figure(db: sqlite3.Connection) -> None:
     """Replace version 1's column for each of a few figures by all the stored reports' figures."""
     run_script(db, _FIGURE_TABLES)
     figures = StoredFigures(db)
+    by_account: dict[str, Values]
     for match, copy, packed in db.execute(
         "SELECT number, copy, coalesce(packed, x'') FROM matches LEFT JOIN reports USING (copy)"
     ):
