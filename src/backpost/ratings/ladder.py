@@ -91,15 +91,19 @@ class Ladder:
         return self._stats[name]
 
     def stat_names(self) -> list[str]:
+        """Return the name of every stat that any player has."""
         return sorted({name for appearance in self.appearances for name in appearance.stats})
 
     def count_before(self, date: datetime) -> int:
+        """Count the series played before this moment."""
         return int(self.days.searchsorted(day_of(date)))
 
     def count_through(self, date: datetime) -> int:
+        """Count the series played up to and including this moment."""
         return int(self.days.searchsorted(day_of(date), side="right"))
 
     def team(self, series: int, team: int) -> Team:
+        """Return team 0 or team 1 of the series at this index."""
         played = self.series[series]
         return played.blue if self.blue_first[series] == (team == 0) else played.orange
 
@@ -109,6 +113,7 @@ class Ladder:
         return self.appearances[start : start + self.team_size]
 
     def iso_day(self, series: int) -> str:
+        """Return the day in UTC of the series at this index, such as `2025-03-01`."""
         return in_utc(self.series[series].date).date().isoformat()
 
 
