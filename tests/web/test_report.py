@@ -14,8 +14,8 @@ from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.fairplay.bots.stretches import BotStretch
 from backpost.match.arena import STANDARD
 from backpost.web.pages.match_page import report_page
-from backpost.web.pages.pitch import heat_layers, place
 from backpost.web.viewer import playback
+from backpost.web.viewer.pitch import heat_layers, place
 from tests.web.making import HOSTILE, header_only, page_of, two_goals, words_of
 from tools.writer import BLUE, ScriptedMatch, quick_game
 

@@ -30,6 +30,8 @@ class AccountBot:
 
 @dataclass(frozen=True)
 class _Appearance:
+    """One player in one recording. Of their figures, only the bot evidence is kept."""
+
     file: str
     started_at: str
     name: str

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from markupsafe import Markup
 
-from backpost.web.pages.rendering import readable
+from backpost.web.readable import readable
 
 # In the drawing's own units. Text scales with the drawing, so a chart is drawn near its real size.
 NARROW, MEDIUM, WIDE = 340, 520, 1060

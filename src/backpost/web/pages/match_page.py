@@ -14,8 +14,8 @@ from backpost.report.examples import example_frames
 from backpost.report.figures import Figure, player_figures, player_values, team_figures
 from backpost.report.results import PlayerReport, Report
 from backpost.web.pages import match_charts
-from backpost.web.pages.pitch import draw_pitch, heat_layers, place
 from backpost.web.pages.rendering import render_standalone
+from backpost.web.viewer.pitch import draw_pitch, heat_layers, place
 from backpost.web.viewer.playback import pack_playback
 
 VIEWER_SCRIPTS = ("recording.js", "arena.js", "viewer.js")

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
@@ -18,21 +17,11 @@ from backpost.disk import base_name
 from backpost.report.figures import Figure
 from backpost.text import counted
 from backpost.version import VERSION
+from backpost.web.readable import UNKNOWN, readable
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
-UNKNOWN = "\N{EN DASH}"
 # The content security policy of every page. Each kind of page adds the source of its own assets.
 BASE_POLICY = "default-src 'none'; img-src data:; base-uri 'none'"
-
-# Control characters, and the direction marks with which a name could reverse the text after it.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def readable(value: Any) -> Any:
-    """Replace unsafe characters in text, and None with a dash. Templates call this on output."""
-    if isinstance(value, str) and not isinstance(value, Markup):
-        return _UNSAFE.sub("\N{REPLACEMENT CHARACTER}", value)
-    return UNKNOWN if value is None else value
 
 
 def number(value: float | None, digits: int = 0, unit: str = "") -> str:

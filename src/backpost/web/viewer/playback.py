@@ -10,8 +10,8 @@ import numpy as np
 from backpost.arrays import Floats, Ints
 from backpost.match.model import Match
 from backpost.match.tracks import Track
-from backpost.web.pages.pitch import draw_pitch
-from backpost.web.pages.rendering import readable
+from backpost.web.readable import readable
+from backpost.web.viewer.pitch import draw_pitch
 
 ABSENT = -32768
 _MOST_SAMPLES_PER_S = 30
