@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from backpost.fairplay.bots.assessment import PlayerBot
@@ -136,7 +136,8 @@ def player_page(
         pooled = latest[:POOLED_GAMES]
         if totals.flagged > sum(game.assessment == "review" for game in pooled):
             pooled += games.latest(POOLED_GAMES, only_flagged=True)
-        page = PlayerPage(
+        ratings, ratings_current = player_ratings(library, player.id)
+        return PlayerPage(
             player=player,
             games=totals.games,
             wins=totals.wins,
@@ -146,12 +147,10 @@ def player_page(
             figures=_summaries(latest, recent),
             trend=_trend(db, latest[::-1]),
             history=_history(db, games.latest(limit, offset)),
-            ratings=(),
-            ratings_current=True,
+            ratings=ratings,
+            ratings_current=ratings_current,
             bot=_pooled_evidence(db, pooled),
         )
-    ratings, current = player_ratings(library, player.id)
-    return replace(page, ratings=ratings, ratings_current=current)
 
 
 def shown_figures() -> list[Figure]:
