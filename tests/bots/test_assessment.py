@@ -189,9 +189,11 @@ def test_any_allowed_settings_give_a_consistent_result(duel, settings):
 
 def test_a_report_imports_nothing_that_only_export_or_evaluation_needs():
     code = (
-        "import sys, backpost, backpost.demo as d; backpost.analyze(d.SAMPLE_REPLAY);"
+        "import sys, backpost.cli.commands.analyze as command, backpost.demo as d;"
+        "command.analyze_replay(d.SAMPLE_REPLAY);"
         "print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "bots.assessment" in loaded
-    assert not [m for m in ("backpost.training", "scipy", "numpy.random") if m in loaded]
+    heavy = ("backpost.training", "backpost.tables", "scipy", "numpy.random", "jinja2", "pydantic")
+    assert not [name for name in heavy if name in loaded]

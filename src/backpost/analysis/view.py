@@ -10,6 +10,7 @@ from backpost.analysis.conventions import Convention
 from backpost.arrays import Bools, Floats, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
+from backpost.match.timeline import Timeline
 
 NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
 KPH_PER_UUPS = 0.036  # one uu is a centimetre
@@ -45,6 +46,11 @@ def point(vector: Floats) -> Point | None:
     """Return a position in whole uu, or None if it is unknown."""
     x, y, z = vector.tolist()
     return (round(x, 0), round(y, 0), round(z, 0)) if math.isfinite(x + y + z) else None
+
+
+def moment_at(timeline: Timeline, frame: int) -> Moment:
+    time_s = round(float(timeline.time_s[frame]), 2)
+    return Moment(frame, time_s, timeline.clock_at(frame), bool(timeline.overtime[frame]))
 
 
 def clock_text(clock_s: int | None, overtime: bool | None) -> str:

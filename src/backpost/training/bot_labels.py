@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, TypeVar
 
 from backpost.disk import REPLAY_SUFFIX
 from backpost.errors import BackpostError
 from backpost.fairplay.bots.fingerprint import Device
+from backpost.match.model import Player
+from backpost.report.results import PlayerReport
 from backpost.tables import clean_text, column_key, read_table
 
 Kind = Literal["bot", "human", "game_ai", "unknown"]
@@ -115,17 +117,10 @@ def _find_file(label: Label, by_name: dict[str, list[Path]]) -> Path:
     raise LabelError(f'{label.place}: found no replay "{label.file}". Check name and folder.')
 
 
-class _Named(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def name(self) -> str: ...
+AnyPlayer = TypeVar("AnyPlayer", Player, PlayerReport)
 
 
-Player = TypeVar("Player", bound=_Named)
-
-
-def find_player(label: Label, players: Sequence[Player]) -> Player:
+def find_player(label: Label, players: Sequence[AnyPlayer]) -> AnyPlayer:
     wanted = label.player
     found = [player for player in players if wanted in (player.id, clean_text(player.name))] or [
         p for p in players if clean_text(p.name).casefold() == wanted.casefold()

@@ -1,6 +1,7 @@
 """What `bots` prints: one match, a ranking of accounts, or an evaluation."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -13,7 +14,10 @@ from backpost.fairplay.bots.evidence import Assessment, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
 from backpost.report.bot_ranking import AccountBot
 from backpost.report.results import PlayerReport, Report
-from backpost.training.bot_evaluation import Evaluation, Rate
+
+# Evaluation brings in the table readers, which `analyze` would wait for and never use.
+if TYPE_CHECKING:
+    from backpost.training.bot_evaluation import Evaluation, Rate
 
 _STYLES = {"review": "bold red", "no_evidence": "", "too_short": "dim"}
 _SCALE = "Suspicion is 0 for the median person and 1 at the line. It is not a probability."
@@ -245,11 +249,11 @@ def ranking_view(accounts: list[AccountBot], replays: int, *, everyone: bool) ->
     return blocks
 
 
-def _rate_cells(rate: Rate) -> list[str]:
+def _rate_cells(rate: "Rate") -> list[str]:
     return [f"{rate.flagged}/{rate.total}", f"{rate.low_pct:.1f}-{rate.high_pct:.1f}%"]
 
 
-def evaluation_view(evaluation: Evaluation, unmatched: int) -> Blocks:
+def evaluation_view(evaluation: "Evaluation", unmatched: int) -> Blocks:
     blocks: Blocks = [
         f"Labelled players: {evaluation.measured} measured, {evaluation.unmeasured} with too "
         f"little usable play, {unmatched} labels not used."

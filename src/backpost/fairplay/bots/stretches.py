@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.analysis.view import Moment
+from backpost.analysis.view import Moment, moment_at
 from backpost.arrays import Floats, runs
 from backpost.fairplay.bots.counting import BLOCK_S, Samples
 from backpost.fairplay.bots.evidence import (
@@ -116,15 +116,7 @@ def describe_stretch(
     settings: BotSettings,
 ) -> BotStretch:
     blocks = without_camera(tallies[slice(*span)])
-    start, end = (
-        Moment(
-            frame,
-            round(float(timeline.time_s[frame]), 2),
-            timeline.clock_at(frame),
-            bool(timeline.overtime[frame]),
-        )
-        for frame in samples.block_frames(*span)
-    )
+    start, end = (moment_at(timeline, frame) for frame in samples.block_frames(*span))
     return BotStretch(
         start=start,
         end=end,

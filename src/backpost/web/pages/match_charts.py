@@ -1,11 +1,13 @@
 """The charts on a match's page."""
 
+from functools import partial
+
 import numpy as np
 from markupsafe import Markup
 
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.rotation import RotationMinute
-from backpost.analysis.view import Moment
+from backpost.analysis.view import moment_at
 from backpost.arrays import Floats
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS
@@ -23,7 +25,7 @@ _SIZES = (("wide", WIDE), ("narrow", NARROW))
 
 
 def pressure_charts(match: Match, report: Report) -> dict[str, Markup]:
-    """Draw the ball's depth and the goals over time, for a wide screen and a narrow one."""
+    """Draw the ball's depth and the goals over time."""
     if "ball" in report.unavailable or not match.timeline.live.any():
         return {}
     depth = np.clip(match.ball.position[:, 1] / match.arena.half_length_uu, -1, 1)
@@ -38,24 +40,8 @@ def pressure_charts(match: Match, report: Report) -> dict[str, Markup]:
             if goal.team == team and goal.frame is not None
         ]
         series.append(Series(team, goals, "dots", dot_size=7))
-    return {
-        name: xy_chart(
-            "Pressure and goals through the match",
-            series,
-            _clock_labels(match, width),
-            y_labels={0: " "},
-            y_range=(-1.2, 1.2),
-            width=width,
-            height=190,
-        )
-        for name, width in _SIZES
-    }
-
-
-def moment_at(match: Match, frame: int) -> Moment:
-    timeline = match.timeline
-    time_s, overtime = float(timeline.time_s[frame]), bool(timeline.overtime[frame])
-    return Moment(frame, time_s, timeline.clock_at(frame), overtime)
+    description = "Pressure and goals through the match"
+    return _time_charts(match, description, series, {0: " "}, (-1.2, 1.2))
 
 
 def _goal_label(goal: GoalReport) -> str:
@@ -73,18 +59,21 @@ def boost_charts(match: Match, report: Report) -> dict[str, Markup]:
         times, level = _running_mean(match, mean, _BOOST_BLUR_S)
         known = [None if np.isnan(value) else value for value in level.tolist()]
         series.append(Series(team, [Point(*xy) for xy in zip(times, known, strict=True)]))
-    return {
-        name: xy_chart(
-            "Each team's average boost through the match",
-            series,
-            _clock_labels(match, width),
-            y_labels={value: str(value) for value in (0, 25, 50, 75, 100)},
-            y_range=(0, 100),
-            width=width,
-            height=190,
-        )
-        for name, width in _SIZES
-    }
+    y_labels = {float(value): str(value) for value in (0, 25, 50, 75, 100)}
+    description = "Each team's average boost through the match"
+    return _time_charts(match, description, series, y_labels, (0, 100))
+
+
+def _time_charts(
+    match: Match,
+    description: str,
+    series: list[Series],
+    y_labels: dict[float, str],
+    y_range: tuple[float, float],
+) -> dict[str, Markup]:
+    """Draw a chart over the whole match twice: for a wide screen, and for a narrow one."""
+    draw = partial(xy_chart, description, series, y_labels=y_labels, y_range=y_range, height=190)
+    return {name: draw(_clock_labels(match, width), width=width) for name, width in _SIZES}
 
 
 def rotation_charts(report: Report) -> list[tuple[Figure, Markup]]:
@@ -145,5 +134,5 @@ def _clock_labels(match: Match, width: int) -> dict[float, str]:
     for frame in changes[timeline.clock_s[changes] % every_s == 0].tolist():
         time_s = float(timeline.time_s[frame])
         if time_s - max(labels, default=-np.inf) >= least_gap_s:
-            labels[time_s] = clock(moment_at(match, frame))
+            labels[time_s] = clock(moment_at(timeline, frame))
     return labels or {0.0: " "}

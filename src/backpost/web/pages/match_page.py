@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from backpost.analysis.boost import Pad
-from backpost.analysis.view import KPH_PER_UUPS
+from backpost.analysis.view import KPH_PER_UUPS, moment_at
 from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.match.arena import STANDARD
 from backpost.match.model import Match
@@ -78,7 +78,7 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "pressure_charts": match_charts.pressure_charts(match, report) if match else {},
         "boost_charts": match_charts.boost_charts(match, report) if match else {},
         "rotation_charts": match_charts.rotation_charts(report),
-        "moment_at": lambda frame: match and match_charts.moment_at(match, frame),
+        "moment_at": lambda frame: match and moment_at(match.timeline, frame),
         "examples_of": lambda takeaway: match and example_frames(takeaway, report, match),
         "without_clocks": lambda text: _CLOCKS.sub("", text),
         "classic_error_rate": ERROR_RATE,

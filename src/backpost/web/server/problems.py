@@ -9,7 +9,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
 from backpost.library import AmbiguousError, LeagueError, LibraryError, NotFoundError
-from backpost.web.pages.rendering import readable, render
+from backpost.web.pages.rendering import render
+from backpost.web.readable import readable
 
 _CODES = {
     400: "bad_request",
