@@ -29,6 +29,7 @@ class Body:
         self.actor = actor
         self.at = at
         self.yaw = yaw
+        self.pitch = self.roll = 0.0
         self.velocity = self.spin = STILL
         self.moves = True
         self._rest_uu = at[2]
@@ -40,11 +41,14 @@ class Body:
         velocity: Sequence[float] = STILL,
         *,
         yaw: float | None = None,
+        pitch: float = 0,
+        roll: float = 0,
         spin: Vector = STILL,
         moves: bool = True,
     ) -> None:
         """With no z, the body is on the ground. With no yaw, it faces the way it is going.
 
+        A positive pitch raises the nose, and a positive roll lowers the right side.
         With `moves=False` it reports the velocity but stays where it is.
         """
         if at is not None:
@@ -54,6 +58,7 @@ class Body:
             self.yaw = yaw
         elif velocity[0] or velocity[1]:
             self.yaw = math.atan2(velocity[1], velocity[0])
+        self.pitch, self.roll = pitch, roll
         self.spin = spin
         self.moves = moves
 
@@ -63,7 +68,7 @@ class Body:
             self.place()
 
     def send(self) -> None:
-        state = (self.at, self.yaw, self.velocity, self.spin)
+        state = (self.at, (self.pitch, self.yaw, self.roll), self.velocity, self.spin)
         if state != self._sent:
             self._sent = state
             self.actor.set("ReplicatedRBState", wire.rigid_body(*state, self.actor.stream.era))

@@ -50,14 +50,24 @@ CLASSES = {
     "Engine.Actor": _class("Core.Object", flags="bHidden bCollideActors bBlockActors"),
     "Engine.Pawn": _class("Engine.Actor", actors="PlayerReplicationInfo"),
     "TAGame.RBActor_TA": _class("Engine.Pawn", encoded="ReplicatedRBState"),
-    "TAGame.Ball_TA": _class("TAGame.RBActor_TA", actors="GameEvent", bytes="HitTeamNum"),
+    "TAGame.Ball_TA": _class(
+        "TAGame.RBActor_TA",
+        actors="GameEvent",
+        bytes="HitTeamNum",
+        floats="ReplicatedBallScale ReplicatedBallGravityScale ReplicatedBallMaxLinearSpeedScale "
+        "ReplicatedWorldBounceScale ReplicatedAddedCarBounceScale",
+    ),
     "TAGame.Vehicle_TA": _class(
         "TAGame.RBActor_TA",
         bytes="ReplicatedThrottle ReplicatedSteer",
         flags="bDriving bReplicatedHandbrake",
     ),
     "TAGame.Car_TA": _class(
-        "TAGame.Vehicle_TA", encoded="TeamPaint ReplicatedDemolish ReplicatedDemolishExtended"
+        "TAGame.Vehicle_TA",
+        encoded="TeamPaint ReplicatedDemolish ReplicatedDemolishExtended",
+        floats="ReplicatedCarScale ReplicatedCarMaxLinearSpeedScale",
+        flags="bUnlimitedJumps bUnlimitedTimeForDodge",
+        ints="DodgesRefreshedCounter",
     ),
     "TAGame.CarComponent_TA": _class("Engine.Actor", actors="Vehicle", bytes="ReplicatedActive"),
     "TAGame.CarComponent_Boost_TA": _class(
@@ -65,7 +75,7 @@ CLASSES = {
         encoded="ReplicatedBoost",
         bytes="ReplicatedBoostAmount",
         ints="UnlimitedBoostRefCount",
-        floats="RechargeRate",
+        floats="RechargeRate BoostModifier",
         flags="bNoBoost",
     ),
     "TAGame.CarComponent_Dodge_TA": _class("TAGame.CarComponent_TA", encoded="DodgeTorque"),
@@ -74,7 +84,11 @@ CLASSES = {
     ),
     "TAGame.VehiclePickup_Boost_TA": _class("TAGame.VehiclePickup_TA"),
     "TAGame.CameraSettingsActor_TA": _class(
-        "Engine.Actor", actors="PRI", flags="bUsingSecondaryCamera", bytes="CameraYaw CameraPitch"
+        "Engine.Actor",
+        actors="PRI",
+        flags="bUsingSecondaryCamera",
+        bytes="CameraYaw CameraPitch",
+        encoded="ProfileSettings",
     ),
     "Engine.PlayerReplicationInfo": _class(
         "Engine.Actor",
@@ -90,6 +104,7 @@ CLASSES = {
         ints="MatchScore MatchGoals MatchAssists MatchSaves MatchShots MatchDemolishes",
         actors="PersistentCamera ReplicatedGameEvent",
         flags="bIsInSplitScreen",
+        encoded="ClientLoadouts",
     ),
     "Engine.TeamInfo": _class("Engine.Actor", ints="Score"),
     "TAGame.Team_TA": _class("Engine.TeamInfo", actors="GameEvent", texts="CustomTeamName"),

@@ -1,9 +1,11 @@
 """What is settled before a match begins."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
+
+from tools.writer.stream import Actor
 
 
 class Mode(NamedTuple):
@@ -33,6 +35,25 @@ MODES = {
     "Gridiron": _mode("Football", "GameInfo_FootBall", "Ball_Football"),
 }
 
+# By its name in a report, the actor that sends each mutator and the attribute that it sends.
+MUTATORS = {
+    "max_score": ("game", "MaxScore"),
+    "unlimited_time": ("game", "bUnlimitedTime"),
+    "ball_size": ("ball", "ReplicatedBallScale"),
+    "ball_gravity": ("ball", "ReplicatedBallGravityScale"),
+    "ball_max_speed": ("ball", "ReplicatedBallMaxLinearSpeedScale"),
+    "ball_bounciness": ("ball", "ReplicatedWorldBounceScale"),
+    "ball_car_bounce": ("ball", "ReplicatedAddedCarBounceScale"),
+    "car_size": ("car", "ReplicatedCarScale"),
+    "car_max_speed": ("car", "ReplicatedCarMaxLinearSpeedScale"),
+    "unlimited_jumps": ("car", "bUnlimitedJumps"),
+    "unlimited_dodge_time": ("car", "bUnlimitedTimeForDodge"),
+    "unlimited_boost": ("boost", "UnlimitedBoostRefCount"),
+    "no_boost": ("boost", "bNoBoost"),
+    "boost_recharge": ("boost", "RechargeRate"),
+    "boost_strength": ("boost", "BoostModifier"),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
@@ -48,6 +69,7 @@ class Lobby:
     team_size: int | None = None
     team_names: tuple[str | None, str | None] = (None, None)
     length_s: int = 300
+    mutators: Mapping[str, float] = field(default_factory=dict)
     guid: str | None = None
     start: datetime | int = 1_773_000_000
     name: str | None = None
@@ -60,6 +82,15 @@ class Lobby:
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise ValueError(f"no mode {self.mode!r}; choose from {list(MODES)}")
+        if unknown := self.mutators.keys() - MUTATORS.keys():
+            raise ValueError(f"no mutator {sorted(unknown)}; choose from {list(MUTATORS)}")
+
+    def send_mutators(self, **actors: Actor) -> None:
+        """Send the mutators that belong to these new actors, named as in `MUTATORS`."""
+        for name, value in self.mutators.items():
+            owner, attribute = MUTATORS[name]
+            if owner in actors:
+                actors[owner].set(attribute, value)
 
     @property
     def start_epoch(self) -> int:

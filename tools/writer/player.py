@@ -69,10 +69,12 @@ class Player:
         velocity: Sequence[float] = STILL,
         *,
         yaw: float | None = None,
+        pitch: float = 0,
+        roll: float = 0,
         spin: Vector = STILL,
         moves: bool = True,
     ) -> None:
-        self.car.place(at, velocity, yaw=yaw, spin=spin, moves=moves)
+        self.car.place(at, velocity, yaw=yaw, pitch=pitch, roll=roll, spin=spin, moves=moves)
 
     def inputs(
         self,

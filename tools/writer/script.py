@@ -60,6 +60,7 @@ class ScriptedMatch:
     def _open_lobby(self) -> None:
         lobby, stream, mode = self.lobby, self.stream, MODES[self.lobby.mode]
         self.game = stream.spawn(mode.game_event, "TAGame.GameEvent_Soccar_TA")
+        lobby.send_mutators(game=self.game)
         if stream.era.current:
             self.game.set("MatchStartEpoch", lobby.start_epoch)
         self.info = stream.spawn(mode.game_info, "ProjectX.GRI_X")
@@ -132,6 +133,7 @@ class ScriptedMatch:
             return
         car = Car(self.stream, player.pri, player.team, spawn.for_team(player.team))
         car.actor.set("bDriving", self.state == "Active")
+        self.lobby.send_mutators(car=car.actor, boost=car.components["Boost"])
         if self.lobby.power_ups or self.lobby.mode == "Rumble":
             spring = "Archetypes.SpecialPickups.SpecialPickup_BallSpring"
             car.add_component("PowerUp", spring, "TAGame.CarComponent_TA")
@@ -223,6 +225,7 @@ class ScriptedMatch:
         archetype = f"Archetypes.Ball.{self.lobby.ball or MODES[self.lobby.mode].ball}"
         self._ball = Body(self.stream.spawn(archetype, "TAGame.Ball_TA", centre), centre)
         self._ball.actor.set("GameEvent", self.game.id)
+        self.lobby.send_mutators(ball=self._ball.actor)
         for team in (BLUE, ORANGE):
             for seat, player in enumerate(self.roster(team)):
                 self._spawn_car(player, spawns[seat % len(spawns)])

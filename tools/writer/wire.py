@@ -58,32 +58,42 @@ def spawn_rotation(yaw: float) -> Bits:
     return bits.join(bits.ZERO, bits.ONE, (round(yaw / math.tau * 256) % 256, 8), bits.ZERO)
 
 
-def rigid_body(at: Vector, yaw: float, velocity: Vector, spin: Vector, era: Era) -> Bits:
-    """A level body. One at rest is asleep, and so has no velocities."""
+def rigid_body(at: Vector, angles: Vector, velocity: Vector, spin: Vector, era: Era) -> Bits:
+    """`angles` are pitch, yaw and roll. A body at rest is asleep, and so has no velocities."""
     asleep = not any(velocity) and not any(spin)
     if era.current:
-        pose = bits.join(bits.flag(asleep), vector(at, 100, era), _quaternion(yaw))
+        pose = bits.join(bits.flag(asleep), vector(at, 100, era), _quaternion(angles))
         velocity_scale, spin_scale = 100, 10_000
     else:
-        pose = bits.join(bits.flag(asleep), vector(at, 1, era), _three_angles(yaw))
+        pose = bits.join(bits.flag(asleep), vector(at, 1, era), _three_angles(angles))
         velocity_scale, spin_scale = 10, 1_000
     if asleep:
         return pose
     return bits.join(pose, vector(velocity, velocity_scale, era), vector(spin, spin_scale, era))
 
 
-def _quaternion(yaw: float) -> Bits:
+def _quaternion(angles: Vector) -> Bits:
     """The largest part is left out, and is always positive."""
-    z, w = math.sin(yaw / 2), math.cos(yaw / 2)
-    index, largest, other = (3, w, z) if abs(w) >= abs(z) else (2, z, w)
-    other *= math.copysign(1, largest)
-    zero = _QUATERNION_STEPS // 2
-    last = round((other * math.sqrt(0.5) + 0.5) * _QUATERNION_STEPS)
-    return bits.join((index, 2), (zero, 18), (zero, 18), (last, 18))
+    pitch, yaw, roll = angles
+    x, y, z, w = 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2)
+    sin, cos = math.sin(-pitch / 2), math.cos(pitch / 2)
+    x, y, z, w = -z * sin, w * sin, z * cos, w * cos
+    sin, cos = math.sin(-roll / 2), math.cos(roll / 2)
+    parts = [x * cos + w * sin, y * cos + z * sin, z * cos - y * sin, w * cos - x * sin]
+    index = max((3, 2, 1, 0), key=lambda part: abs(parts[part]))
+    scale = math.copysign(math.sqrt(0.5), parts.pop(index))
+    steps = (round((part * scale + 0.5) * _QUATERNION_STEPS) for part in parts)
+    return bits.join((index, 2), *((step, 18) for step in steps))
 
 
-def _three_angles(yaw: float) -> Bits:
-    return bits.join((0, 16), (round(yaw / math.tau * 2**16) % 2**16, 16), (0, 16))
+def _three_angles(angles: Vector) -> Bits:
+    return bits.join(*((round(angle / math.tau * 2**16) % 2**16, 16) for angle in angles))
+
+
+def loadouts(blue_body: int, orange_body: int) -> Bits:
+    """A player's car on each team, in the oldest form: a version, the body and six more items."""
+    teams = (blue_body, orange_body)
+    return bits.join(*(bits.join(bits.byte(10), bits.int32(body), (0, 6 * 32)) for body in teams))
 
 
 def pickup(car_id: int | None, count: int, era: Era) -> Bits:

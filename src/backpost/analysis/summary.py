@@ -7,6 +7,7 @@ import numpy as np
 from backpost.analysis.declaration import Declaration, declare_inside
 from backpost.analysis.view import rounded
 from backpost.arrays import runs
+from backpost.match.lobby import Mutators
 from backpost.match.model import Match
 from backpost.match.names import map_name, playlist_name
 from backpost.match.teams import TEAMS, Team
@@ -62,6 +63,18 @@ class MatchSummary:
     winner: Team | None
     recorded_by: str | None
     spectators: tuple[str, ...]
+    length_s: int | None = None
+    mutators: Mutators | None = None
+
+    @property
+    def rules_text(self) -> str:
+        """The length and the mutators in words, as in "10-minute match, ball gravity 0.5"."""
+        minutes = [f"{self.length_s / 60:.3g}-minute match"] if self.length_s else []
+        mutators = [
+            name.replace("_", " ") + ("" if value is True else f" {value:g}")
+            for name, value in (self.mutators or {}).items()
+        ]
+        return ", ".join(minutes + mutators)
 
 
 def summarise(match: Match, settings: SummarySettings) -> MatchSummary:
@@ -95,6 +108,8 @@ def summarise(match: Match, settings: SummarySettings) -> MatchSummary:
         winner=result.winner,
         recorded_by=info.recorded_by,
         spectators=info.spectators,
+        length_s=info.length_s,
+        mutators=info.mutators,
     )
 
 

@@ -13,6 +13,7 @@ _ENGINE_PLAYER = "Engine.PlayerReplicationInfo"
 _PLAYER = "TAGame.PRI_TA"
 _CAMERA = "TAGame.CameraSettingsActor_TA"
 _VEHICLE = "TAGame.Vehicle_TA"
+_CAR = "TAGame.Car_TA"
 _BOOST = "TAGame.CarComponent_Boost_TA"
 
 
@@ -27,6 +28,7 @@ class Attribute(Enum):
     CLOCK = _names(_SOCCAR, "SecondsRemaining")
     OVERTIME = _names(_SOCCAR, "bOverTime")
     UNLIMITED_TIME = _names(_SOCCAR, "bUnlimitedTime")
+    GAME_TIME = _names(_SOCCAR, "GameTime")
     MAX_SCORE = _names(_SOCCAR, "MaxScore")
     MATCH_WINNER = _names(_SOCCAR, "MatchWinner")
     BALL_HAS_BEEN_HIT = _names(_SOCCAR, "bBallHasBeenHit")
@@ -58,13 +60,21 @@ class Attribute(Enum):
     HIT_TEAM = _names("TAGame.Ball_TA", "HitTeamNum")
     BALL_SCALE = _names("TAGame.Ball_TA", "ReplicatedBallScale")
     BALL_GRAVITY_SCALE = _names("TAGame.Ball_TA", "ReplicatedBallGravityScale")
+    BALL_SPEED_SCALE = _names("TAGame.Ball_TA", "ReplicatedBallMaxLinearSpeedScale")
+    BALL_BOUNCE_SCALE = _names("TAGame.Ball_TA", "ReplicatedWorldBounceScale")
+    BALL_CAR_BOUNCE = _names("TAGame.Ball_TA", "ReplicatedAddedCarBounceScale")
 
     CAR_PLAYER = _names("Engine.Pawn", "PlayerReplicationInfo")
     THROTTLE = _names(_VEHICLE, "ReplicatedThrottle")
     STEER = _names(_VEHICLE, "ReplicatedSteer")
     HANDBRAKE = _names(_VEHICLE, "bReplicatedHandbrake")
+    CAR_SCALE = _names(_CAR, "ReplicatedCarScale")
+    CAR_SPEED_SCALE = _names(_CAR, "ReplicatedCarMaxLinearSpeedScale")
+    UNLIMITED_JUMPS = _names(_CAR, "bUnlimitedJumps")
+    UNLIMITED_DODGE_TIME = _names(_CAR, "bUnlimitedTimeForDodge")
+    DODGE_REFRESHES = _names(_CAR, "DodgesRefreshedCounter")  # from March 2026
     DEMOLITION = _names(
-        "TAGame.Car_TA",
+        _CAR,
         "ReplicatedDemolish",
         "ReplicatedDemolish_CustomFX",
         "ReplicatedDemolishGoalExplosion",
@@ -79,6 +89,7 @@ class Attribute(Enum):
     UNLIMITED_BOOST = _names(_BOOST, "UnlimitedBoostRefCount", "bUnlimitedBoost")
     NO_BOOST = _names(_BOOST, "bNoBoost")
     BOOST_RECHARGE = _names(_BOOST, "RechargeRate")
+    BOOST_STRENGTH = _names(_BOOST, "BoostModifier")
 
     PICKUP = _names("TAGame.VehiclePickup_TA", "NewReplicatedPickupData", "ReplicatedPickupData")
 

@@ -19,6 +19,7 @@ from backpost.match.drivers import Drivers
 from backpost.match.goals import header_goals, read_goals
 from backpost.match.inputs import read_inputs
 from backpost.match.limits import MAX_PLAYER_FRAMES, MAX_PLAYERS, check_columns
+from backpost.match.lobby import Mutators, read_length, read_mutators
 from backpost.match.model import Match, MatchInfo, Player
 from backpost.match.names import read_mode
 from backpost.match.pads import read_pads
@@ -68,8 +69,9 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     inputs = read_inputs(drivers)
     samples = read_samples(drivers)
     pads = read_pads(drivers, cars, timeline, arena, samples.held)
+    mutators = read_mutators(drivers, timeline, cars.present & timeline.live, ball_state, mode)
     return Match(
-        info=_info(header, actors, roster, mode),
+        info=_info(header, actors, roster, mode, read_length(actors, timeline), mutators),
         result=read_result(header, actors, timeline, mode),
         players=_players(roster, counters, restarted=first_frame > 0),
         goals=goals,
@@ -94,7 +96,14 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     )
 
 
-def _info(header: Header, actors: Actors, roster: Roster, mode: str | None) -> MatchInfo:
+def _info(
+    header: Header,
+    actors: Actors,
+    roster: Roster,
+    mode: str | None,
+    length_s: int | None,
+    mutators: Mutators | None,
+) -> MatchInfo:
     played = header.get("TotalSecondsPlayed", float)
     return MatchInfo(
         guid=(header.get("MatchGUID", str) or actors.last(Attribute.GUID) or "").upper() or None,
@@ -111,6 +120,8 @@ def _info(header: Header, actors: Actors, roster: Roster, mode: str | None) -> M
         recorded_by=header.get("PlayerName", str) or None,
         team_names=team_names(actors),
         spectators=tuple(member.name for member in roster.spectators),
+        length_s=length_s,
+        mutators=mutators,
     )
 
 

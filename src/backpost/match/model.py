@@ -15,6 +15,7 @@ from backpost.match.counters import Counters
 from backpost.match.demolitions import Demolition
 from backpost.match.goals import Goal
 from backpost.match.inputs import Inputs
+from backpost.match.lobby import Mutators
 from backpost.match.pads import Pads
 from backpost.match.result import MatchResult
 from backpost.match.teams import TEAMS, Team
@@ -56,6 +57,8 @@ class MatchInfo:
     recorded_by: str | None
     team_names: dict[Team, str]
     spectators: tuple[str, ...]
+    length_s: int | None = None  # of regulation time; None if it is unlimited too
+    mutators: Mutators | None = None  # only the rules that are not the mode's own
 
 
 @dataclass(frozen=True, eq=False)

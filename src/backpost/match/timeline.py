@@ -16,7 +16,7 @@ STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
 _STRUCK_UUPS = 50.0  # sideways only: in Hoops and Dropshot the ball is thrown straight up
 _NO_CLOCK = -1
-_ENDLESS_CLOCK_S = 24 * 3600  # until 2017, unlimited time was a clock stopped at 9999 minutes
+ENDLESS_CLOCK_S = 24 * 3600  # until 2017, unlimited time was a clock stopped at 9999 minutes
 _UNTOUCHED_S = 4.8  # the game marks a ball as hit after five seconds, whether or not it was
 _UPDATE_LAG_FRAMES = 5
 
@@ -112,7 +112,7 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
     clock = ticks.held(count, ticks.value[0] if len(ticks) else _NO_CLOCK)
-    clock[clock > _ENDLESS_CLOCK_S] = _NO_CLOCK
+    clock[clock > ENDLESS_CLOCK_S] = _NO_CLOCK
     overtime = actors.game_rows(Attribute.OVERTIME).held(count, 0) != 0
     phase = _phases(actors, clock)
     return Timeline(

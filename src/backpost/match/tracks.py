@@ -55,6 +55,20 @@ class Track:
         return self._spread((y + 2) % 2 * np.float32(np.pi) - np.float32(np.pi))
 
     @cached_property
+    def rotation(self) -> Floats:
+        """The orientation at each frame, as a unit quaternion (x, y, z, w).
+
+        It turns the body's own axes into the arena's. A car's nose is its +x, its right side +y
+        and its roof +z.
+        """
+        stored = self._bodies[:, _ROTATION]
+        if self._net_version < _QUATERNION_VERSION:
+            return self._spread(_from_angles(stored))
+        # Rounding can leave the part that the file omits with no real root.
+        stored = np.nan_to_num(stored)
+        return self._spread(stored / np.maximum(length(stored), 1e-6)[:, None])
+
+    @cached_property
     def awake(self) -> Bools:
         """Whether the body is awake. The game puts one at rest to sleep, and sends no velocity."""
         return np.equal(self._spread(self._bodies[:, _SLEEPING]), 0)
@@ -68,6 +82,19 @@ class Track:
     def _spread(self, values: Floats) -> Floats:
         absent = np.full((1, *values.shape[1:]), np.nan, np.float32)
         return np.concatenate([values, absent]).take(self._row, axis=0)
+
+
+def _from_angles(stored: Floats) -> Floats:
+    """Return quaternions for an old file's pitch, yaw and roll, each a turn from -1 to 1."""
+    halves = (stored[:, :3].T + 1) * np.float32(np.pi / 2)
+    (cos_pitch, cos_yaw, cos_roll), (sin_pitch, sin_yaw, sin_roll) = np.cos(halves), np.sin(halves)
+    parts = (
+        cos_roll * sin_pitch * sin_yaw - sin_roll * cos_pitch * cos_yaw,
+        -cos_roll * sin_pitch * cos_yaw - sin_roll * cos_pitch * sin_yaw,
+        cos_roll * cos_pitch * sin_yaw - sin_roll * sin_pitch * cos_yaw,
+        cos_roll * cos_pitch * cos_yaw + sin_roll * sin_pitch * sin_yaw,
+    )
+    return np.stack(parts, axis=1)
 
 
 class Bodies:

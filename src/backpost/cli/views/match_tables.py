@@ -41,6 +41,7 @@ def headline(report: Report) -> Blocks:
         styled(match.title or report.file, "bold"),
         styled(" | ".join(filter(None, (mode, match.playlist, match.map))), "dim"),
         styled(" | ".join(filter(None, (when, length and f"{length} played"))), "dim"),
+        styled(match.rules_text, "yellow" if match.mutators else "dim"),
         _result(report),
     ]
     if not report.complete:
