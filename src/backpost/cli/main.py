@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from backpost.cli.stopping import stop_tidily_on_signals
 from backpost.cli.views.terminal import print_error
 from backpost.errors import BackpostError
 from backpost.version import VERSION
@@ -189,6 +190,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A legacy Windows code page cannot hold every player's name.
             stream.reconfigure(errors="replace")
+    stop_tidily_on_signals()
     try:
         cli(prog_name="backpost", windows_expand_args=False)
     finally:

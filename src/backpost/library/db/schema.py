@@ -8,13 +8,16 @@ released step is never changed. A new per-player figure needs no step.
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from backpost.library.db import version_1
-from backpost.library.db.figures import StoredFigures
+from backpost.library.db.receipts_step import record_receipts
 from backpost.library.db.reports import unpack
 from backpost.library.errors import LibraryError
-from backpost.report.figures import Values, player_figures, player_values
 from backpost.text import storable
+
+if TYPE_CHECKING:
+    from backpost.report.figures import Values
 
 APPLICATION_ID = 0x42504F53  # "BPOS"
 
@@ -57,6 +60,10 @@ DROP TABLE old_appearances;
 
 def _store_every_figure(db: sqlite3.Connection) -> None:
     """Replace version 1's column for each of a few figures by all the stored reports' figures."""
+    # The catalogue loads NumPy and every analysis, which opening a library does not need.
+    from backpost.library.db.figures import StoredFigures
+    from backpost.report.figures import player_values
+
     run_script(db, _FIGURE_TABLES)
     figures = StoredFigures(db)
     by_account: dict[str, Values]
@@ -74,8 +81,10 @@ def _store_every_figure(db: sqlite3.Connection) -> None:
     run_script(db, _APPEARANCES_WITHOUT_FIGURES + version_1.APPEARANCE_INDEXES_AND_TRIGGERS)
 
 
-def _figures_from_columns(db: sqlite3.Connection, match: int) -> dict[str, Values]:
+def _figures_from_columns(db: sqlite3.Connection, match: int) -> dict[str, "Values"]:
     """Return the figures that version 1 kept beside a report, each under its released name."""
+    from backpost.report.figures import player_figures
+
     rows = map(dict, db.execute("SELECT * FROM appearances WHERE match = ?", (match,)))
     return {
         row["account"]: {key: row.get(figure.name) for key, figure in player_figures().items()}
@@ -86,6 +95,7 @@ def _figures_from_columns(db: sqlite3.Connection, match: int) -> dict[str, Value
 STEPS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     version_1.TABLES + version_1.APPEARANCE_INDEXES_AND_TRIGGERS,
     _store_every_figure,
+    record_receipts,
 )
 
 
