@@ -35,6 +35,13 @@ FIGURES = (
     Figure("Time at full", "points", lambda p: p.boost.full_pct, "boost.percent_full_boost"),
     Figure("Collected", "%", lambda p: p.boost.collected, "boost.amount_collected", 1.5),
     Figure("Used a minute", "%", lambda p: p.boost.consumed_per_min, "boost.bpm"),
+    Figure(
+        "Used while supersonic",
+        "boost",
+        lambda p: p.boost.consumed_supersonic,
+        "boost.amount_used_while_supersonic",
+        3,
+    ),
     Figure("Big pads", "pads", lambda p: p.boost.big_pads, "boost.count_collected_big", 2),
     Figure("Small pads", "pads", lambda p: p.boost.small_pads, "boost.count_collected_small", 3),
     Figure("Big pads stolen", "pads", lambda p: p.boost.big_pads_stolen, "boost.count_stolen_big"),

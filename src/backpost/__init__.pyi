@@ -1,6 +1,7 @@
 from . import library as library
 from . import ratings as ratings
 from . import signing as signing
+from .analysis.attempts import ShotOrSave as ShotOrSave
 from .analysis.awards import PlayerAwards as PlayerAwards
 from .analysis.awards import ScoreChange as ScoreChange
 from .analysis.boost import Pad as Pad
@@ -18,7 +19,6 @@ from .analysis.movement import PlayerMovement as PlayerMovement
 from .analysis.ping import PlayerPing as PlayerPing
 from .analysis.positioning import PlayerPositioning as PlayerPositioning
 from .analysis.possession import PlayerTouches as PlayerTouches
-from .analysis.possession import ShotOrSave as ShotOrSave
 from .analysis.possession import TeamPossession as TeamPossession
 from .analysis.possession import Touch as Touch
 from .analysis.rotation import PlayerRotation as PlayerRotation

@@ -12,6 +12,7 @@ from backpost.match.model import Match
 from backpost.match.pads import FULL_TANK, SMALL_PAD
 
 _EMPTY_PCT, _FULL_PCT = 0.2, 99.8  # half a step of the stored byte
+_BALLCHASING_GROUND_UU = 20.0
 _MIDFIELD_UU = 300.0  # pads on the halfway line belong to nobody
 _BALLCHASING_COUNTDOWN_S = 3.0
 
@@ -139,7 +140,10 @@ def analyse_boost(view: View, settings: BoostSettings, supersonic: Bools) -> lis
     if pad_problem(match, settings) is None:
         results = [_with_pads(view, player, result) for player, result in enumerate(results)]
     if view.convention.boost_from != "events" and match.boost.problem is None:
-        results = [_with_samples(view, p, result, settings) for p, result in enumerate(results)]
+        results = [
+            _with_samples(view, p, result, settings, supersonic[p])
+            for p, result in enumerate(results)
+        ]
     return [
         result if seconds else PlayerBoost()
         for result, seconds in zip(results, view.seconds_played, strict=True)
@@ -204,7 +208,7 @@ def _with_pads(view: View, player: int, result: PlayerBoost) -> PlayerBoost:
 
 
 def _with_samples(
-    view: View, player: int, result: PlayerBoost, settings: BoostSettings
+    view: View, player: int, result: PlayerBoost, settings: BoostSettings, supersonic: Bools
 ) -> PlayerBoost:
     """Replace the main figures with those from the amounts sent, as other conventions do."""
     match, samples = view.match, view.match.boost.samples
@@ -222,6 +226,14 @@ def _with_samples(
     else:
         big = rise > settings.ballchasing_big_rise
         small = (rise > 0) & ~big
+        # The site counts a whole fall as wasted if it arrives with the car supersonic on the floor.
+        frame = samples.frame[own]
+        wasted = supersonic[frame] & (
+            match.cars.position[player, frame, 2] <= _BALLCHASING_GROUND_UU
+        )
+        result = replace(
+            result, consumed_supersonic=rounded(-rise[wasted & (rise < 0)].sum() * TO_PERCENT)
+        )
         amount = amount[first | differs_from_previous(amount)]
         seconds = _ballchasing_seconds(view, player)
         live_s = view.seconds[player] * match.timeline.live

@@ -18,13 +18,15 @@ class Convention:
     boost_from: Literal["events", "changes", "updates"]
     speed_by_update: bool
     carries_inputs_into_kickoff: bool
+    # A car is on the ground near its own resting height, or below one line for all cars.
+    ground_line: Literal["resting", "ballchasing", "given"] = "resting"
 
 
 CONVENTIONS = {
     convention.name: convention
     for convention in (
         Convention("live", False, False, "events", False, True),
-        Convention("ballchasing", True, False, "changes", True, True),
+        Convention("ballchasing", True, False, "changes", True, True, "ballchasing"),
         Convention("classic", True, True, "updates", False, False),
     )
 }

@@ -34,7 +34,7 @@ class Defender:
 class GoalSequence:
     """The move that led to a goal: its touches, the shot, and where the defenders were."""
 
-    touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had the ball
+    touches: tuple[Touch, ...]  # the scoring team's, since the opponents last had it, or the assist
     passes: int
     duration_s: float | None
     from_kickoff: bool  # the opponents never had it
@@ -124,15 +124,25 @@ def _sequence(
     def same_rally(index: int) -> bool:
         return index >= 0 and bool(timeline.rally[frame(index)] == timeline.rally[frame(shot)])
 
-    first = shot
-    while first > earliest and same_rally(first - 1) and touches[first - 1].team == goal.team:
-        first -= 1
-    move = touches[first : shot + 1]
+    def start_of_run(index: int) -> int:
+        while index > earliest and same_rally(index - 1) and touches[index - 1].team == goal.team:
+            index -= 1
+        return index
+
+    first = unbroken = start_of_run(shot)
+    if goal.assister is not None:
+        # The game gives an assist even if an opponent touched the ball after it.
+        assister = view.match.players[goal.assister].id
+        earlier = (i for i in range(shot, earliest - 1, -1) if touches[i].player == assister)
+        assist = next(earlier, shot)
+        if assist < first and same_rally(assist):
+            first = start_of_run(assist)
+    move = tuple(touch for touch in touches[first : shot + 1] if touch.team == goal.team)
     return GoalSequence(
         touches=move,
         passes=sum(touch.outcome == "pass" for touch in move),
         duration_s=rounded(timeline.time_s[goal.frame] - timeline.time_s[frame(first)]),
-        from_kickoff=not same_rally(first - 1) and bool(timeline.rally[frame(first)]),
+        from_kickoff=not same_rally(unbroken - 1) and bool(timeline.rally[frame(first)]),
         shot_position_uu=move[-1].position_uu,
         shot_speed_uups=move[-1].ball_speed_uups,
         shot_distance_uu=_goal_distance(view, goal.team, move[-1].position_uu),

@@ -1,4 +1,4 @@
-"""What the touches add up to: passes, turnovers, shots, saves, possession and pressure."""
+"""What the touches add up to: passes, turnovers, possession and pressure."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,13 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from backpost.analysis.attempts import Attempt
 from backpost.analysis.declaration import declare
 from backpost.analysis.touches import Contacts, TouchSettings
 from backpost.analysis.view import Moment, Point, View, point, ratio, rounded
 from backpost.match.teams import TEAMS, Team
-
-_COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
-_SAVE_LAG_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -24,18 +22,7 @@ class Touch(Moment):
     position_uu: Point | None  # the ball's
     ball_speed_uups: float | None  # as it left
     aerial: bool
-    outcome: str  # goal, pass, kept, challenge, turnover or none
-
-
-@dataclass(frozen=True)
-class ShotOrSave(Moment):
-    """A shot or a save that the game awarded, at the touch that earned it if that was found."""
-
-    player: str
-    team: Team
-    position_uu: Point | None
-    ball_speed_uups: float | None
-    scored: bool
+    outcome: str  # goal, save, pass, kept, challenge, turnover or none
 
 
 @dataclass(frozen=True)
@@ -80,7 +67,9 @@ def scoring_touches(view: View, contacts: Contacts) -> list[int | None]:
     ]
 
 
-def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tuple[Touch, ...]:
+def list_touches(
+    view: View, contacts: Contacts, saves: list[Attempt], settings: TouchSettings
+) -> tuple[Touch, ...]:
     match, timeline = view.match, view.match.timeline
     player, side = contacts.player, match.side[contacts.player]
     outcome = np.full(len(player), "none", object)
@@ -93,6 +82,7 @@ def list_touches(view: View, contacts: Contacts, settings: TouchSettings) -> tup
     outcome[:-1][lost] = "turnover"
     # Both halves of a fifty-fifty are challenges, wherever the ball goes next.
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
+    outcome[[save.touch for save in saves if save.touch is not None]] = "save"
     outcome[[index for index in scoring_touches(view, contacts) if index is not None]] = "goal"
     touches = []
     for index, frame in enumerate(contacts.frame.tolist()):
@@ -129,38 +119,6 @@ def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]
         else PlayerTouches()
         for player, seconds in zip(view.match.players, view.seconds_played, strict=True)
     ]
-
-
-def list_shots_or_saves(
-    view: View, contacts: Contacts, touches: tuple[Touch, ...], counter: str
-) -> tuple[ShotOrSave, ...]:
-    """Return what the game awarded on one counter, which is "shots" or "saves"."""
-    match, timeline = view.match, view.match.timeline
-    attempts = []
-    for frame, player, amount in match.counters.changes[counter]:
-        if amount < 1:
-            continue
-        who, now_s = match.players[player], timeline.time_s[frame]
-        index = contacts.latest(match, [player], timeline.frame_at(now_s + _COUNTER_LEAD_S))
-        if index is not None and counter == "saves":
-            index = (
-                index if now_s - timeline.time_s[contacts.last_frame[index]] < _SAVE_LAG_S else None
-            )
-        if index is None:
-            attempts.append(ShotOrSave(*view.when(frame), who.id, who.team, None, None, False))
-            continue
-        touch = touches[index]
-        attempts.append(
-            ShotOrSave(
-                *view.when(int(contacts.frame[index])),
-                who.id,
-                who.team,
-                touch.position_uu,
-                touch.ball_speed_uups,
-                scored=touch.outcome == "goal",
-            )
-        )
-    return tuple(attempts)
 
 
 def team_possession(view: View) -> dict[Team, TeamPossession]:

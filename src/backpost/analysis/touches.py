@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
-from backpost.match.arena import BALL_RADIUS_UU
+from backpost.match.arena import BALL_RADIUS_UU, GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU
 from backpost.match.model import Match
 
 _GRAVITY_UUPS2 = 650.0
@@ -149,7 +149,8 @@ def _on_a_wall(match: Match, place: Floats) -> Bools:
     x, y, z = np.abs(place).T
     arena = match.arena
     on_wall: Bools = (x > arena.half_width_uu - _WALL_UU) | (z > _CEILING_UU - _WALL_UU)
-    on_wall |= np.abs(y - arena.half_length_uu) < _WALL_UU / 2
+    in_goal_mouth = (x < GOAL_HALF_WIDTH_UU) & (z < GOAL_HEIGHT_UU) & arena.has_goal_posts
+    on_wall |= (np.abs(y - arena.half_length_uu) < _WALL_UU / 2) & ~in_goal_mouth
     if arena.shape == "standard":
         on_wall |= x + y > _CORNER_UU - _WALL_UU * 2**0.5
     return on_wall

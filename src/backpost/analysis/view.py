@@ -14,6 +14,9 @@ from backpost.match.timeline import Timeline
 
 NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
 KPH_PER_UUPS = 0.036  # one uu is a centimetre
+_USUAL_RESTING_UU = 17.0  # an Octane's
+_HIGHEST_RESTING_UU = 26.0  # cars in real replays rest at 15 to 23
+_RESTING_SAMPLE_FRAMES = 8  # a car stays on the floor for longer, so no more need be read
 
 PerPlayer = list[float | None]  # one for each player
 Point = tuple[float, float, float]
@@ -112,6 +115,20 @@ class View:
     @cached_property
     def _flat_squared(self) -> Floats:
         return dot(self.to_ball[..., :2], self.to_ball[..., :2])
+
+    @cached_property
+    def resting_height(self) -> Floats:
+        """(player, 1): the height of each car's centre as it stands on the floor, in uu.
+
+        That depends on the car's body, the arena and the year, so it is the commonest low height.
+        """
+        heights = self.match.cars.position[:, ::_RESTING_SAMPLE_FRAMES, 2]
+        resting = np.full((len(heights), 1), _USUAL_RESTING_UU, np.float32)
+        for player, own in enumerate(heights):
+            low = own[(own > 0) & (own < _HIGHEST_RESTING_UU)]
+            if len(low):
+                resting[player] = np.bincount(low.round().astype(np.intp)).argmax()
+        return resting
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:

@@ -35,6 +35,7 @@ HOOPS = Arena("hoops", 2970.0, 3585.0)
 DROPSHOT = Arena("dropshot", 5070.0, 4595.0)
 
 BALL_RADIUS_UU = 93.0
+GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU = 893.0, 643.0
 _SLACK_UU = 100.0
 _GOAL_DEPTH_UU = 880.0
 _ODD_PREFIXES = ("labs_", "ko_", "throwback", "beachvolley")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from backpost.analysis import possession
+from backpost.analysis.attempts import describe_attempts, find_attempts, goals_of_shots
 from backpost.analysis.awards import explain_scores
 from backpost.analysis.boost import analyse_boost, list_pads
 from backpost.analysis.collisions import count_collisions, find_bumps, list_demolitions
@@ -61,6 +62,8 @@ def analyze(
     """
     thresholds = Settings().changed(settings or {})
     rules = convention_named(convention)
+    if "movement.ground_uu" in (settings or {}):
+        rules = replace(rules, ground_line="given")
     replay = replay if isinstance(replay, Replay) else load(replay)
     match = replay.match
     view = View(match, rules)
@@ -143,18 +146,19 @@ def _analyse_ball(draft: _Draft, settings: Settings) -> None:
     view, gaps, match = draft.view, draft.gaps, draft.view.match
     contacts = find_contacts(match, settings.touch)
     if gaps.allows("touches"):
-        touches = possession.list_touches(view, contacts, settings.touch)
+        saves = find_attempts(match, contacts, "saves")
+        touches = possession.list_touches(view, contacts, saves, settings.touch)
         draft.player_fields["touches"] = possession.count_touches(view, touches)
         draft.possession = possession.team_possession(view)
         draft.report_fields |= {
             "touches": touches,
-            "saves": possession.list_shots_or_saves(view, contacts, touches, "saves"),
+            "saves": describe_attempts(view, contacts, saves, {}),
             "goals": analyse_goals(view, contacts, touches),
         }
         if gaps.allows("shots"):
-            draft.report_fields["shots"] = possession.list_shots_or_saves(
-                view, contacts, touches, "shots"
-            )
+            shots = find_attempts(match, contacts, "shots")
+            scored = goals_of_shots(match, contacts, shots, saves)
+            draft.report_fields["shots"] = describe_attempts(view, contacts, shots, scored)
     else:
         draft.report_fields["goals"] = analyse_goals(view, None, ())
     if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):

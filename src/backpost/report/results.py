@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from backpost.analysis.attempts import ShotOrSave
 from backpost.analysis.awards import PlayerAwards, ScoreChange
 from backpost.analysis.boost import Pad, PlayerBoost
 from backpost.analysis.collisions import BUMP_FIGURES, DEMO_FIGURES, Collision, CollisionCounts
@@ -14,7 +15,7 @@ from backpost.analysis.kickoff_outcomes import KickoffOutcome
 from backpost.analysis.movement import PlayerMovement
 from backpost.analysis.ping import PlayerPing
 from backpost.analysis.positioning import HeatMap, PlayerPositioning
-from backpost.analysis.possession import PlayerTouches, ShotOrSave, TeamPossession, Touch
+from backpost.analysis.possession import PlayerTouches, TeamPossession, Touch
 from backpost.analysis.rotation import PlayerRotation, TeamRotation
 from backpost.analysis.summary import SCOREBOARD_FIGURES, MatchSummary
 from backpost.fairplay.bots.assessment import PlayerBot

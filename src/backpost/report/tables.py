@@ -246,7 +246,7 @@ TOUCHES = (
         "touch",
         ("ball_speed_uups", NUMBER, "Its speed as it left"),
         ("aerial", FLAG, "The car was above 300 uu and not on a wall"),
-        ("outcome", TEXT, "goal, pass, kept, challenge, turnover or none"),
+        ("outcome", TEXT, "goal, save, pass, kept, challenge, turnover or none"),
     ),
 )
 

@@ -52,13 +52,14 @@ def _takeaway(
 
 def _defending(report: Report, team: Team, settings: TakeawaySettings) -> Found:
     conceded = [goal for goal in report.goals if goal.team != team]
+    own = [touch for touch in report.touches or () if touch.team == team]
     causes: dict[tuple[str, str], list[GoalReport]] = {}
     for goal in conceded:
         move = goal.sequence
         if move is None or not move.defenders:
             continue
         last = next((defender for defender in move.defenders if defender.last_defender), None)
-        before = [t for t in report.touches or () if (t.frame or 0) < (move.touches[0].frame or 0)]
+        before = [t for t in own if (t.frame or 0) < (move.touches[-1].frame or 0)]
         given_away = (
             not move.from_kickoff
             and bool(before)
