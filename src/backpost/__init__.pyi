@@ -26,6 +26,9 @@ from .analysis.rotation import RotationMinute as RotationMinute
 from .analysis.rotation import TeamRotation as TeamRotation
 from .analysis.summary import MatchSummary as MatchSummary
 from .analysis.summary import Score as Score
+from .analysis.value.credit import PlayerValue as PlayerValue
+from .analysis.value.turning import TurningPoint as TurningPoint
+from .analysis.value.valuation import MatchValue as MatchValue
 from .analysis.view import Moment as Moment
 from .errors import BackpostError as BackpostError
 from .errors import ReplayError as ReplayError

@@ -24,6 +24,7 @@ class ShotOrSave(Moment):
     ball_speed_uups: float | None
     scored: bool
     goal_frame: int | None = None  # of the goal that it led to
+    xg: float | None = None  # of a shot's touch
 
 
 class Attempt(NamedTuple):

@@ -23,6 +23,8 @@ class Touch(Moment):
     ball_speed_uups: float | None  # as it left
     aerial: bool
     outcome: str  # goal, save, pass, kept, challenge, turnover or none
+    xg: float | None = None  # the chance, just before it, that it would be the scoring touch
+    threat_added: float | None = None  # for its team since the touch before, in goals
 
 
 @dataclass(frozen=True)

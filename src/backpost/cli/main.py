@@ -30,6 +30,7 @@ COMMANDS = {
         "boost": "analyze",
         "kickoff": "analyze",
         "rotation": "analyze",
+        "value": "analyze",
         "report": "report",
         "menu": "menu",
     },

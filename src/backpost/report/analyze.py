@@ -19,13 +19,15 @@ from backpost.analysis.ping import analyse_ping
 from backpost.analysis.positioning import analyse_positioning, heat_maps
 from backpost.analysis.rotation import TeamRotation, analyse_rotation, approaching_ball
 from backpost.analysis.summary import MatchSummary, summarise
-from backpost.analysis.touches import find_contacts
+from backpost.analysis.touches import Contacts, find_contacts
+from backpost.analysis.value.credit import credit_players, team_xg
+from backpost.analysis.value.valuation import value_match, value_shots
 from backpost.analysis.view import View, rounded
 from backpost.fairplay.audit import audit
 from backpost.fairplay.bots.assessment import assess_players
 from backpost.fairplay.bots.classic import classic_scores
 from backpost.match.model import claims_of
-from backpost.match.teams import TEAMS
+from backpost.match.teams import TEAMS, Team
 from backpost.replay import Replay, Source, container_of, load
 from backpost.report.gaps import Gaps, find_gaps
 from backpost.report.results import SCHEMA, PlayerReport, Report, TeamReport
@@ -75,7 +77,12 @@ def analyze(
     else:
         draft.gaps = find_gaps(match, summary, thresholds.boost)
         _analyse_cars(draft, thresholds)
-        _analyse_ball(draft, thresholds)
+        contacts = find_contacts(match, thresholds.touch)
+        _analyse_ball(draft, contacts, thresholds)
+        if draft.gaps.allows("value"):
+            _analyse_value(draft, contacts, summary)
+        touches = draft.report_fields.get("touches", ())
+        draft.report_fields["goals"] = analyse_goals(view, contacts if touches else None, touches)
     classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
     draft.player_fields["bot"] = assess_players(match, classic, thresholds.bot)
     report = Report(
@@ -91,7 +98,10 @@ def analyze(
         match=summary,
         teams={
             team: TeamReport(
-                match.info.team_names.get(team), draft.rotation[team], draft.possession[team]
+                match.info.team_names.get(team),
+                draft.rotation[team],
+                draft.possession[team],
+                draft.xg.get(team),
             )
             for team in TEAMS
         },
@@ -114,6 +124,7 @@ class _Draft:
         self.player_fields: dict[str, list[Any]] = {}
         self.rotation = dict.fromkeys(TEAMS, TeamRotation())
         self.possession = dict.fromkeys(TEAMS, possession.TeamPossession())
+        self.xg: dict[Team, float | None] = {}
 
 
 def _analyse_cars(draft: _Draft, settings: Settings) -> None:
@@ -142,9 +153,8 @@ def _analyse_cars(draft: _Draft, settings: Settings) -> None:
     }
 
 
-def _analyse_ball(draft: _Draft, settings: Settings) -> None:
+def _analyse_ball(draft: _Draft, contacts: Contacts, settings: Settings) -> None:
     view, gaps, match = draft.view, draft.gaps, draft.view.match
-    contacts = find_contacts(match, settings.touch)
     if gaps.allows("touches"):
         saves = find_attempts(match, contacts, "saves")
         touches = possession.list_touches(view, contacts, saves, settings.touch)
@@ -153,14 +163,11 @@ def _analyse_ball(draft: _Draft, settings: Settings) -> None:
         draft.report_fields |= {
             "touches": touches,
             "saves": describe_attempts(view, contacts, saves, {}),
-            "goals": analyse_goals(view, contacts, touches),
         }
         if gaps.allows("shots"):
             shots = find_attempts(match, contacts, "shots")
             scored = goals_of_shots(match, contacts, shots, saves)
             draft.report_fields["shots"] = describe_attempts(view, contacts, shots, scored)
-    else:
-        draft.report_fields["goals"] = analyse_goals(view, None, ())
     if gaps.allows("ball") and gaps.allows("kickoff_outcomes"):
         draft.report_fields["kickoffs"] = analyse_kickoff_outcomes(
             view, contacts, settings.kickoff_outcome
@@ -177,6 +184,15 @@ def _analyse_ball(draft: _Draft, settings: Settings) -> None:
         draft.player_fields["rotation"], draft.rotation = analyse_rotation(
             view, approaching, commits, settings.rotation
         )
+
+
+def _analyse_value(draft: _Draft, contacts: Contacts, summary: MatchSummary) -> None:
+    fields = draft.report_fields
+    fields["value"], touches = value_match(draft.view, summary, contacts, fields.get("touches", ()))
+    if draft.gaps.allows("touches"):
+        fields |= {"touches": touches, "shots": value_shots(fields["shots"], touches)}
+        draft.player_fields["value"] = credit_players(draft.view, touches)
+        draft.xg = team_xg(touches)
 
 
 def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:

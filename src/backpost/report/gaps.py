@@ -7,6 +7,7 @@ import numpy as np
 from backpost.analysis.boost import BoostSettings, pad_problem
 from backpost.analysis.rotation import ROTATING_TEAM_SIZES
 from backpost.analysis.summary import MatchSummary
+from backpost.analysis.value.scope import why_no_value, why_no_winning
 from backpost.match.model import Match
 
 _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
@@ -66,6 +67,10 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         gaps.add("this arena has no ordinary goal posts", "back_post")
     if not match.arena.length_known:
         gaps.add("this arena's length is not known", "thirds")
+    if reason := why_no_value(match):
+        gaps.add(reason, "value")
+    elif reason := why_no_winning(match, summary):
+        gaps.add(reason, "win_probability")
 
     if match.boost.problem:
         expected = (summary.started_at or "9999") >= _BOOST_RECORDED_FROM

@@ -18,6 +18,8 @@ from backpost.analysis.positioning import HeatMap, PlayerPositioning
 from backpost.analysis.possession import PlayerTouches, TeamPossession, Touch
 from backpost.analysis.rotation import PlayerRotation, TeamRotation
 from backpost.analysis.summary import SCOREBOARD_FIGURES, MatchSummary
+from backpost.analysis.value.credit import PlayerValue
+from backpost.analysis.value.valuation import MatchValue
 from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
 from backpost.match.accounts import Scoreboard
@@ -55,6 +57,7 @@ class PlayerReport:
     touches: PlayerTouches = field(default_factory=PlayerTouches)
     awards: PlayerAwards = field(default_factory=PlayerAwards)
     ping: PlayerPing = field(default_factory=PlayerPing)
+    value: PlayerValue = field(default_factory=PlayerValue)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,9 @@ class TeamReport:
     name: str | None  # a club's or a private match's own name for it
     rotation: TeamRotation = field(metadata=DOUBLE_COMMIT_FIGURES)
     possession: TeamPossession
+    xg: float | None = declare(
+        "Expected goals", "The sum of its players'", "sum", better="more", digits=2, short="xG"
+    )
 
 
 @dataclass(frozen=True)
@@ -113,6 +119,7 @@ class Report:
     score_timeline: tuple[ScoreChange, ...] | None = None
     pads: tuple[Pad, ...] | None = None
     ball_heat_map: HeatMap | None = None
+    value: MatchValue | None = None
 
     def __repr__(self) -> str:
         match = self.match

@@ -25,6 +25,7 @@ SHOWN_FIGURES = (
     *("boost.big_pads", "boost.small_pads", "movement.average_speed_uups"),
     *("movement.supersonic_s", "positioning.defensive_third_pct", "positioning.behind_ball_pct"),
     *("rotation.chase_pct", "rotation.back_post_pct", "ping.average_ms", "ping.highest_ms"),
+    *("value.xg", "value.threat_added"),
 )
 # Averages cover the latest games. More would say little about how someone plays today.
 AVERAGED_GAMES = 1000

@@ -1,0 +1,1 @@
+"""What each moment was worth: threat, expected goals and win probability. See docs/value.md."""

@@ -1,0 +1,105 @@
+"""Credit for each touch and each player: expected goals, and threat added."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from backpost.analysis.declaration import declare
+from backpost.analysis.possession import Touch
+from backpost.analysis.touches import Contacts
+from backpost.analysis.value.labels import next_goals
+from backpost.analysis.view import View, rounded
+from backpost.arrays import Floats, differs_from_previous
+from backpost.match.model import Match
+from backpost.match.teams import TEAMS, Team
+
+_MOMENTS_KEPT = 3
+_NOTABLE_GOALS = 0.1  # about the spread of what an ordinary touch adds
+
+
+@dataclass(frozen=True)
+class PlayerValue:
+    """What one player's touches were worth in one match, in goals. It is no measure of skill."""
+
+    xg: float | None = declare(
+        "Expected goals",
+        "The sum over their touches of the chance, just before each, that it would score",
+        "sum",
+        better="more",
+        digits=2,
+        average_digits=2,
+        short="xG",
+    )
+    threat_added: float | None = declare(
+        "Threat added",
+        "Threat created less threat given away, in goals",
+        "sum",
+        better="more",
+        digits=2,
+        average_digits=2,
+    )
+    threat_created: float | None = declare(
+        "Threat created",
+        "The sum over the touches that left their team better placed than the touch before",
+        "sum",
+        better="more",
+        digits=2,
+        average_digits=2,
+        short="Created",
+    )
+    threat_given_away: float | None = declare(
+        "Threat given away",
+        "The sum over the touches that left it worse placed, as a positive number",
+        "sum",
+        better="less",
+        digits=2,
+        average_digits=2,
+        short="Given away",
+    )
+    best_moments: tuple[Touch, ...] | None = None  # the best first
+    worst_moments: tuple[Touch, ...] | None = None  # the worst first
+
+
+def threat_added(match: Match, contacts: Contacts, before: Floats, after: Floats) -> Floats:
+    """Return what each touch added to its team's threat, less the opponents', since the last.
+
+    This is the chain of football's VAEP. `before` and `after` are blue's threat less orange's
+    around each touch. The last touch before a goal is followed by the goal itself, so a rally's
+    credits add up to what came of it.
+    """
+    scorer, _ = next_goals(match, contacts.frame)
+    last = np.roll(differs_from_previous(match.timeline.rally[contacts.frame]), -1)
+    after = np.where(last & (scorer >= 0), 1 - 2 * scorer, after)
+    change = after - np.where(np.roll(last, 1), before, np.roll(after, 1))
+    added: Floats = change * (1 - 2 * match.side[contacts.player])
+    return added
+
+
+def credit_players(view: View, touches: tuple[Touch, ...]) -> list[PlayerValue]:
+    """Add up each player's valued touches. One who never drove has no figures."""
+    return [
+        _credit([touch for touch in touches if touch.player == player.id])
+        if seconds
+        else PlayerValue()
+        for player, seconds in zip(view.match.players, view.seconds_played, strict=True)
+    ]
+
+
+def team_xg(touches: tuple[Touch, ...]) -> dict[Team, float | None]:
+    return {
+        team: rounded(sum(touch.xg or 0 for touch in touches if touch.team == team), 3)
+        for team in TEAMS
+    }
+
+
+def _credit(touches: list[Touch]) -> PlayerValue:
+    added = np.array([touch.threat_added for touch in touches], float)
+    best = [touches[index] for index in np.argsort(-added, kind="stable")]
+    return PlayerValue(
+        xg=rounded(sum(touch.xg or 0 for touch in touches), 3),
+        threat_added=rounded(added.sum(), 3),
+        threat_created=rounded(added[added > 0].sum(), 3),
+        threat_given_away=rounded(-added[added < 0].sum(), 3),
+        best_moments=tuple(best[: min((added >= _NOTABLE_GOALS).sum(), _MOMENTS_KEPT)]),
+        worst_moments=tuple(best[::-1][: min((added <= -_NOTABLE_GOALS).sum(), _MOMENTS_KEPT)]),
+    )

@@ -1,0 +1,48 @@
+"""Threat, which is a team's chance of scoring within ten seconds, at any frames of a match."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from backpost.analysis.value.features import ball_at, read_features
+from backpost.analysis.value.labels import next_goals
+from backpost.analysis.value.network import shipped_model
+from backpost.arrays import Floats, Ints
+from backpost.match.model import Match
+
+_CHUNK = 2048  # moments at a time, which keeps the memory of a long match flat
+
+
+def estimate(match: Match, frames: Ints, touchers: Ints | None = None) -> tuple[Floats, Floats]:
+    """Return the threat as (team, moment), and the expected goals of each moment's toucher.
+
+    `touchers` names the player who is about to touch the ball at each frame, or holds -1.
+    """
+    touchers = np.full(len(frames), -1) if touchers is None else touchers
+    x = ball_at(match, frames)[0][0]
+    # A ball on the middle line is on neither side, so both mirrors are run and averaged.
+    rows = np.concatenate([np.flatnonzero(x >= 0), np.flatnonzero(x <= 0)])
+    mirrored = np.arange(len(rows)) >= np.count_nonzero(x >= 0)
+    totals = np.zeros((3, len(frames)))
+    for start in range(0, len(rows), _CHUNK):
+        part = rows[start : start + _CHUNK]
+        features = read_features(match, frames[part], touchers[part], mirrored[start:][:_CHUNK])
+        np.add.at(totals.T, part, np.vstack(shipped_model().predict(features)).T)
+    totals[:, x == 0] /= 2
+    return totals[:2], totals[2]
+
+
+def threat_gained(match: Match, sides: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> Floats:
+    """Return how far a team's threat, less its opponents', rose between pairs of frames.
+
+    The arguments are lists of the same length. A side is 0 for blue, as in `match.side`. A goal
+    counts as a threat of 1 from its frame until the next kickoff. Ask for all the pairs in one
+    call, and only where `gaps.allows("value")`.
+
+        gains = threat_gained(match, match.side[players], first_frames, last_frames)
+    """
+    frames = np.concatenate([starts, ends]).astype(np.intp)
+    (blue, orange), _ = estimate(match, frames)
+    scorer, wait_s = next_goals(match, frames)
+    before, after = np.where(wait_s <= 0, 1 - 2 * scorer, blue - orange).reshape(2, -1)
+    gains: Floats = (after - before) * (1 - 2 * np.asarray(sides))
+    return gains
