@@ -171,6 +171,19 @@ impl Table {
                 [d.attacker, d.victim].map(|link| actor_if(link.active, link.actor)),
                 [d.attacker_velocity, d.victim_velocity],
             ),
+            Attribute::Loadout(ref loadout) => self.integers([loadout.body.into(); 2]),
+            Attribute::TeamLoadout(ref teams) => {
+                self.integers([teams.blue.body.into(), teams.orange.body.into()]);
+            }
+            Attribute::CamSettings(ref camera) => self.reals([
+                camera.fov,
+                camera.height,
+                camera.angle,
+                camera.distance,
+                camera.stiffness,
+                camera.swivel,
+                camera.transition.unwrap_or(0.0),
+            ]),
             _ => {}
         }
     }

@@ -58,6 +58,9 @@ from .match.model import MatchInfo as MatchInfo
 from .match.model import Player as Player
 from .match.pads import Pads as Pads
 from .match.result import MatchResult as MatchResult
+from .match.setups import CameraSettings as CameraSettings
+from .match.setups import Hitbox as Hitbox
+from .match.setups import Setup as Setup
 from .match.timeline import Kickoff as Kickoff
 from .match.timeline import Timeline as Timeline
 from .match.tracks import Track as Track

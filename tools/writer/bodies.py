@@ -93,7 +93,7 @@ class Car(Body):
         for name, class_name in _COMPONENT_CLASSES.items():
             self.add_component(name, f"Archetypes.CarComponents.CarComponent_{name}", class_name)
         self.boost_amount: float = STARTING_BOOST
-        self._grants = 0
+        self.refreshes = self._grants = 0
         self._send_boost()
         self.send()
 

@@ -125,6 +125,18 @@ class Player:
     def ball_cam(self, on: bool) -> None:
         self.camera.set("bUsingSecondaryCamera", on)
 
+    def choose_car(self, body_id: int, *, on_orange: int | None = None) -> None:
+        self.pri.set("ClientLoadouts", wire.loadouts(body_id, on_orange or body_id))
+
+    def camera_settings(self, *values: float) -> None:
+        """Field of view, height, angle, distance, stiffness, swivel speed and transition speed."""
+        self.camera.set("ProfileSettings", wire.camera_settings(values))
+
+    def refresh_dodge(self) -> None:
+        """Count a dodge given back in the air, as the game does from March 2026."""
+        self.car.refreshes += 1
+        self.car.actor.set("DodgesRefreshedCounter", self.car.refreshes)
+
     def ping(self, value: int) -> None:
         """The byte that the game stores, which is a quarter of the milliseconds."""
         self.pri.set("Ping", value)

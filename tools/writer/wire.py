@@ -1,6 +1,7 @@
 """How each kind of attribute value becomes bits, in each era of the format."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.writer import bits
@@ -94,6 +95,10 @@ def loadouts(blue_body: int, orange_body: int) -> Bits:
     """A player's car on each team, in the oldest form: a version, the body and six more items."""
     teams = (blue_body, orange_body)
     return bits.join(*(bits.join(bits.byte(10), bits.int32(body), (0, 6 * 32)) for body in teams))
+
+
+def camera_settings(values: Sequence[float]) -> Bits:
+    return bits.join(*map(bits.float32, values))
 
 
 def pickup(car_id: int | None, count: int, era: Era) -> Bits:

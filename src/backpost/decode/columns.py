@@ -11,6 +11,8 @@ An update's row depends on the type of its attribute:
 | ReplicatedBoost | amount, grant count |
 | Pickup, PickupNew | instigator or -1, state |
 | Demolish in every form | attacker or -1, victim or -1, their velocities (3 and 3) |
+| Loadout, TeamLoadout | the body's id on blue, and on orange |
+| CamSettings | field of view, height, angle, distance, stiffness, swivel, transition or 0 |
 | UniqueId | system, local id; the account's id is the row's text |
 | String | nothing; the string is the row's text |
 """

@@ -126,6 +126,11 @@ def _pickup(pickup: dict[str, Any]) -> _Row:
     return _NO_ACTOR if instigator is None else instigator, pickup["picked_up"]
 
 
+def _camera(camera: dict[str, Any]) -> _Row:
+    names = "fov", "height", "angle", "distance", "stiffness", "swivel"
+    return *(camera[name] for name in names), camera["transition"] or 0
+
+
 def _account_id(unique_id: dict[str, Any]) -> str:
     (remote,) = unique_id["remote_id"].values()
     return str(remote["online_id"] if isinstance(remote, dict) else remote)
@@ -136,6 +141,7 @@ _REAL_ROWS: dict[str, Callable[[Any], _Row]] = {
     "RigidBody": _rigid_body,
     "Float": lambda value: (value,),
     "Location": _vector,
+    "CamSettings": _camera,
     "Demolish": _demolish,
     "DemolishFx": _demolish,
     "DemolishExtended": _demolish_extended,
@@ -145,6 +151,8 @@ _INTEGER_ROWS: dict[str, Callable[[Any], _Row]] = {
     "StatEvent": lambda event: (event["object_id"],),
     **dict.fromkeys(("ActiveActor", "Welded"), lambda link: (link["actor"], link["active"])),
     "ReplicatedBoost": lambda boost: (boost["boost_amount"], boost["grant_count"]),
+    "Loadout": lambda loadout: (loadout["body"], loadout["body"]),
+    "TeamLoadout": lambda teams: (teams["blue"]["body"], teams["orange"]["body"]),
     "Pickup": _pickup,
     "PickupNew": _pickup,
     "UniqueId": lambda unique_id: (unique_id["system_id"], unique_id["local_id"]),

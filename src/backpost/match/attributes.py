@@ -49,9 +49,11 @@ class Attribute(Enum):
     SAVES = _names(_PLAYER, "MatchSaves")
     SHOTS = _names(_PLAYER, "MatchShots")
     DEMOLITION_COUNT = _names(_PLAYER, "MatchDemolishes")
+    LOADOUT = _names(_PLAYER, "ClientLoadouts", "ClientLoadout")
     PLAYER_BALL_CAM = _names(_PLAYER, "bUsingSecondaryCamera")  # before cameras were actors
 
     CAMERA_PLAYER = _names(_CAMERA, "PRI")
+    CAMERA_SETTINGS = _names(_CAMERA, "ProfileSettings") + _names(_PLAYER, "CameraSettings")
     BALL_CAM = _names(_CAMERA, "bUsingSecondaryCamera")
 
     RIGID_BODY = _names("TAGame.RBActor_TA", "ReplicatedRBState")

@@ -25,6 +25,7 @@ from backpost.match.names import read_mode
 from backpost.match.pads import read_pads
 from backpost.match.result import header_score, read_result, started_at, stream_forfeit
 from backpost.match.roster import Member, Roster, read_roster
+from backpost.match.setups import read_setups
 from backpost.match.teams import TEAMS, team_names, team_scores
 from backpost.match.timeline import last_restart, read_timeline
 from backpost.match.tracks import Bodies, read_cars
@@ -66,7 +67,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     listed = [goal._replace(frame=goal.frame - first_frame) for goal in stated.goals]
     goals = read_goals(listed, scores, stated.score, roster.members, counters.changes, timeline)
     arena = read_arena(map_code, mode, ball, [g.frame for g in goals if g.frame is not None])
-    inputs = read_inputs(drivers)
+    inputs = read_inputs(drivers, header.net_version)
     samples = read_samples(drivers)
     pads = read_pads(drivers, cars, timeline, arena, samples.held)
     mutators = read_mutators(drivers, timeline, cars.present & timeline.live, ball_state, mode)
@@ -93,6 +94,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
             for member in roster.members
             if member.changed_team
         ),
+        setups=read_setups(drivers, [TEAMS.index(m.team) for m in roster.members if m.team]),
     )
 
 

@@ -12,6 +12,7 @@ from backpost.match.reprs import short_repr
 
 NEUTRAL = 128
 FULL = 255
+_REFRESH_COUNTER_VERSION = 11  # net version
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +42,13 @@ class Inputs:
     ball_cam: Bools
     dodges: Dodges
     unrecorded: frozenset[str]  # those of the above that this file never sends, for anyone
+    # The game gave the car its dodge back in the air. Replays before March 2026 do not say.
+    dodge_refreshed: Bools | None = None
 
     __repr__ = short_repr
 
 
-def read_inputs(drivers: Drivers) -> Inputs:
+def read_inputs(drivers: Drivers, net_version: int) -> Inputs:
     actors = drivers.actors
     throttle, steer = actors.rows(Attribute.THROTTLE), actors.rows(Attribute.STEER)
     handbrake = actors.rows(Attribute.HANDBRAKE)
@@ -79,6 +82,7 @@ def read_inputs(drivers: Drivers) -> Inputs:
         ball_cam=drivers.held_by_player(camera, camera_owner, 0, bool),
         dodges=_dodges(drivers),
         unrecorded=frozenset(name for name, rows in sources.items() if not len(rows)),
+        dodge_refreshed=_dodge_refreshes(drivers, net_version),
     )
 
 
@@ -92,6 +96,13 @@ def _camera_rows(drivers: Drivers) -> tuple[Rows, Ints]:
     # Cameras that cannot be tied to anyone are as good as unrecorded.
     owned = owner != NOBODY
     return rows.where(owned), owner[owned]
+
+
+def _dodge_refreshes(drivers: Drivers, net_version: int) -> Bools | None:
+    rows = drivers.actors.rows(Attribute.DODGE_REFRESHES).changes()
+    if not len(rows) and net_version < _REFRESH_COUNTER_VERSION:
+        return None
+    return drivers.sent(rows.where(rows.value > 0))
 
 
 def _dodges(drivers: Drivers) -> Dodges:

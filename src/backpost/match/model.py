@@ -18,6 +18,7 @@ from backpost.match.inputs import Inputs
 from backpost.match.lobby import Mutators
 from backpost.match.pads import Pads
 from backpost.match.result import MatchResult
+from backpost.match.setups import Setup
 from backpost.match.teams import TEAMS, Team
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
@@ -93,6 +94,7 @@ class Match:
     first_frame: int  # in the file; 0 unless the match was restarted
     _claims: Claims = field(repr=False)
     warnings: tuple[str, ...]
+    setups: tuple[Setup, ...] = ()  # each player's car and camera settings
 
     def __repr__(self) -> str:
         return (

@@ -49,6 +49,10 @@ FRAMES = (
     Column("ball_updated", FLAG, "The ball's state is new in this frame"),
     *vector("ball_{}_uu", "The ball's {}"),
     *vector("ball_v{}_uups", "Its velocity along {}"),
+    *(
+        Column(f"rotation_{part}", NUMBER, f"The {part} of the car's orientation, a quaternion")
+        for part in "xyzw"
+    ),
 )
 
 
@@ -95,6 +99,8 @@ def frame_chunk(match_id: str, replay: Replay) -> Chunk:
             f"ball_{axis}_uu": by_frame(ball.position[:, index]),
             f"ball_v{axis}_uups": by_frame(ball.velocity[:, index]),
         }
+    for index, part in enumerate("xyzw"):
+        columns[f"rotation_{part}"] = by_car(cars.rotation[..., index], 4)
     return [columns[column.name] for column in FRAMES]
 
 

@@ -1,4 +1,4 @@
-"""The match's length and mutators, and the cars' orientation, as the stream gives them."""
+"""The match's length and mutators, and the cars' orientation and setups, as the stream gives them."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import backpost
-from tools.writer import BLUE, ScriptedMatch, quick_game
+from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 from tools.writer.lobby import MUTATORS
 
 
@@ -85,3 +85,20 @@ def test_real_rotations_change_as_the_spin_says(shared, name):
         return np.minimum(*(np.linalg.norm(after * sign - guess, axis=1) for sign in (1, -1)))
 
     assert error(expected).mean() < error(before[:, :3]).mean() / 2
+
+
+@pytest.mark.parametrize("decoder", ["", "portable"])
+def test_each_player_has_their_teams_car_and_their_camera(decoder, monkeypatch):
+    monkeypatch.setenv("BACKPOST_DECODER", decoder)
+    script = ScriptedMatch()
+    ada, bo, _ = script.join("Ada", BLUE), script.join("Bo", ORANGE), script.join("Cy", ORANGE)
+    ada.choose_car(9999, on_orange=23)
+    bo.choose_car(23, on_orange=403)
+    ada.camera_settings(110, 100, -4, 270, 0.45, 5.5, 1.2)
+    script.kickoff()
+    first, second, third = backpost.load(script.to_bytes()).match.setups
+    assert first == backpost.Setup(
+        9999, None, backpost.CameraSettings(110, 100, -4, 270, 0.45, 5.5, 1.2)
+    )
+    assert (second.hitbox.name, second.camera) == ("Dominus", None)
+    assert third == backpost.Setup(None, None, None)
