@@ -1,4 +1,4 @@
-"""The match's length and mutators, and the cars' orientation and setups, as the stream gives them."""
+"""The length and mutators of a match, and the orientation and setups of its cars."""
 
 import math
 
