@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from backpost.analysis.touches import Contacts
+from backpost.analysis.touches import Contacts, scoring_touches
 from backpost.analysis.view import Moment, Point, View, point, rounded
 from backpost.match.model import Match
 from backpost.match.teams import Team
@@ -62,11 +62,8 @@ def goals_of_shots(
     belongs to its scorer's last shot, unless that was saved or the move broke down after it.
     """
     found = {}
-    for goal in match.goals:
-        if goal.frame is None:
-            continue
-        scoring = contacts.latest(match, match.teammates(goal.team), goal.frame)
-        if scoring is None:
+    for goal, scoring in zip(match.goals, scoring_touches(match, contacts), strict=True):
+        if goal.frame is None or scoring is None:
             continue
         shooter = int(contacts.player[scoring]) if goal.scorer is None else goal.scorer
         own = [

@@ -105,7 +105,7 @@ class PlayerBoost:
 
 @dataclass(frozen=True)
 class Pad:
-    """A boost pad that someone took, and its place on the floor."""
+    """A boost pad, and its place on the floor."""
 
     x_uu: float
     y_uu: float
@@ -119,12 +119,17 @@ def list_pads(match: Match) -> tuple[Pad, ...]:
     )
 
 
+def boost_without_a_pad(match: Match) -> tuple[float, float]:
+    """Return how much boost went into the tanks with no pickup, and how much went in at all."""
+    gained = float(match.boost.gained.sum())
+    return gained - float(match.boost.pickup_gain.sum()), gained
+
+
 def pad_problem(match: Match, settings: BoostSettings) -> str | None:
     """Return the reason why pickups cannot be counted from pad events, or None if they can."""
     if match.boost.problem:
         return None if match.pads.recorded else "this replay records no pad pickups"
-    gained = float(match.boost.gained.sum())
-    unexplained = gained - float(match.boost.pickup_gain.sum())
+    unexplained, gained = boost_without_a_pad(match)
     if unexplained > max(
         settings.unexplained_share * gained, 0 if not match.pads.recorded else 100
     ):

@@ -44,7 +44,8 @@ def _count_all(rotation: Any) -> int | None:
 def _count_severe(rotation: Any) -> int | None:
     commits = read(rotation, "double_commits")
     grades = [read(commit, "severe") for commit in commits or ()]
-    return None if commits is None or None in grades else sum(grades)
+    ungraded = None in grades or read(rotation, "double_commits_graded") is False
+    return None if commits is None or ungraded else sum(grades)
 
 
 DOUBLE_COMMIT_FIGURES = declare_inside(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.analysis.possession import Touch, scoring_touches
+from backpost.analysis.possession import Touch
 from backpost.analysis.summary import Score
-from backpost.analysis.touches import Contacts
+from backpost.analysis.touches import Contacts, scoring_touches
 from backpost.analysis.view import Moment, Point, View, attack_sign, point, rounded
 from backpost.match.goals import Goal
 from backpost.match.teams import TEAMS, Team, opponent
@@ -62,7 +62,7 @@ def analyse_goals(
     view: View, contacts: Contacts | None, touches: tuple[Touch, ...]
 ) -> tuple[GoalReport, ...]:
     match = view.match
-    shots = scoring_touches(view, contacts) if contacts else [None] * len(match.goals)
+    shots = scoring_touches(match, contacts) if contacts else [None] * len(match.goals)
     reports = []
     earliest = 0  # of the touches that no goal has yet come from
     for goal, shot, score in zip(match.goals, shots, _running_scores(view), strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 
 from backpost.analysis.attempts import Attempt
 from backpost.analysis.declaration import declare
-from backpost.analysis.touches import Contacts, TouchSettings
+from backpost.analysis.touches import Contacts, TouchSettings, scoring_touches
 from backpost.analysis.view import Moment, Point, View, point, ratio, rounded
 from backpost.match.teams import TEAMS, Team
 
@@ -60,15 +60,6 @@ class TeamPossession:
     )
 
 
-def scoring_touches(view: View, contacts: Contacts) -> list[int | None]:
-    """Return, for each goal, the index of the scoring team's last touch."""
-    match = view.match
-    return [
-        None if g.frame is None else contacts.latest(match, match.teammates(g.team), g.frame)
-        for g in match.goals
-    ]
-
-
 def list_touches(
     view: View, contacts: Contacts, saves: list[Attempt], settings: TouchSettings
 ) -> tuple[Touch, ...]:
@@ -85,7 +76,7 @@ def list_touches(
     # Both halves of a fifty-fifty are challenges, wherever the ball goes next.
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
     outcome[[save.touch for save in saves if save.touch is not None]] = "save"
-    outcome[[index for index in scoring_touches(view, contacts) if index is not None]] = "goal"
+    outcome[[index for index in scoring_touches(match, contacts) if index is not None]] = "goal"
     touches = []
     for index, frame in enumerate(contacts.frame.tolist()):
         who = match.players[player[index]]

@@ -73,6 +73,7 @@ class TeamRotation:
     )
     double_commits: tuple[DoubleCommit, ...] | None = None
     per_minute: tuple[RotationMinute, ...] | None = None
+    double_commits_graded: bool = True  # false where touches cannot be told
 
 
 def approaching_ball(view: View) -> Bools:
@@ -84,6 +85,8 @@ def analyse_rotation(
     approaching: Bools,
     double_commits: dict[Team, tuple[DoubleCommit, ...]],
     settings: RotationSettings,
+    *,
+    graded: bool,
 ) -> tuple[list[PlayerRotation], dict[Team, TeamRotation]]:
     distance = view.flat_ball_distance
     mate_is_nearer = np.zeros(distance.shape, bool)
@@ -110,7 +113,7 @@ def analyse_rotation(
         )
     ]
     return players, {
-        team: _team(view, team, attacking, chasing, double_commits[team]) for team in TEAMS
+        team: _team(view, team, attacking, chasing, double_commits[team], graded) for team in TEAMS
     }
 
 
@@ -130,7 +133,12 @@ def _back_post(view: View, retreating: Bools, settings: RotationSettings) -> lis
 
 
 def _team(
-    view: View, team: Team, attacking: Bools, chasing: Bools, commits: tuple[DoubleCommit, ...]
+    view: View,
+    team: Team,
+    attacking: Bools,
+    chasing: Bools,
+    commits: tuple[DoubleCommit, ...],
+    graded: bool,
 ) -> TeamRotation:
     match, timeline = view.match, view.match.timeline
     members = match.teammates(team)
@@ -154,6 +162,7 @@ def _team(
     return TeamRotation(
         teammate_distance_uu=ratio(sum(spaced), sum(paired)),
         double_commits=commits,
+        double_commits_graded=graded,
         per_minute=tuple(
             RotationMinute(
                 index + 1,

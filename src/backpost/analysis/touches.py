@@ -84,6 +84,20 @@ def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
     return Contacts(first, frame[np.roll(begins, -1)], player, aerial, settings.aerial_uu)
 
 
+def scoring_touches(match: Match, contacts: Contacts) -> list[int | None]:
+    """Return, for each goal, the index of the scoring team's last touch.
+
+    A player who changed teams is followed on only one, so their goal for the other has no touch.
+    """
+    return [
+        None
+        if goal.frame is None
+        or (goal.scorer is not None and match.players[goal.scorer].team != goal.team)
+        else contacts.latest(match, match.teammates(goal.team), goal.frame)
+        for goal in match.goals
+    ]
+
+
 def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -> Ints:
     """Return frames and players: the credited team's nearest car, where it is within reach."""
     frame, previous, push, team_changed = deflections

@@ -57,6 +57,7 @@ COMMANDS = {
     },
     "Get at the data": {
         "export": "export",
+        "sweep": "sweep",
         "raw": "internals",
         "settings": "internals",
     },

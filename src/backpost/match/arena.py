@@ -17,21 +17,35 @@ class Arena:
     length_known: bool = True  # false where it is only how far the ball was seen to go
     has_goal_posts: bool = False
     big_pads: tuple[tuple[float, float], ...] = ()
+    small_pads: tuple[tuple[float, float], ...] = ()
 
 
+def _mirrored(*places: tuple[float, float]) -> tuple[tuple[float, float], ...]:
+    """Return these places, and their reflections in both of the pitch's axes."""
+    signs = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+    return tuple(sorted({(float(a * x), float(b * y)) for x, y in places for a, b in signs}))
+
+
+# The pads' places are RocketSim's.
 STANDARD = Arena(
     "standard",
     4096.0,
     5120.0,
     has_goal_posts=True,
-    big_pads=tuple(
-        (side * x, y)
-        for side in (-1, 1)
-        for x, y in ((3072.0, -4096.0), (3584.0, 0.0), (3072.0, 4096.0))
+    big_pads=_mirrored((3072, 4096), (3584, 0)),
+    small_pads=_mirrored(
+        *((0, 4240), (1792, 4184), (940, 3308), (0, 2816), (3584, 2484)),
+        *((1788, 2300), (2048, 1036), (0, 1024), (1024, 0)),
     ),
 )
 # The farthest that the ball's centre goes in real matches, plus its radius.
-HOOPS = Arena("hoops", 2970.0, 3585.0)
+HOOPS = Arena(
+    "hoops",
+    2970.0,
+    3585.0,
+    big_pads=_mirrored((2176, 2944), (2432, 0)),
+    small_pads=_mirrored((1536, 1024), (1280, 2304), (0, 2816), (512, 512)),
+)
 DROPSHOT = Arena("dropshot", 5070.0, 4595.0)
 
 BALL_RADIUS_UU = 93.0

@@ -1,22 +1,25 @@
 """Each car's boost. The amount is sent about every 1.5 s, and is simulated in between."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous
+from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous
 from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.match.pads import FULL_TANK, SMALL_PAD, Pads
+from backpost.match.pads import ECHO_S, FULL_TANK, SMALL_PAD, Pads, nearest_pads, places_at
 from backpost.match.reprs import short_repr
 from backpost.match.timeline import Timeline
+from backpost.match.tracks import Track
 
 TO_PERCENT = 100 / FULL_TANK
 _DRAIN_PER_S = 85.0
 _STARTING_AMOUNT = 85.0
 _SURPRISE = 20  # a rise this far above the simulation is a refill, not drift
 _SAME_PICKUP_S = 0.6  # how far apart a pad event and its amount can arrive
+_PAD_REACH_UU = 350.0  # a big pad reaches 208 uu, and a car's place can be over 100 uu out
+_NEARLY_FULL_PCT = 90.0
 _NEW_CAR, _PAD, _AMOUNT = range(3)  # their order within a frame
 
 
@@ -100,6 +103,46 @@ def read_boost(
         return Boost(unknown, unknown, unknown, np.full(len(pads.pad), np.nan), samples, problem)
     draining = boosting & present if unlimited is None else boosting & present & ~unlimited
     return _simulate(drivers, samples, pads, draining, present, timeline)
+
+
+def add_missed_pickups(
+    pads: Pads, boost: Boost, cars: Track, timeline: Timeline
+) -> tuple[Pads, Boost]:
+    """Count a refill that has no pad event as a pickup, if the car was on a pad of that size.
+
+    Most replays of 2018 lack the event for about one pickup in twenty.
+    """
+    if boost.problem or not pads.recorded:
+        return pads, boost
+    unexplained = boost.gained.copy()
+    np.subtract.at(unexplained, (pads.player, pads.frame), boost.pickup_gain.astype(np.float32))
+    player, frame = np.divmod(np.flatnonzero(unexplained > 1), unexplained.shape[1])
+    if not len(frame) or not len(pads.big):
+        return pads, boost
+    gain, time_s = unexplained[player, frame], timeline.time_s
+    places = places_at(cars, timeline, player, frame)
+    pad, found = nearest_pads(places, pads.position, _PAD_REACH_UU)
+    filled = boost.level[player, frame] > _NEARLY_FULL_PCT
+    found &= np.where(pads.big[pad], filled, gain < (SMALL_PAD + _SURPRISE) * TO_PERCENT)
+    # A pad that was taken a moment before or after is not there to be taken again.
+    first = time_s[pads.frame].searchsorted(time_s[frame] - ECHO_S)
+    last = time_s[pads.frame].searchsorted(time_s[frame] + ECHO_S)
+    for index in np.flatnonzero(found).tolist():
+        found[index] = pad[index] not in pads.pad[first[index] : last[index]]
+    order = np.argsort(np.append(pads.frame, frame[found]), kind="stable")
+
+    def merged(recorded: Array, missed: Array) -> Array:
+        return np.append(recorded, missed[found])[order]
+
+    return (
+        replace(
+            pads,
+            player=merged(pads.player, player),
+            frame=merged(pads.frame, frame),
+            pad=merged(pads.pad, pad),
+        ),
+        replace(boost, pickup_gain=merged(boost.pickup_gain, gain)),
+    )
 
 
 def _simulate(

@@ -11,7 +11,7 @@ from backpost.match.actors import Actors
 from backpost.match.arena import read_arena
 from backpost.match.attributes import Attribute
 from backpost.match.ball import read_ball
-from backpost.match.boost import read_boost, read_samples
+from backpost.match.boost import add_missed_pickups, read_boost, read_samples
 from backpost.match.claims import Claims, HeaderClaims, StreamClaims, StreamPlayer
 from backpost.match.counters import Counters, read_counters, read_ping
 from backpost.match.demolitions import read_demolitions
@@ -65,11 +65,13 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     mode = read_mode(actors, ball_state.kinds, map_code)
     counters = read_counters(actors, roster)
     listed = [goal._replace(frame=goal.frame - first_frame) for goal in stated.goals]
-    goals = read_goals(listed, scores, stated.score, roster.members, counters.changes, timeline)
+    goals = read_goals(listed, scores, stated.score, roster.members, counters, timeline)
     arena = read_arena(map_code, mode, ball, [g.frame for g in goals if g.frame is not None])
     inputs = read_inputs(drivers, header.net_version)
     samples = read_samples(drivers)
     pads = read_pads(drivers, cars, timeline, arena, samples.held)
+    boost = read_boost(drivers, samples, pads, inputs.boosting, cars.present, timeline)
+    pads, boost = add_missed_pickups(pads, boost, cars, timeline)
     mutators = read_mutators(drivers, timeline, cars.present & timeline.live, ball_state, mode)
     return Match(
         info=_info(header, actors, roster, mode, read_length(actors, timeline), mutators),
@@ -82,7 +84,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
         ball_state=ball_state,
         cars=cars,
         inputs=inputs,
-        boost=read_boost(drivers, samples, pads, inputs.boosting, cars.present, timeline),
+        boost=boost,
         pads=pads,
         demolitions=read_demolitions(drivers, timeline.live),
         counters=counters,
@@ -130,6 +132,8 @@ def _info(
 def _players(roster: Roster, counters: Counters, *, restarted: bool) -> tuple[Player, ...]:
     def scoreboard(index: int, member: Member) -> Scoreboard:
         closing = counters.closing[index]
+        if member.changed_team and not restarted:
+            return counters.for_own_team(index)
         if restarted:
             # Players' figures can run on through a restart, in the header too.
             earned = [

@@ -1,6 +1,6 @@
 """The scoreboard as it changed, and each player's ping."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -36,17 +36,30 @@ class Counters:
     closing: list[Scoreboard]
     stat_events: list[tuple[int, str]]  # (frame, Goal | Save | EpicSave); they name no player
     has_stat_events: bool
+    # What those who changed teams earned for the other one. `changes` leaves it out.
+    for_other_team: dict[str, list[CounterChange]] = field(default_factory=dict)
 
     __repr__ = short_repr
 
+    def for_own_team(self, player: int) -> Scoreboard:
+        """Return a player's closing figures, less what they earned for the other team."""
+        closing = dict(vars(self.closing[player]))
+        for name, changes in self.for_other_team.items():
+            earned = sum(change.amount for change in changes if change.player == player)
+            closing[name] = max(closing[name] - earned, 0)
+        return Scoreboard(**closing)
+
 
 def read_counters(actors: Actors, roster: Roster) -> Counters:
-    changes, opening, closing = {}, {}, {}
+    changes, opening, closing, for_other_team = {}, {}, {}, {}
     restored: set[int] = set()
     for name, attribute in COUNTERS.items():
         changes[name], opening[name], closing[name] = _follow(actors, roster, attribute, restored)
         limit = MAX_SCORE_CHANGES if name == "score" else MAX_EVENTS
         check_count(len(changes[name]), limit, f"changes in players' {name}")
+        if any(member.away for member in roster.members):
+            for_other_team[name] = [c for c in changes[name] if _is_away(roster, c)]
+            changes[name] = [c for c in changes[name] if not _is_away(roster, c)]
     sent = actors.game_rows(Attribute.STAT_EVENT)
     events = sent.changes()
     check_count(len(events), MAX_EVENTS, "announcements")
@@ -60,7 +73,13 @@ def read_counters(actors: Actors, roster: Roster) -> Counters:
             if index >= 0 and frame >= OPENING_FRAMES
         ],
         has_stat_events=len(sent) > 0,
+        for_other_team=for_other_team,
     )
+
+
+def _is_away(roster: Roster, change: CounterChange) -> bool:
+    member = roster.members[change.player]
+    return member.team_at(change.frame) != member.team
 
 
 def read_ping(drivers: Drivers) -> Floats:

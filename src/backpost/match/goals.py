@@ -10,7 +10,7 @@ from backpost.arrays import Ints
 from backpost.decode.container import MAX_GOALS
 from backpost.decode.header import Header, lookup
 from backpost.match.actors import OPENING_FRAMES
-from backpost.match.counters import CounterChange
+from backpost.match.counters import CounterChange, Counters
 from backpost.match.limits import check_count
 from backpost.match.roster import Member
 from backpost.match.teams import TEAMS, Team, opponent, team_numbered
@@ -54,7 +54,7 @@ def read_goals(
     scores: Ints,
     final_score: dict[Team, int],
     members: list[Member],
-    changes: dict[str, list[CounterChange]],
+    counters: Counters,
     timeline: Timeline,
 ) -> tuple[Goal, ...]:
     """Return the match's goals. The frames in `listed` must count from where `timeline` does."""
@@ -75,6 +75,10 @@ def read_goals(
                 missing[team] -= 1
                 scored.append((min(entry.frame, len(timeline) - 1), team))
 
+    changes = {
+        name: sorted(counters.changes[name] + counters.for_other_team.get(name, []))
+        for name in ("goals", "assists")
+    }
     goals = []
     unpaired = [entry for entry in listed if entry.frame >= 0]
     for frame, team in sorted(scored):
@@ -139,7 +143,7 @@ def _credited(
     near = [
         (abs(change.frame - frame), change.player)
         for change in changes[first:last]
-        if change.amount > 0 and members[change.player].team == team
+        if change.amount > 0 and members[change.player].team_at(change.frame) == team
     ]
     return min(near)[1] if near else None
 

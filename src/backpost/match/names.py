@@ -14,6 +14,17 @@ _MODES = {
     "godball": "Heatseeker",
     "football": "Gridiron",
     "knockout": "Knockout",
+    "magnusfutball": "Nike FC Showdown",
+    "heatseekerterritory": "Split Shot Heatseeker",
+    "snowdayterritory": "Split Shot Snow Day",
+    "territory": "Split Shot",
+    "keepup": "Keep Up",
+    "bladeball": "Blade Ball",
+    "spikedrop": "Spike Drop",
+    "fte": "Training",
+    "trainingeditor": "Training",
+    "possession": "Possession",
+    "season": "Season",
     "tutorial": "Training",
     "gameeditor": "Training",
 }
@@ -22,6 +33,7 @@ _MODES_BY_MAP = {"hoops": "Hoops", "shattershot": "Dropshot", "ko_": "Knockout"}
 _GAME_CLASS = re.compile(r"Game(?:Info|Event)_([A-Za-z0-9]+)", re.IGNORECASE)
 _ARCHETYPE = re.compile(rb"\0((?:Archetypes\.|Game[Ii]nfo_)[\w.:]+)")
 
+# The numbers are those of the BakkesMod SDK's list.
 _PLAYLISTS = {
     1: "Casual Duel",
     2: "Casual Doubles",
@@ -50,19 +62,57 @@ _PLAYLISTS = {
     28: "Ranked Rumble",
     29: "Ranked Dropshot",
     30: "Ranked Snow Day",
+    31: "Ghost Hunt",
+    32: "Beach Ball",
     33: "Spike Rush",
     34: "Tournament",
+    35: "Rocket Labs",
+    37: "Dropshot Rumble",
     38: "Heatseeker",
+    40: "Co-op against AI",
+    41: "Boomer Ball",
     43: "Heatseeker Doubles",
+    44: "Winter Breakaway",
     46: "Gridiron",
+    47: "Super Cube",
+    48: "Tactical Rumble",
+    49: "Spring Loaded",
+    50: "Speed Demon",
+    52: "Gotham City Rumble",
     54: "Knockout",
+    61: "Ranked Quads",
+    62: "Nike FC Showdown",
+    64: "Spooky Heatseeker",
+    65: "Haunted Heatseeker",
+    66: "Heatseeker Ricochet",
+    67: "Spooky Cube",
+    68: "G-Force Frenzy",
+    70: "Dropshot Rumble Doubles",
+    72: "Split Shot",
+    73: "Online Free Play",
+    74: "Split Shot Doubles",
+    75: "Split Shot Heatseeker",
+    76: "Split Shot Heatseeker Doubles",
+    77: "Non-Standard Soccar",
+    79: "Split Shot Snow Day",
+    80: "Run It Back",
+    81: "Car Wars",
+    82: "Pizza Party",
+    83: "Push the Puck",
+    84: "Possession",
+    86: "FC Showdown",
+    87: "Sacrifice",
+    88: "Jump Jam",
 }
 
 # Arena -> map code without its "_p" -> variant. The names follow ballchasing.com's.
 _ARENAS = {
     "AquaDome": {"underwater": "", "underwater_grs": "Salty Shallows"},
+    "Barricade": {"labs_pillarheat": ""},
+    "Basin": {"labs_basin": ""},
     "Beckwith Park": {
         "park": "",
+        "park_bman": "Gotham Night",
         "park_night": "Midnight",
         "park_rainy": "Stormy",
         "park_snowy": "Snowy",
@@ -71,11 +121,14 @@ _ARENAS = {
     "Calavera": {"ko_calavera": ""},
     "Carbon": {"ko_carbon": ""},
     "Champions Field": {"cs": "", "cs_day": "Day", "bb": "NFL", "swoosh": "Nike FC"},
+    "Colossus": {"labs_pillarwings": ""},
     "Core 707": {"shattershot": ""},
+    "Corridor": {"labs_corridor": ""},
     "Cosmic": {"labs_cosmic": "", "labs_cosmic_v4": ""},
     "Deadeye Canyon": {"outlaw": "", "outlaw_oasis": "Oasis"},
     "DFH Stadium": {
         "stadium": "",
+        "stadium_10a": "10th Anniversary",
         "stadium_day": "Day",
         "stadium_foggy": "Stormy",
         "stadium_race_day": "Circuit",
@@ -93,14 +146,20 @@ _ARENAS = {
         "farm_upsidedown": "The Upside Down",
     },
     "Forbidden Temple": {"chn_stadium": "", "chn_stadium_day": "Day", "fni_stadium": "Fire & Ice"},
-    "Futura Garden": {"uf_day": ""},
+    "Force Field": {"labs_holyfield_space": ""},
+    "Futura Garden": {"uf_day": "", "uf_night": "Night"},
+    "Galleon": {"labs_galleon": "", "labs_galleon_mast": "Retro"},
+    "Hourglass": {"labs_pillarglass": ""},
+    "Loophole": {"labs_holyfield": ""},
     "Mannfield": {
         "eurostadium": "",
         "eurostadium_dusk": "Dusk",
         "eurostadium_night": "Night",
         "eurostadium_rainy": "Stormy",
         "eurostadium_snownight": "Snowy",
+        "labs_4v4_arena15_eurostadium_night": "Quads",
     },
+    "Midnight Metro": {"labs_4v4_arena15_blackout": "Quads"},
     "Neo Tokyo": {
         "neotokyo": "",
         "neotokyo_arcade": "Arcade",
@@ -109,14 +168,16 @@ _ARENAS = {
         "neotokyo_toon": "Comic",
     },
     "Neon Fields": {"music": ""},
-    "Octagon": {"labs_octagon": "", "labs_octagon_02": ""},
+    "Octagon": {"labs_octagon": "", "labs_octagon_02": "", "labs_octagon_vent": "Vent"},
     "Parc de Paris": {"paname_dusk": ""},
     "Pillars": {"labs_circlepillars": ""},
     "Quadron": {"ko_quadron": ""},
     "Rivals Arena": {"cs_hw": ""},
+    "Roadblock": {"labs_octagon_b2b_02": ""},
     "Salty Shores": {"beach": "", "beach_night": "Night", "beach_night_grs": "Salty Fest"},
     "Sovereign Heights": {"street": "Dusk"},
     "Starbase ARC": {"arc": "", "arc_darc": "Aftermath", "arc_standard": "Standard"},
+    "Sunset Dunes": {"labs_4v4_arena15_retro": "Quads"},
     "The Block": {"hoopsstreet": "Dusk"},
     "Throwback Stadium": {"throwbackstadium": "", "throwbackhockey": "Snowy"},
     "Underpass": {"labs_underpass": "", "labs_underpass_v0": ""},
@@ -124,6 +185,7 @@ _ARENAS = {
         "trainstation": "",
         "trainstation_dawn": "Dawn",
         "trainstation_night": "Night",
+        "trainstation_spooky": "Spooky",
         "haunted_trainstation": "Haunted",
     },
     "Utopia Coliseum": {
@@ -145,12 +207,16 @@ _MAPS = {
     f"{code}_p": f"{arena} ({variant})" if variant else arena
     for arena, variants in _ARENAS.items()
     for code, variant in variants.items()
-}
+} | {"beachvolley": "Salty Shores (Volley)"}
 
 
 def map_name(code: str | None) -> str | None:
     """Return a map's name as players know it, or its code if the map is unknown."""
     return _MAPS.get(code.lower(), code) if code else None
+
+
+def is_known_mode(mode: str) -> bool:
+    return mode in _MODES.values() or mode == "Spike Rush"
 
 
 def playlist_name(playlist_id: int | None) -> str | None:

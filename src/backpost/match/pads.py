@@ -17,14 +17,18 @@ FULL_TANK = 255
 SMALL_PAD = 31
 _NOT_PICKED_UP, _AVAILABLE = 0, 255  # in the older attribute, and in the newer
 _ON_A_PAD_UU = 500.0  # a pad's reach plus a stale position; pads are over 1,000 uu from big ones
-_ECHO_S = 1.0  # no pad returns this soon
+_KNOWN_LAYOUT_SHARE = 0.8  # of pickups; with fewer on its usual pads, an arena has other ones
+ECHO_S = 1.0  # no pad returns this soon
 _AMOUNT_LAG_FRAMES = 2
 _NEARLY_FULL = 240  # a big pad leaves at least this, even while boosting
 
 
 @dataclass(frozen=True, eq=False)
 class Pads:
-    """The pads that were taken at least once, and every pickup in frame order."""
+    """The pads, and every pickup in frame order.
+
+    In an arena whose layout is unknown, only the pads that were taken are listed.
+    """
 
     position: Floats  # (pad, xy)
     big: Bools  # (pad,)
@@ -53,29 +57,42 @@ def read_pads(
     player, frame = player[driving], frame[driving]
     kinds, pad = np.unique(rows.life[index[driving]], return_inverse=True)
 
-    age_s = timeline.time_s[frame] - timeline.time_s[cars.last_update[player, frame]]
-    place = (cars.position[player, frame] + cars.velocity[player, frame] * age_s[:, None])[:, :2]
+    place = places_at(cars, timeline, player, frame)
     position = np.stack([_medians(place[:, axis], pad, len(kinds)) for axis in (0, 1)], axis=1)
     # Now and then an old event resurfaces, naming a car that is nowhere near.
     real = np.hypot(*(place - position[pad]).T) < 2 * _ON_A_PAD_UU
     player, frame, pad = player[real], frame[real], pad[real]
 
-    if arena.big_pads:
-        gaps = position[:, None, :] - np.array(arena.big_pads)
-        distance = np.hypot(gaps[..., 0], gaps[..., 1])
-        big = distance.min(axis=1) < _ON_A_PAD_UU
-        position[big] = np.array(arena.big_pads)[distance.argmin(axis=1)[big]]
+    known = np.array(arena.big_pads + arena.small_pads).reshape(-1, 2)
+    nearest, on_known = nearest_pads(position, known, _ON_A_PAD_UU)
+    if len(known) and on_known[pad].sum() >= _KNOWN_LAYOUT_SHARE * len(pad):
+        position, big = known, np.arange(len(known)) < len(arena.big_pads)
+        real = on_known[pad]
+        player, frame, pad = player[real], frame[real], nearest[pad[real]]
     else:
         big = _fills_the_tank(sent_amount, player, frame, pad, len(kinds))
 
     # Some maps have two actors for one corner pad, and both report a pickup.
-    _, first, merged = np.unique(position @ (1, 1j), return_index=True, return_inverse=True)
-    position, big, pad = position[first], big[first], merged[pad]
     order = np.lexsort((frame, player, pad))
     real = np.ones(len(pad), bool)
     real[order[1:]] = (np.diff(pad[order]) != 0) | (np.diff(player[order]) != 0)
-    real[order[1:]] |= np.diff(timeline.time_s[frame[order]]) > _ECHO_S
+    real[order[1:]] |= np.diff(timeline.time_s[frame[order]]) > ECHO_S
     return Pads(position, big, player[real], frame[real], pad[real], recorded=len(sent) > 0)
+
+
+def places_at(cars: Track, timeline: Timeline, player: Ints, frame: Ints) -> Floats:
+    """Return the x and y of each of these cars, moved on by its velocity since its last update."""
+    age_s = timeline.time_s[frame] - timeline.time_s[cars.last_update[player, frame]]
+    return (cars.position[player, frame] + cars.velocity[player, frame] * age_s[:, None])[:, :2]
+
+
+def nearest_pads(places: Floats, pads: Floats, within_uu: float) -> tuple[Ints, Bools]:
+    """Return the index of the pad nearest to each place, and whether it is that near."""
+    if not len(pads):
+        return np.zeros(len(places), np.intp), np.zeros(len(places), bool)
+    gaps = places[:, None, :] - pads
+    distance = np.hypot(gaps[..., 0], gaps[..., 1])
+    return distance.argmin(axis=1), distance.min(axis=1) < within_uu
 
 
 def _medians(values: Floats, group: Ints, count: int) -> Floats:

@@ -11,7 +11,7 @@ from backpost.match.accounts import Account, HeaderPlayer, ai_id, stream_account
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.limits import MAX_EVENTS, MAX_PLAYER_ACTORS, check_count
-from backpost.match.teams import TEAMS, Team, team_of_life
+from backpost.match.teams import TEAMS, Team, opponent, team_of_life
 
 _PASSING_FRAMES = 150  # a car kept for less than this on the other team is no change of sides
 
@@ -31,6 +31,11 @@ class Member:
     cars: list[int] = field(default_factory=list)
     header_row: HeaderPlayer | None = None
     changed_team: bool = False
+    away: list[range] = field(default_factory=list)  # the frames spent on the other team
+
+    def team_at(self, frame: int) -> Team | None:
+        is_away = any(frame in frames for frames in self.away)
+        return opponent(self.team) if self.team and is_away else self.team
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +146,9 @@ def _choose_team(actors: Actors, member: Member, cars: list[tuple[int, Team]]) -
         member.team = frames.most_common(1)[0][0]
         member.cars = [car for car, team in cars if team == member.team]
         member.changed_team = len(frames) > 1 and min(frames.values()) > _PASSING_FRAMES
+        if member.changed_team:
+            others = (car for car, team in cars if team != member.team)
+            member.away = [range(actors.start[car], actors.end[car]) for car in others]
 
 
 def _attach_header_rows(

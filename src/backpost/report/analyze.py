@@ -182,7 +182,7 @@ def _analyse_ball(draft: _Draft, contacts: Contacts, settings: Settings) -> None
         known = contacts if gaps.allows("touches") else None
         commits = find_double_commits(view, approaching, known, settings.double_commit)
         draft.player_fields["rotation"], draft.rotation = analyse_rotation(
-            view, approaching, commits, settings.rotation
+            view, approaching, commits, settings.rotation, graded=known is not None
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from backpost.analysis.boost import BoostSettings, pad_problem
+from backpost.analysis.boost import BoostSettings, boost_without_a_pad, pad_problem
 from backpost.analysis.rotation import ROTATING_TEAM_SIZES
 from backpost.analysis.summary import MatchSummary
 from backpost.analysis.value.scope import why_no_value, why_no_winning
@@ -14,6 +14,8 @@ _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
 _BOOST_RECORDED_FROM = "2016-03"
 _RECENT_FROM = "2026"  # an older replay's gap is not a new patch's doing
 _STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
+# Boost from no pad is worth a warning past both of these: a share of all collected, and a tank.
+NOTABLE_SHARE, NOTABLE_BOOST = 0.03, 100.0
 _UPGRADE = "If it comes from a new game patch, upgrade backpost."
 
 
@@ -81,6 +83,13 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         )
     if problem := pad_problem(match, settings):
         gaps.add(problem, "pads", unexpected=gaps.allows("boost"))
+    elif gaps.allows("boost"):
+        unexplained, gained = boost_without_a_pad(match)
+        if unexplained > max(NOTABLE_SHARE * gained, NOTABLE_BOOST):
+            gaps.warnings.append(
+                f"{unexplained / gained:.0%} of the boost collected has no pad event, "
+                "so the counts of pads are low."
+            )
     if match.demolitions is None:
         gaps.add("cars were wrecked, but the stream does not say by whom", "demos", unexpected=True)
     if not match.counters.changes["score"] and any(p.scoreboard.score for p in match.players):

@@ -4,19 +4,29 @@ A row is the report with more keys, in which each column finds its value by its 
 library first adds what only it knows, such as `match_id`; without one those columns are unknown.
 """
 
+from collections.abc import Sequence
+from typing import TypeVar
+
+from backpost.analysis.declaration import read
 from backpost.jsonable import Plain
 from backpost.match.teams import TEAMS
 from backpost.report.figures import player_figures, team_figures
 
+_Player = TypeVar("_Player")
 
-def _drivers(report: Plain) -> list[Plain]:
-    """Return those who played. Where no car could be followed, that is everyone on a team."""
-    return [player for player in report["players"] if player["played_s"]] or report["players"]
+
+def who_drove(players: Sequence[_Player]) -> list[_Player]:
+    """Return those of a report's players, or of its JSON's, who drove.
+
+    Where no car could be followed, that is taken to be everyone.
+    """
+    return [player for player in players if read(player, "played_s")] or list(players)
 
 
 def match_rows(report: Plain) -> list[Plain]:
     rosters = {
-        team: ", ".join(p["name"] for p in _drivers(report) if p["team"] == team) or None
+        team: ", ".join(p["name"] for p in who_drove(report["players"]) if p["team"] == team)
+        or None
         for team in TEAMS
     }
     figures = {
