@@ -10,7 +10,7 @@ from backpost.match.teams import Team
 
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
 _COUNTER_LAG_S = 3.0  # and a save's rises up to this long after it
-_FOLLOW_UP_S = 4.0  # from a shot to the touch that puts it in; later, that is a new attack
+_FOLLOW_UP_S = 4.0  # from a shot to the touch that puts it in, if others touched it between
 _MOST_AT_ONCE = 10  # no real counter rises by more, and a forged one must not fill the memory
 
 
@@ -81,7 +81,8 @@ def goals_of_shots(
             for save in saves
         )
         soon = time_s[since[1]] - time_s[contacts.last_frame[touch]] <= _FOLLOW_UP_S
-        if soon and not saved and rally[since[0]] == rally[since[1]]:
+        alone = (contacts.player[touch:scoring] == shooter).all()
+        if (soon or alone) and not saved and rally[since[0]] == rally[since[1]]:
             found[index] = goal.frame
     return found
 

@@ -18,6 +18,7 @@ class Arena:
     has_goal_posts: bool = False
     big_pads: tuple[tuple[float, float], ...] = ()
     small_pads: tuple[tuple[float, float], ...] = ()
+    has_level_floor: bool = True
 
 
 def _mirrored(*places: tuple[float, float]) -> tuple[tuple[float, float], ...]:
@@ -53,6 +54,7 @@ GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU = 893.0, 643.0
 _SLACK_UU = 100.0
 _GOAL_DEPTH_UU = 880.0
 _ODD_PREFIXES = ("labs_", "ko_", "throwback", "beachvolley")
+_SLOPING_PREFIXES = ("wasteland", "neotokyo", "labs_underpass")  # of the odd arenas
 _ODD_MAPS = ("arc_p", "neotokyo_p", "wasteland_p", "wasteland_night_p")
 
 
@@ -76,6 +78,7 @@ def read_arena(
         max(width + BALL_RADIUS_UU, STANDARD.half_width_uu),
         max(depth + BALL_RADIUS_UU, STANDARD.half_length_uu),
         length_known=False,
+        has_level_floor=not code.startswith(_SLOPING_PREFIXES),
     )
     # Some odd arenas keep the usual goal lines, which shows in where their goals counted.
     past_the_line = np.abs(ball.position[goal_frames, 1]) - STANDARD.half_length_uu

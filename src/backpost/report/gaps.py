@@ -115,4 +115,26 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         gaps.warnings.append(
             "The recorder's connection dropped most updates, so figures from positions are rough."
         )
+    if not match.arena.has_level_floor:
+        gaps.warnings.append(
+            "This arena's floor slopes, so time on the ground and powerslides are too low."
+        )
+    if warning := _unseen_attempts(match):
+        gaps.warnings.append(warning)
     return gaps
+
+
+def _unseen_attempts(match: Match) -> str | None:
+    """Return a warning if the scoreboard counts shots or saves that the frames do not show."""
+    counters = match.counters
+    unseen = sum(
+        sum(getattr(player.scoreboard, name) or 0 for player in match.players)
+        - sum(change.amount for change in counters.changes[name])
+        for name in ("shots", "saves")
+    )
+    # A recording that misses goals has a warning of its own.
+    if unseen <= 0 or any(opening.goals for opening in counters.opening):
+        return None
+    began_late = any(opening.score for opening in counters.opening)
+    when = "before the recording began" if began_late else "but never sent to the recorder"
+    return f"The scoreboard has shots or saves that are not listed: {unseen} awarded {when}."

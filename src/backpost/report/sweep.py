@@ -43,11 +43,11 @@ _COPY_SLACK = {
 # For each check, words of the warnings that account for its findings.
 _STARVED, _PARTIAL = "dropped most updates", "only part of the match"
 _CAUSES = {
-    "goals": (_PARTIAL, "does not add up", "changed teams", "The scoreboard has"),
-    "events": ("The scoreboard has", "changed teams", _PARTIAL),
+    "goals": (_PARTIAL, "does not add up", "changed teams"),
+    "events": ("The scoreboard has", "changed teams", _PARTIAL, _STARVED),
     "boost in": ("has no pad event",),
     "boost out": ("boost levels lag", _STARVED),
-    "shares": (_STARVED,),
+    "shares": ("floor slopes", _STARVED),
     "speeds": (),
     "codes": (),
     "copies": (_STARVED, _PARTIAL),
@@ -133,7 +133,7 @@ def _goals(report: Report) -> _Found:
 
 
 def _events(report: Report) -> _Found:
-    if report.match.mode == "Knockout":
+    if report.match.mode in ("Knockout", "Training"):  # they keep no ordinary scoreboard
         return
     events = {
         "goals": Counter(goal.scorer for goal in report.goals),

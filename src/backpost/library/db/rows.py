@@ -12,6 +12,7 @@ from backpost.library.db.reports import pack
 from backpost.library.results import SIDES
 from backpost.report.figures import Values, player_values
 from backpost.report.results import PlayerReport, Report
+from backpost.report.table_rows import who_drove
 from backpost.text import fold, storable
 
 _COLUMNS_FROM_SUMMARY = (
@@ -39,8 +40,7 @@ def unix_time(started_at: str | None) -> int:
 
 
 def drivers(report: Report) -> list[PlayerReport]:
-    """Return the players who drove. If no car could be followed, that is taken to be everyone."""
-    return [player for player in report.players if player.played_s] or list(report.players)
+    return who_drove(report.players)
 
 
 def rows_of(report: Report) -> Rows:
