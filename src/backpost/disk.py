@@ -1,9 +1,16 @@
 """Where backpost keeps its files, what they are called, and how they are written safely."""
 
 import os
+import platform
+import re
+import shutil
+import sys
+import tempfile
 import time
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -18,6 +25,9 @@ SIDECAR_SUFFIX = ".sig"
 SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")  # a workbook is refused with advice
 # On Windows a virus scanner or a reader can hold the target open for a moment.
 _REPLACE_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
+# A scratch name holds its maker's machine and process. Those of version 0.1.0 held neither.
+_SCRATCH_NAME = re.compile(r"\.(?:backpost-([0-9a-f]{8})-([0-9]{1,9})-)?[0-9a-f]{12}\.tmp")
+_ABANDONED_AFTER_S = 24 * 3600  # for scratch files whose maker cannot be asked after
 
 
 def base_name(name: str) -> str:
@@ -33,7 +43,7 @@ def sidecar_names(name: str) -> tuple[str, str]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
-    scratch = path.parent / f".{os.urandom(6).hex()}.tmp"
+    scratch = _scratch_path(path.parent)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
@@ -58,6 +68,60 @@ def write_atomically(path: Path, data: bytes, *, mode: int = 0o666, durable: boo
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def scratch_folder(parent: Path | None = None) -> Path:
+    """Make a private folder, which the caller deletes. If it is killed first, a later run does."""
+    folder = _scratch_path(parent or Path(tempfile.gettempdir()))
+    folder.mkdir(mode=0o700)
+    return folder
+
+
+@contextmanager
+def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+    """Yield a `scratch_folder`, and delete it when the block ends."""
+    folder = scratch_folder(parent)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _scratch_path(folder: Path) -> Path:
+    _clear_abandoned(folder)
+    return folder / f".backpost-{_machine()}-{os.getpid()}-{os.urandom(6).hex()}.tmp"
+
+
+@cache
+def _clear_abandoned(folder: Path) -> None:
+    """Delete the scratch files that killed runs left in a folder. A process does so only once."""
+    with suppress(OSError):
+        for path in folder.glob(".*.tmp"):
+            with suppress(OSError):  # another process may be clearing too
+                if not _is_abandoned(path):
+                    continue
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
+
+
+def _is_abandoned(path: Path) -> bool:
+    name = _SCRATCH_NAME.fullmatch(path.name)
+    if not name:
+        return False
+    # Signal 0 asks whether a process exists, but on Windows it would interrupt that process.
+    if sys.platform != "win32" and name[1] == _machine():
+        try:
+            os.kill(int(name[2]), 0)
+        except ProcessLookupError:
+            return True
+        return False
+    return time.time() - path.lstat().st_mtime > _ABANDONED_AFTER_S
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
 def _replace(source: Path, target: Path) -> None:

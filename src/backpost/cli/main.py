@@ -53,6 +53,8 @@ COMMANDS = {
         "player": "player",
         "compare": "compare",
         "ratings": "ratings",
+        "backup": "backup",
+        "restore": "backup",
         "serve": "serve",
     },
     "Get at the data": {

@@ -1,8 +1,12 @@
-"""`Library`: the matches that a user has imported."""
+"""`Library`: the matches that a user has imported.
+
+Methods import the code that analyses files when they need it, because it loads NumPy.
+"""
 
 import json
 import os
 import sqlite3
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -12,11 +16,9 @@ from backpost.library.db import listing
 from backpost.library.db.database import Database, note_change, setting, update
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.kept_replays import KeptReplays
-from backpost.library.db.reports import unpack
+from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.importing.filing import Labels, choose_copy, split_off
 from backpost.library.importing.game_facts import GameFacts
-from backpost.library.importing.run import Importer
 from backpost.library.labels import label, week_label
 from backpost.library.results import (
     EVERY_MATCH,
@@ -29,11 +31,8 @@ from backpost.library.results import (
     MatchPage,
     Progress,
 )
-from backpost.sources.replay_file import ReplayFile
 from backpost.sources.replay_file import Upload as Upload
 from backpost.sources.walker import PathOrUpload, Replays
-from backpost.version import ANALYSIS_VERSION
-from backpost.workers.pool import job_count
 
 OnProgress = Callable[[Progress], None]
 
@@ -43,6 +42,12 @@ _COUNTED_COPY = "SELECT copies.* FROM matches JOIN copies ON copies.number = cop
 
 def default_path() -> Path:
     return data_folder() / "library.sqlite"
+
+
+def library_file(path: PathLike | None) -> Path:
+    """Return the file that a path stands for: itself, the library in a folder, or the default."""
+    place = (default_path() if path is None else Path(path).expanduser()).absolute()
+    return place / default_path().name if os.path.isdir(place) else place  # noqa: PTH112
 
 
 class Library:
@@ -65,10 +70,8 @@ class Library:
     """
 
     def __init__(self, path: PathLike | None = None, *, create: bool = True) -> None:
-        self.path = (default_path() if path is None else Path(path).expanduser()).absolute()
+        self.path = library_file(path)
         try:
-            if self.path.is_dir():
-                self.path /= default_path().name
             if not create and not self.path.exists():
                 raise NotFoundError(
                     f"{self.path}: there is no library here. Check the path, or start one with "
@@ -129,7 +132,7 @@ class Library:
             league: The league for matches that have none yet.
             week: The week for matches that have none yet.
             tags: Tags to add to every match.
-            keep: MatchCopy loose files into the library, as those from zips and uploads always are.
+            keep: Copy loose files into the library, as those from zips and uploads always are.
             restore: Let matches that were removed in again.
             jobs: The number of worker processes, or None for as many as are worth starting.
             scheduler: The address of a Dask scheduler whose workers should do the analysis.
@@ -140,6 +143,10 @@ class Library:
             ...     library.import_files("*.replay", league="spring", week=3).count("added")
             1
         """
+        from backpost.library.importing.filing import Labels
+        from backpost.library.importing.run import Importer
+        from backpost.workers.pool import job_count
+
         replays = Replays(files)
         labels = Labels(label(league), week_label(week), _labels(tags))
         importer = Importer(
@@ -175,7 +182,7 @@ class Library:
         scheduler: str | None = None,
         progress: OnProgress | None = None,
     ) -> ImportSummary:
-        """Analyse again each file that an older backpost read, or whose frames did not decode.
+        """Analyse again each file whose report is from an older backpost, header-only or damaged.
 
         `where` limits it to some matches. The other arguments are those of `import_files`.
 
@@ -185,23 +192,9 @@ class Library:
             ...     library.refresh().outcomes
             ()
         """
-        with self.database.reading() as db:
-            condition, values = listing.conditions(db, where)
-            copies = db.execute(
-                "SELECT sha256, name, path FROM copies JOIN matches ON matches.number = match "
-                f"WHERE (NOT copies.complete OR analysis_version < ?) AND {condition} "
-                "ORDER BY copies.number",
-                (ANALYSIS_VERSION, *values),
-            ).fetchall()
-        importer = Importer(self.database, self.kept_replays, lambda: len(copies), progress)
-        return importer.run(map(self._stored_file, copies), job_count(jobs, len(copies)), scheduler)
+        from backpost.library.refreshing import refresh
 
-    def _stored_file(self, copy: sqlite3.Row) -> ReplayFile:
-        try:
-            path = copy["path"] and os.fsdecode(copy["path"])
-            return ReplayFile(copy["name"], self.kept_replays.read(copy), path=path)
-        except NotFoundError as error:
-            return ReplayFile(copy["name"], problem=str(error))
+        return refresh(self.database, self.kept_replays, where, jobs, scheduler, progress)
 
     def count(self, where: MatchFilter = EVERY_MATCH) -> int:
         """Return the number of matches that fit `where`.
@@ -253,12 +246,14 @@ class Library:
             ['Soccar']
         """
         with self.database.reading() as db:
-            yield from _in_order(db, where)
+            yield from entries_in_order(db, where)
 
     def iter_reports(
         self, where: MatchFilter = EVERY_MATCH
     ) -> Iterator[tuple[MatchEntry, dict[str, Any]]]:
         """Yield the same matches as `iter_matches`, each with its stored report.
+
+        A match whose report is damaged is left out, with a Python warning that names it.
 
         Example:
             >>> with Library() as library:
@@ -267,8 +262,11 @@ class Library:
             [True]
         """
         with self.database.reading() as db:
-            for entry in _in_order(db, where):
-                yield entry, _report(db, entry.id)
+            for entry in entries_in_order(db, where):
+                try:
+                    yield entry, stored_report(db, entry.id)
+                except DamagedReportError as error:
+                    warnings.warn(str(error), stacklevel=2)
 
     def match(self, match: str) -> MatchEntry:
         """Return one match's entry: its id, teams, result and labels.
@@ -292,7 +290,7 @@ class Library:
             'Soccar'
         """
         with self.database.reading() as db:
-            return _report(db, match)
+            return stored_report(db, listing.entries(db, [listing.resolve(db, match)])[0].id)
 
     def replay_bytes(self, match: str) -> bytes:
         """Return the file that counts for a match.
@@ -419,7 +417,7 @@ class Library:
     def remove(self, matches: str | Iterable[str]) -> int:
         """Take matches out, keep later imports from bringing them back, and return how many.
 
-        The library's own copies are deleted; the user's files never are.
+        The library's own copies are deleted, unless a chain lists them. The user's never are.
 
         Example:
             >>> with Library() as library:
@@ -438,7 +436,8 @@ class Library:
             db.executemany("INSERT OR REPLACE INTO removed VALUES (?1, ?2), (?2, ?2)", marks)
             db.execute(f"DELETE FROM matches WHERE number {IN_LIST}", wanted)
             note_change(db)
-        for sha256, _ in marks:
+            chained = {row[0] for row in db.execute("SELECT sha256 FROM receipts")}
+        for sha256 in {sha256 for sha256, _ in marks} - chained:
             self.kept_replays.discard(sha256)
         return len(numbers)
 
@@ -453,6 +452,8 @@ class Library:
             ...     library.choose("match.replay").file
             'match.replay'
         """
+        from backpost.library.importing.filing import choose_copy
+
         with self.database.writing() as db:
             return listing.entries(db, [choose_copy(db, listing.resolve_copy(db, file))])[0]
 
@@ -465,6 +466,8 @@ class Library:
         Example:
             >>> library.split("game2.replay")  # doctest: +SKIP
         """
+        from backpost.library.importing.filing import split_off
+
         with self.database.writing() as db:
             return listing.entries(db, [split_off(db, listing.resolve_copy(db, file))])[0]
 
@@ -484,7 +487,7 @@ def _numbers(db: sqlite3.Connection, matches: str | Iterable[str]) -> list[int]:
     return list(dict.fromkeys(listing.resolve(db, match) for match in named))
 
 
-def _in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry]:
+def entries_in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry]:
     condition, values = listing.conditions(db, where)
     rows = db.execute(f"SELECT number FROM matches WHERE {condition} ORDER BY at, id", values)
     try:
@@ -492,14 +495,6 @@ def _in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry
             yield from listing.entries(db, [row[0] for row in some])
     finally:
         rows.close()
-
-
-def _report(db: sqlite3.Connection, match: str) -> dict[str, Any]:
-    row = db.execute(
-        "SELECT packed FROM matches JOIN reports USING (copy) WHERE number = ?",
-        (listing.resolve(db, match),),
-    ).fetchone()
-    return unpack(row[0])
 
 
 def _copy(row: sqlite3.Row) -> MatchCopy:

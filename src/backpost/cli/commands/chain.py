@@ -1,5 +1,6 @@
-"""`chain new|add|close|verify`: a tournament's signed log of replays."""
+"""`chain new|add|close|verify|bundle`: a tournament's signed log of replays."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -7,8 +8,10 @@ import click
 from backpost.cli.commands.keys import key_option, trust_list, unlock_key
 from backpost.cli.commands.signatures import CAVEAT, each_replay, print_verdict, replays_named
 from backpost.cli.options.common import json_option, paths_argument
-from backpost.cli.views.terminal import print_json, print_paragraph, say
+from backpost.cli.options.library import league_tag, with_library, zip_output_option
+from backpost.cli.views.terminal import Bar, print_json, print_paragraph, print_warning, say
 from backpost.errors import BackpostError
+from backpost.library import Library
 from backpost.signing import (
     ChainVerification,
     TrustList,
@@ -104,6 +107,31 @@ def verify(
     else:
         _print_chain(result, trust)
     ctx.exit(0 if result else 1)
+
+
+@chain.command()
+@click.option("--league", metavar="NAME_OR_FILE", help="The league that the files were signed for.")
+@zip_output_option
+@with_library
+def bundle(library: Library, league: str | None, output: Path) -> None:
+    """Write a zip with which anyone can verify a league's replays.
+
+    It holds the chain of `import --sign`, every replay in it, their sidecars and the public key.
+    """
+    from backpost.library.backup.bundle import write_bundle  # it loads the analyses
+
+    with Bar("Bundling") as bar:
+        summary = write_bundle(
+            library, league_tag(league), output, progress=partial(bar.update, None)
+        )
+    for warning in summary.warnings:
+        print_warning(warning)
+    say(
+        f"Wrote {output}: {counted(summary.replays, 'replay')}. Its README.txt says how to verify.",
+        "Publish these two where they cannot be edited.",
+        f"Fingerprint: {summary.fingerprint}",
+        f"Last hash:   {summary.last_hash}",
+    )
 
 
 def _print_chain(result: ChainVerification, trust: TrustList) -> None:

@@ -45,7 +45,7 @@ _NOT_NEW = {
     "--chain",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="The chain to sign into.  [default: one for the league, beside the library]",
+    help="The chain to sign into.  [default: the league's, or a new one beside the library]",
 )
 @click.option("--keep", is_flag=True, help="Keep a copy of each loose file in the library.")
 @click.option("--restore", is_flag=True, help="Bring back matches that were removed.")
@@ -74,10 +74,11 @@ def import_files(
     """
     league, key = league_tag(league), None
     sign = sign or chain is not None
-    chain = chain or receipts.default_chain(library, league)
     if sign:
         key = unlock_key()
-        receipts.open_chain(chain, league or "Replays received", key)
+        chain, warnings = receipts.open_chain(library, league, key, chain)
+        for warning in warnings:
+            print_warning(warning)
     with reporting("Importing", as_json=as_json) as progress:
         summary = library.import_files(
             paths,
@@ -92,8 +93,8 @@ def import_files(
         )
     say(summary.describe(), err=as_json)
     failed = bool(summary.failures)
-    if key:
-        receipt = receipts.sign_received(library, summary.outcomes, chain, key)
+    if key and chain:
+        receipt = receipts.sign_received(library, summary.outcomes, league, chain, key)
         for warning in receipt.warnings:
             print_warning(warning)
         for error in receipt.errors:

@@ -1,4 +1,7 @@
-"""`matches`: list, tag, remove and refresh what the library holds."""
+"""`matches`: list, tag, remove and refresh what the library holds.
+
+Commands import the figures and signing when they need them, so that listing starts quickly.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +23,7 @@ from backpost.cli.views.terminal import (
     number,
     print_error,
     print_json,
+    print_warning,
     say,
     show,
     styled,
@@ -28,9 +32,7 @@ from backpost.cli.views.terminal import (
 from backpost.errors import BackpostError
 from backpost.library import Library, MatchEntry, MatchFilter
 from backpost.library.db.reports import typed_report
-from backpost.library.receipts import save_replay
 from backpost.library.results import EVERY_MATCH, MatchCopy
-from backpost.report.figures import player_figures
 from backpost.text import counted
 
 _MARKS = {"!": "to review", "h": "header only", "u": "unfinished"}
@@ -130,6 +132,8 @@ def _match_table(entries: tuple[MatchEntry, ...]) -> Table:
 @with_library
 def show_match(library: Library, named: str, report: bool, as_json: bool) -> None:
     """One match, and every file that holds it."""
+    from backpost.report.figures import player_figures
+
     match = library.match(named)
     copies, stored = library.copies(match.id), library.report(match.id)
     if report or as_json:
@@ -218,7 +222,14 @@ def remove_matches(
     library: Library, named: tuple[str, ...], where: MatchFilter, every: bool, yes: bool
 ) -> None:
     """Take matches out of the library. Your own files stay as they are."""
+    from backpost.library.receipts import chained_matches
+
     ids = _chosen_ids(library, named, where, every)
+    if chained := chained_matches(library, ids):
+        print_warning(
+            f"A chain lists the replays of {_match_count(len(chained))} here. The library keeps "
+            "those files and their signatures, so that the chain can still be verified."
+        )
     if not named and not yes:
         click.confirm(f"Remove {_match_count(len(ids))}?", abort=True, err=True)
     say(f"Removed {_match_count(library.remove(ids))}. Only `import --restore` brings them back.")
@@ -233,7 +244,7 @@ def remove_matches(
 def refresh(
     library: Library, where: MatchFilter, jobs: int | None, scheduler: str | None, as_json: bool
 ) -> None:
-    """Analyse again what is header-only, or from an older backpost."""
+    """Analyse again what is header-only, damaged or from an older backpost."""
     with views.reporting("Refreshing", as_json=as_json) as progress:
         summary = library.refresh(where, jobs=jobs, scheduler=scheduler, progress=progress)
     line = summary.describe().replace("already in the library", "unchanged")
@@ -295,7 +306,12 @@ def split(library: Library, file: str) -> None:
 def save(
     library: Library, named: tuple[str, ...], output: Path, where: MatchFilter, every: bool
 ) -> None:
-    """Write out replays as ID.replay, with the signatures made on receipt."""
+    """Write out replays as ID.replay, with the signatures made on receipt.
+
+    These are only the copies that count. `chain bundle` writes all that a chain lists.
+    """
+    from backpost.library.receipts import save_replay
+
     saved, ids = 0, _chosen_ids(library, named, where, every)
     for match_id in ids:
         try:

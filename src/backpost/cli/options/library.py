@@ -17,7 +17,7 @@ import click
 
 from backpost.cli.options.common import Command, Day, Decorator, together
 from backpost.disk import SHEET_SUFFIXES
-from backpost.library import League, load_league
+from backpost.library import League
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
 
@@ -30,6 +30,14 @@ library_option = click.option(
     envvar="BACKPOST_LIBRARY",
     metavar="FILE",
     help="Use this library in place of your usual one.",
+)
+zip_output_option = click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path, dir_okay=False),
+    required=True,
+    metavar="FILE.zip",
+    help="The zip to write.",
 )
 
 
@@ -46,6 +54,8 @@ def league_named(typed: str | None) -> tuple[str | None, League | None]:
     """Return a league's tag and, if a league file was named, its rules."""
     if typed is None or not is_league_file(typed):
         return typed, None
+    from backpost.library import load_league  # its sheet readers are slow to import
+
     league = load_league(typed)
     if tag := league.tag or league.name:
         return tag, league

@@ -1,11 +1,10 @@
 """What the FILE argument of `backpost ratings` stands for: a table, replays or the library."""
 
-import tempfile
 from pathlib import Path
 
 from backpost.cli.options.library import league_named
 from backpost.cli.views.library import reporting
-from backpost.disk import REPLAY_SUFFIX, ZIP_SUFFIX
+from backpost.disk import REPLAY_SUFFIX, ZIP_SUFFIX, temporary_folder
 from backpost.errors import BackpostError
 from backpost.library import Library, MatchFilter, library_history
 from backpost.library.store import unused_label
@@ -42,7 +41,7 @@ def load_library_history(path: Path | None, league: str | None = None) -> Histor
 
 def _from_replays(path: Path) -> History:
     """Read replays through a temporary library, so that copies of a match count once."""
-    with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
+    with temporary_folder() as folder, Library(folder) as library:
         with reporting("Reading", strict=False) as progress:
             library.import_files(path, jobs=None, progress=progress)
         return library_history(library, source=str(path))

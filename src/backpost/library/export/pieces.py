@@ -6,13 +6,14 @@ from typing import Any
 
 from backpost.errors import BackpostError, StreamError
 from backpost.library.db import identities
+from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import NotFoundError
 from backpost.library.export.chunks import Chunk
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.frame_rows import FRAMES, frame_chunk
 from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
-from backpost.library.store import Library
+from backpost.library.store import Library, entries_in_order
 from backpost.replay import Replay, load
 from backpost.report.columns import Column
 from backpost.report.tables import REPORT_TABLES
@@ -68,17 +69,22 @@ def _report_pieces(
 ) -> Generator[Piece, None, None]:
     with library.database.reading() as db:
         merges = identities.merges(db)
-    for entry, report in library.iter_reports(where):
-        from_library = {
-            "match_id": entry.id,
-            "league": entry.league,
-            "week": entry.week,
-            "tags": ", ".join(entry.tags) or None,
-            "disputed": entry.disputed,
-            "merges": merges,
-        }
-        chunk = REPORT_TABLES[table].values(report | from_library)
-        yield Piece(unknown=True) if chunk is None else _piece(columns(table), chunk, encode)
+        for entry in entries_in_order(db, where):
+            try:
+                report = stored_report(db, entry.id)
+            except DamagedReportError as error:
+                yield Piece(error=str(error))
+                continue
+            from_library = {
+                "match_id": entry.id,
+                "league": entry.league,
+                "week": entry.week,
+                "tags": ", ".join(entry.tags) or None,
+                "disputed": entry.disputed,
+                "merges": merges,
+            }
+            chunk = REPORT_TABLES[table].values(report | from_library)
+            yield Piece(unknown=True) if chunk is None else _piece(columns(table), chunk, encode)
 
 
 def _piece(wanted: Sequence[Column], chunk: Chunk, encode: Encode) -> Piece:

@@ -1,7 +1,6 @@
 """An export from start to end: choosing the matches, and saving or returning their rows."""
 
 import os
-import tempfile
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -9,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from backpost.disk import PathLike
+from backpost.disk import PathLike, temporary_folder
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.pieces import columns, pieces
@@ -160,7 +159,7 @@ class _Run:
             yield self.source
             return
         paths = [self.source] if isinstance(self.source, str | os.PathLike) else list(self.source)
-        with tempfile.TemporaryDirectory(prefix="backpost-") as folder, Library(folder) as library:
+        with temporary_folder() as folder, Library(folder) as library:
             summary = library.import_files(paths, jobs=self.jobs, progress=self._imported)
             self.errors += [failure.message or failure.file for failure in summary.failures]
             if copies := sum(outcome.status in _COPIES for outcome in summary.outcomes):

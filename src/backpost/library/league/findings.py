@@ -8,7 +8,7 @@ from typing import Literal
 
 from backpost.disk import base_name
 from backpost.library.db import identities, listing
-from backpost.library.db.reports import unpack
+from backpost.library.db.reports import unpack_if_sound
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
 
@@ -150,7 +150,9 @@ class Findings:
         ):
             player = identities.describe(self.db, identities.main_account(self.db, row["account"]))
             title = f"{player.name}'s inputs look like a bot's"
-            reason, keys = unpack(row["packed"]).get("reason", ""), (f"bot {row['account']}",)
+            damaged = {"reason": "Its evidence is damaged. `backpost matches refresh` mends it."}
+            evidence = unpack_if_sound(row["packed"]) or damaged
+            reason, keys = evidence.get("reason", ""), (f"bot {row['account']}",)
             yield Finding("bot", player.id, title, reason, row["id"], keys, row["file"], player.id)
 
     def _shared_guids(self) -> Iterator[Finding]:

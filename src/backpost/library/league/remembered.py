@@ -31,8 +31,15 @@ def remember_league(library: Library, path: PathLike, name: str | None = None) -
 
 def forget_leagues(library: Library) -> None:
     """Stop using every remembered file."""
+    replace_remembered(library, {})
+
+
+def replace_remembered(library: Library, files: dict[str, Path]) -> None:
+    """Remember just these files, each by its league's name."""
     with library.database.writing() as db:
         db.execute("DELETE FROM settings WHERE name GLOB ?", (f"{_PREFIX}*",))
+        for name, path in files.items():
+            change_setting(db, _PREFIX + name, os.fsencode(path))
         note_change(db)
 
 
@@ -43,7 +50,7 @@ def remembered_file(
 
     With `other_rosters`, the caller has rosters that take the place of a remembered sheet.
     """
-    files = _files_by_league(library)
+    files = files_by_league(library)
     path = files.get(label(name) or "") or files.get("")
     if len(files) == 1:
         ((key, only),) = files.items()
@@ -63,7 +70,7 @@ def remembered_league(library: Library, name: str | None = None) -> League | Non
 
 def remembered_leagues(library: Library) -> list[League]:
     """Load every remembered league."""
-    return [load_league(_require_present(path)) for path in _files_by_league(library).values()]
+    return [load_league(_require_present(path)) for path in files_by_league(library).values()]
 
 
 def default_league_name(library: Library) -> str | None:
@@ -84,7 +91,8 @@ def _require_present(path: Path) -> Path:
     return path
 
 
-def _files_by_league(library: Library) -> dict[str, Path]:
+def files_by_league(library: Library) -> dict[str, Path]:
+    """Return each remembered file by its league's name."""
     with library.database.reading() as db:
         rows = db.execute("SELECT name, value FROM settings WHERE name GLOB ?", (f"{_PREFIX}*",))
         return {name.removeprefix(_PREFIX): Path(os.fsdecode(path)) for name, path in rows}

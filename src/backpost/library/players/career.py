@@ -10,7 +10,7 @@ from backpost.fairplay.bots.pooling import PooledBot, pool_evidence
 from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, PlayerGames
 from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
-from backpost.library.db.reports import typed, unpack
+from backpost.library.db.reports import typed, unpack_if_sound
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
 from backpost.library.store import Library
@@ -223,4 +223,5 @@ def _pooled_evidence(db: sqlite3.Connection, games: list[Appearance]) -> PooledB
         f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
         (as_list({game.match for game in games}), as_list({game.account for game in games})),
     )
-    return pool_evidence(typed(PlayerBot, unpack(row[0])) for row in rows)
+    sound = filter(None, (unpack_if_sound(row[0]) for row in rows))
+    return pool_evidence(typed(PlayerBot, evidence) for evidence in sound)

@@ -145,7 +145,7 @@ def _refresh_if_quick(library: Library) -> bool:
     with library.database.reading() as db:
         if setting(db, "rated") == stamp:
             return True
-    if library.count() > RATED_AT_ONCE:
+    if library.count() > RATED_AT_ONCE or library.database.read_only:
         return False
     update_ratings(library)
     return True

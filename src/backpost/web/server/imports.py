@@ -4,7 +4,6 @@ import asyncio
 import json
 import secrets
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, BinaryIO
 
 from starlette.exceptions import HTTPException
 
+from backpost.disk import scratch_folder
 from backpost.errors import BackpostError
 from backpost.web.server.jobs import Batch, import_batch
 from backpost.workers.pool import WorkerPool
@@ -74,7 +74,7 @@ class Imports:
         waiting = [job.size for job in self._imports.values() if not job.finished]
         if len(waiting) >= _MOST_WAITING or sum(waiting) + size > self._room_bytes:
             raise HTTPException(429, "Many imports are waiting. Try again in a moment.")
-        folder = Path(tempfile.mkdtemp(prefix="backpost-upload-"))
+        folder = scratch_folder()
         batch = Batch(self._library_path, folder, tuple(file[0] for file in files), league, week)
         job = Import(secrets.token_hex(8), batch, size)
         self._imports[job.id] = job

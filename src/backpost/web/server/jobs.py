@@ -10,6 +10,7 @@ from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
+from backpost.library.receipts import sign_if_league_signs
 from backpost.signing import verify_bytes
 from backpost.sources.replay_file import ReplayFile
 from backpost.web.pages.match_page import VIEWER_SCRIPTS, match_context, report_page
@@ -95,9 +96,11 @@ def import_batch(batch: Batch) -> None:
             if not batch.upload_path(0).exists():  # the server clears them away as it stops
                 raise BackpostError(f"{batch}: the server stopped. Send it again.")
 
-        library.import_files(
+        summary = library.import_files(
             _uploads(batch), league=batch.league, week=batch.week, jobs=None, progress=note
         )
+        for problem in sign_if_league_signs(library, summary.outcomes, batch.league):
+            print(json.dumps([None, {"file": str(batch), "error": problem}]), file=log)
 
 
 def _uploads(batch: Batch) -> list[Upload]:
