@@ -55,7 +55,8 @@ def test_a_read_only_library_is_read_untouched(tmp_path, monkeypatch, upgraded):
     if upgraded:
         Library(path).close()
     before = path.read_bytes()
-    monkeypatch.setattr(os, "access", lambda place, _: tmp_path not in (place, place.parent))  # permissions do not bind root
+    # Real permissions would not bind root.
+    monkeypatch.setattr(os, "access", lambda place, _: tmp_path not in (place, place.parent))
     with Library(path) as library:
         assert player_page(library, "me").wins == 1
         with pytest.raises(LibraryError, match="is read-only"):
