@@ -219,6 +219,13 @@ def is_known_mode(mode: str) -> bool:
     return mode in _MODES.values() or mode == "Spike Rush"
 
 
+def mode_of_arena(name: str) -> str | None:
+    """Return the only mode that is played in an arena, from a name such as "Dunk House"."""
+    wanted = name.partition("(")[0].strip().casefold()
+    codes = (min(codes) for arena, codes in _ARENAS.items() if arena.casefold() == wanted)
+    return _mode_of_map(next(codes, name))
+
+
 def playlist_name(playlist_id: int | None) -> str | None:
     return None if playlist_id is None else _PLAYLISTS.get(playlist_id, f"Playlist {playlist_id}")
 

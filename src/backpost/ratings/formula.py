@@ -24,12 +24,18 @@ STAT_ALIASES = {
     "centers": "centres",
     "octane_rating": "site_rating",
     "rating": "site_rating",
+    "advanced_rating": "site_rating",
+    "demo_inflicted": "demos_inflicted",
+    "demo_taken": "demos_taken",
+    "kills": "demos_inflicted",
+    "deaths": "demos_taken",
+    "ball_touches": "touches",
 }
 _MAX_LENGTH = 1000
 _MAX_WEIGHT = 1e9
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _TERM = re.compile(
-    rf"\s*(?P<sign>[+-])\s*(?:(?P<before>{_NUMBER})\s*(?:[*\xd7]|x\s)?\s*)?(?P<column>[^\W\d]\w*)"
+    rf"\s*(?P<sign>[+-])\s*(?:(?P<before>{_NUMBER})\s*(?:[*\xd7]|x\s)?\s*)?(?P<column>[^\W\d][\w.]*)"
     rf"(?:\s*(?P<operator>[*/])\s*(?P<after>{_NUMBER}))?\s*"
 )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +10,7 @@ from backpost.ratings.grouping import group_games
 from backpost.ratings.ladder import Ladder
 from backpost.ratings.series import Game, RatingsError, Series, Skipped, in_utc, reason_to_skip
 
+_MOST_NAMED = 5
 _DIGITS = re.compile(r"\d+")
 
 
@@ -26,6 +27,8 @@ class History:
     """One for each team size and mode, the longest first."""
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Which columns of a table were taken for what."""
 
     @classmethod
     def of_series(
@@ -72,7 +75,7 @@ class History:
     ) -> Self:
         """Build a history from single games. The other arguments are as in `of_series`.
 
-        Games between the same line-ups, at most an hour apart, are grouped into series.
+        Games between the same teams, at most 90 minutes apart, are grouped into series.
 
         >>> from datetime import datetime
         >>> blue, orange = Team((Appearance("1", "Oak"),)), Team((Appearance("2", "Elm"),))
@@ -108,6 +111,13 @@ class History:
     def describe_skipped(self) -> str:
         """Return the counts of `skipped_by_reason` as text."""
         return ", ".join(f"{why} ({count:,})" for why, count in self.skipped_by_reason().items())
+
+
+def some_of(names: Sequence[str]) -> str:
+    """List the first few names, and count the rest."""
+    rest = len(names) - _MOST_NAMED
+    shown = ", ".join(name[-100:] for name in names[:_MOST_NAMED])
+    return f"{shown} and {rest:,} more" if rest > 0 else shown
 
 
 def _playing_order(series: Series) -> tuple[object, ...]:

@@ -112,6 +112,23 @@ class Ladder:
         start = (2 * series + team) * self.team_size
         return self.appearances[start : start + self.team_size]
 
+    def records(self, members: Ints) -> Ints:
+        """Return the series played, won and undecided by each player or roster, in three rows.
+
+        `members` has their numbers for the first series, indexed [series, team, ...]. The parts of
+        one series count once, with the result of the whole.
+        """
+        series = self.series[: len(members)]
+        numbers: dict[str | int, int] = {}
+        wholes = np.array([numbers.setdefault(s.part_of or n, n) for n, s in enumerate(series)])
+        winners = np.array([(s.series_winner if s.part_of else s.winner) or "" for s in series])
+        members = members.reshape(len(series), 2, -1)
+        _, once = np.unique(members * len(series) + wholes[:, None, None], return_index=True)
+        index, team, _ = np.unravel_index(once, members.shape)
+        sides = np.where(self.blue_first[index] == (team == 0), "blue", "orange")
+        counts = (np.ones(len(once)), winners[index] == sides, winners[index] == "")
+        return np.array([np.bincount(members.ravel()[once], count) for count in counts], np.intp)
+
     def iso_day(self, series: int) -> str:
         """Return the day in UTC of the series at this index, such as `2025-03-01`."""
         return in_utc(self.series[series].date).date().isoformat()

@@ -22,6 +22,8 @@ class PlayerRank:
     series: int
     wins: int
     last_played: str
+    undecided: int = 0
+    """How many of the `series` were drawn, or are not finished."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class RosterRank:
     series: int
     wins: int
     last_played: str
+    undecided: int = 0
 
 
 @dataclass(frozen=True)

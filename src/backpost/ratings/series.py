@@ -9,6 +9,8 @@ from backpost.errors import BackpostError
 
 Side = Literal["blue", "orange"]
 DEFAULT_MODE = "Soccar"
+# The game seats four a side. The filter's memory grows with the square of a team's size.
+MAX_TEAM_SIZE = 16
 
 
 class RatingsError(BackpostError):
@@ -57,11 +59,19 @@ class Game:
     mode: str = DEFAULT_MODE
     region: str = ""
     event: str = ""
+    series_id: str = ""
+    """Games with the same one make a series. Without it, the teams and the clock decide."""
+    number: int | None = None
+    """The game's place in its series, from 1."""
+    best_of: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One or more games between the same two line-ups. A `date` without a zone is UTC."""
+    """One or more games between the same two line-ups. A `date` without a zone is UTC.
+
+    A series with a substitution is rated in parts, and counts once in a player's record.
+    """
 
     id: str
     date: datetime
@@ -80,6 +90,10 @@ class Series:
     event_id: str = ""
     order: tuple[float, ...] = ()
     """Playing order among an event's series of the same date, such as (stage, match)."""
+    part_of: str = ""
+    """If this is a part, the id that it shares with the other parts of its series."""
+    series_winner: Side | None = None
+    """If this is a part, the side that won the whole series, or None if neither did."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +115,8 @@ def reason_to_skip(played: Game | Series) -> str | None:
         return "no winner"
     if not blue or not orange:
         return "a side has no players"
+    if max(len(blue), len(orange)) > MAX_TEAM_SIZE:
+        return f"over {MAX_TEAM_SIZE} players a side"
     if len(blue) != len(orange):
         return "uneven sides"
     ids = {player.id for player in blue + orange}

@@ -112,6 +112,7 @@ class Ratings:
                 series=int(played[roster]),
                 wins=int(wins[roster]),
                 last_played=self.ladder.iso_day(series),
+                undecided=int(undecided[roster]),
             )
             ranks.append(rank)
         return self._shortlist(ranks, region, active_days, min_series)
@@ -234,7 +235,7 @@ class Ratings:
             each = np.nan_to_num(np.broadcast_to(values, self._players.shape))
             return np.bincount(self._players.ravel(), each.ravel()).astype(float)
 
-        played, wins = totals(np.ones(1)), totals(self._won[:, :, None].astype(float))
+        played, wins, undecided = ladder.records(self._players)
         stats, averages = totals(self._stats), totals(self._average_totals[:, None, None])
         places = np.argsort(np.argsort(-self._ratings, kind="stable")) + 1
         regions: dict[int, str] = {}
@@ -256,6 +257,7 @@ class Ratings:
                 series=int(played[n]),
                 wins=int(wins[n]),
                 last_played=ladder.iso_day(latest // (2 * size)),
+                undecided=int(undecided[n]),
             )
             for n, latest in enumerate(self._latest_appearances)
         ]

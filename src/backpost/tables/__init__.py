@@ -18,12 +18,13 @@ from backpost.tables.spelling import (
     parse_flag,
     parse_number,
 )
-from backpost.tables.table import Table
+from backpost.tables.table import MissingColumnsError, Table
 from backpost.tables.writing import csv_bytes, csv_text, write_csv
 
 __all__ = [
     "ROUNDED_ID",
     "DateOrder",
+    "MissingColumnsError",
     "Sheet",
     "SpreadsheetError",
     "Table",

@@ -27,6 +27,7 @@ class _Header:
     line: int
     separator: str
     columns: list[str]
+    headings: list[str]
 
 
 def read_table(
@@ -47,14 +48,17 @@ def read_table(
 
 
 def find_table(
-    sheets: Sequence[Sheet], required: Sequence[str], aliases: Mapping[str, str] | None = None
+    sheets: Sequence[Sheet], required: Sequence[str], aliases: Mapping[str, str] | None = None, renames: Mapping[str, str] | None = None
 ) -> Table:
-    """Read the sheet that has the `required` columns, and the most of those that have aliases."""
+    """Read the sheet that has the `required` columns, and the most of those that have aliases.
+
+    `renames` are like `aliases`, but also displace a column that has the new name already.
+    """
     aliases = aliases or {}
     found, errors = [], []
     for sheet in sheets:
         try:
-            found.append((sheet, _find_header(sheet, required, aliases)))
+            found.append((sheet, _find_header(sheet, required, aliases, renames or {})))
         except SpreadsheetError as error:
             errors.append(error)
     if not found:
@@ -89,7 +93,8 @@ def _read_columns(sheet: Sheet, header: _Header, warnings: list[str]) -> Table:
         for column in cells.values():
             column.pop()
         warnings.append(f"{name}, line {line_numbers.pop()}: left out as a row of totals.")
-    return Table(name, cells, line_numbers, header.separator, tuple(warnings))
+    headings = {key: clean_text(header.headings[place]) for key, place in places.items()}
+    return Table(name, cells, line_numbers, header.separator, tuple(warnings), headings)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -108,7 +113,7 @@ def _is_totals_row(row: list[str]) -> bool:
     return column_key(label) in _TOTALS and sums and "" in row
 
 
-def _find_header(sheet: Sheet, required: Sequence[str], aliases: Mapping[str, str]) -> _Header:
+def _find_header(sheet: Sheet, required: Sequence[str], aliases: Mapping[str, str], renames: Mapping[str, str]) -> _Header:
     top = list(itertools.islice(_lines(sheet.text), _MAX_TITLE_ROWS))
     if not "".join(top).strip():
         raise SpreadsheetError(f"{sheet.name}: is empty. Export it again.")
@@ -121,10 +126,12 @@ def _find_header(sheet: Sheet, required: Sequence[str], aliases: Mapping[str, st
             except (csv.Error, ValueError):
                 continue
             keys = [column_key(heading) for heading in headings[: MAX_COLUMNS + 1]]
+            taken = {renames[key] for key in keys if key in renames}
+            keys = [renames.get(key, "" if key in taken else key) for key in keys]
             present = set(keys)
             header = [k if aliases.get(k, k) in present else aliases[k] for k in keys]
             if set(required) <= set(header):
-                return _Header(number, separator, header)
+                return _Header(number, separator, header, headings)
             nearest = max(nearest, header, key=lambda h: (len(set(required) & set(h)), len(h)))
     raise missing_columns(sheet.name, [c for c in required if c not in nearest], nearest)
 
@@ -135,6 +142,7 @@ def _rows(sheet: Sheet, header: _Header) -> Iterator[tuple[int, list[str]]]:
     ended = "\0end"
     source = itertools.chain(itertools.islice(_lines(sheet.text), header.line, None), ["\n", ended])
     reader = csv.reader(source, delimiter=header.separator, skipinitialspace=True)
+    written = [column_key(heading) for heading in header.headings]
     width, next_line = len(header.columns), header.line + 1
     try:
         for row in reader:
@@ -152,7 +160,7 @@ def _rows(sheet: Sheet, header: _Header) -> Iterator[tuple[int, list[str]]]:
                         f'Put quotes around any cell that holds a "{header.separator}".'
                     )
             # Exports that were pasted together repeat their header.
-            if row[0][:1].isalpha() and _repeats_header(row, header.columns):
+            if row[0][:1].isalpha() and _repeats_header(row, written):
                 continue
             yield line, row + [""] * (width - len(row))
     except csv.Error:

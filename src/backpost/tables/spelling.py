@@ -31,6 +31,8 @@ _NUMBER = {
 
 ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 """What a spreadsheet leaves of a long account number."""
+LOST_AS_NUMBER = re.compile(r"'*\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")
+"""Text that a spreadsheet would turn into a number and never give back: long ids, 007, 12E45."""
 FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 """The start of a cell that a spreadsheet would run, with any apostrophes that guard it."""
 
@@ -44,7 +46,12 @@ def column_key(heading: str) -> str:
 def clean_text(cell: str) -> str:
     """Strip a cell's padding and the apostrophe that `csv_text` adds, and compose accents."""
     text = unicodedata.normalize("NFC", cell.replace("\xa0", " ")).strip().strip("\0\ufeff")
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return text[1:] if text.startswith("'") and needs_guard(text) else text
+
+
+def needs_guard(text: str) -> bool:
+    """Return whether a spreadsheet would run or round this text, were no apostrophe before it."""
+    return bool(FORMULA.match(text) or LOST_AS_NUMBER.fullmatch(text))
 
 
 def keyword(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 
@@ -11,6 +11,10 @@ from backpost.tables.dates import AmbiguousDateError, DateOrder, date_order, par
 from backpost.tables.files import SpreadsheetError
 
 T = TypeVar("T")
+
+
+class MissingColumnsError(SpreadsheetError):
+    """A table lacks a column that is needed."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Table:
     """Each row's line in the file, from 1."""
     separator: str = ","
     warnings: tuple[str, ...] = ()
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """Each column's heading as it was written."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -96,7 +102,7 @@ class Table:
 
 def missing_columns(name: str, missing: list[str], found: Iterable[str]) -> SpreadsheetError:
     listed = ", ".join(filter(None, found))
-    return SpreadsheetError(
+    return MissingColumnsError(
         f"{name}: has no column named {' or '.join(missing)}. Add or rename it.\n"
         f"Columns found: {listed[:300] or 'none'}{'...' if listed[300:] else ''}"
     )

@@ -9,11 +9,11 @@ from datetime import datetime
 from pathlib import Path
 
 from backpost.disk import write_atomically
-from backpost.tables.spelling import FORMULA
+from backpost.tables.spelling import needs_guard
 
 
 def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]], newline: str = "\n") -> str:
-    """Return CSV. Unknown values are empty, and text that looks like a formula gets a `'`."""
+    """Return CSV. Unknown values are empty, and text like a formula or a long id gets a `'`."""
     out = io.StringIO()
     writer = csv.writer(out)
     records = []
@@ -38,7 +38,7 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return "'" + value if FORMULA.match(value) else value
+        return "'" + value if needs_guard(value) else value
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -27,13 +27,14 @@ from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
 from backpost.ratings import Backtest, History, PlayerRank, Ratings, RosterRank
 from backpost.ratings.names import split_line_up
+from backpost.ratings.readers import TABLE_SUFFIXES
 from backpost.ratings.tuning import tunable
 from backpost.tables import write_csv
 
 _ROWS_SHOWN = 25
 _ACTIVE_DAYS = 90
 
-file_argument = click.argument("file", type=FILE, required=False)
+file_argument = click.argument("file", type=FILE, nargs=-1)
 model_option = click.option("--model", type=click.Choice(MODEL_NAMES), help="[default: filter]")
 as_of_option = click.option("--as-of", type=Day(), help="Use only series up to this day.")
 since_option = click.option(
@@ -52,9 +53,9 @@ limit_option = click.option(
 def ratings() -> None:
     """Rank players, predict line-ups and test the ratings.
 
-    With no FILE, they use your library. FILE is a folder or zip of replays, a CSV or workbook
-    with a row for each player in each series, ballchasing's players-games CSV, or octane.gg or
-    Shift JSON. `backpost ratings sample` writes one to try.
+    With no FILE, they use your library. FILE is a CSV or workbook with a row for each player in
+    each series or game, JSON from ballchasing, octane.gg or Shift, or replays. Give several, or a
+    folder of them. `backpost ratings sample` writes one to try.
     """
 
 
@@ -89,7 +90,7 @@ def sample(file: Path) -> None:
 @with_choices
 def rank(
     choices: Choices,
-    file: Path | None,
+    file: tuple[Path, ...],
     rosters: bool,
     as_of: date | None,
     region: str | None,
@@ -116,7 +117,7 @@ def rank(
 
 
 @ratings.command()
-@click.argument("arguments", nargs=-1, required=True, metavar="[FILE] PLAYER")
+@click.argument("arguments", nargs=-1, required=True, metavar="[FILE]... PLAYER")
 @as_of_option
 @limit_option
 @model_option
@@ -130,13 +131,11 @@ def player(
 ) -> None:
     """A player's history, and why each series moved it. PLAYER is a tag or an id."""
     *file, name = arguments
-    if len(file) > 1:
-        raise click.UsageError(
-            "Give one FILE and one PLAYER. Put quotes around a name with spaces."
-        )
-    if not file and Path(name).suffix.lower() in (".csv", ".gz", ".json", ".xlsx", ".xls", ".ods"):
+    if len(file) > 1 and not Path(file[-1]).suffix and not Path(file[-1]).exists():
+        raise click.UsageError("Give one PLAYER. Put quotes around a name with spaces.")
+    if Path(name).suffix.lower() in TABLE_SUFFIXES and (not file or Path(name).exists()):
         raise click.UsageError("Give a PLAYER after the FILE.")
-    history = choices.history(Path(file[0]) if file else None)
+    history = choices.history(list(map(Path, file)))
     rated = _rate(choices, history, model, as_of=as_of)
     found = rated.player(name)
     moves = found.moves[-(_row_count(choices, limit) or 0) :]
@@ -160,7 +159,7 @@ def player(
 @with_choices
 def predict(
     choices: Choices,
-    file: Path | None,
+    file: tuple[Path, ...],
     blue: tuple[str, ...],
     orange: tuple[str, ...],
     best_of: int | None,
@@ -207,7 +206,7 @@ def predict(
 @with_choices
 def backtest(
     choices: Choices,
-    file: Path | None,
+    file: tuple[Path, ...],
     models: tuple[str, ...],
     since: date | None,
     until: date | None,
@@ -245,7 +244,7 @@ def backtest(
 @with_choices
 def tune(
     choices: Choices,
-    file: Path | None,
+    file: tuple[Path, ...],
     model: str | None,
     fit: str,
     since: date | None,

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,9 @@ from backpost.cli.views.terminal import print_json, print_warning, printable, sh
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError, SettingsError
 from backpost.ratings import History, Ladder
-from backpost.ratings.saved import load_settings, settings_path, with_changes
+from backpost.ratings.history import some_of
+from backpost.ratings.readers import tables_in
+from backpost.ratings.saved import load_settings, saved_stats, settings_path, with_changes
 from backpost.ratings.settings import MODELS, Settings
 from backpost.tables import DateOrder, csv_bytes, csv_text, parse_number
 
@@ -38,6 +40,7 @@ class Choices:
     library_path: Path | None
     date_order: DateOrder | None
     encoding: str | None
+    columns: tuple[str, ...]
     stat: str | None
     gamma: float | None
     k: float | None
@@ -48,21 +51,38 @@ class Choices:
     as_csv: bool
     output: Path | None
 
-    def history(self, file: Path | None) -> History:
+    def history(self, files: Sequence[Path]) -> History:
         if self.as_json and self.as_csv:
             raise click.UsageError("Choose one of --json and --csv.")
-        refuse_overwriting(self.output, file)
-        if file and self.league:
+        refuse_overwriting(self.output, files)
+        if files and self.league:
             raise click.UsageError("--league chooses from the library. Leave out it or FILE.")
-        if file:
-            history = load_history(file, self.date_order, self.encoding)
+        stats = self._stats()
+        if files:
+            history = load_history(files, self.date_order, self.encoding, self._columns(), stats)
         else:
-            history = load_library_history(self.library_path, self.league)
+            history = load_library_history(self.library_path, self.league, stats)
+        for remark in history.notes:
+            note(remark)
         for warning in history.warnings:
             print_warning(warning)
         if history.skipped and history.ladders:
             print_warning(f"skipped {len(history.skipped):,}: {history.describe_skipped()}.")
+            for reason in history.skipped_by_reason():
+                note(f"  {reason}: {some_of([s.id for s in history.skipped if s.reason == reason])}")
         return history
+
+    def _stats(self) -> Iterator[str]:
+        """Yield the formulas that were typed or saved. Only a library needs to know them."""
+        yield from (text for name, text in self.changes().items() if name.endswith("stat"))
+        if not self.defaults:
+            yield from saved_stats(self.settings_file)
+
+    def _columns(self) -> dict[str, str]:
+        pairs = [text.partition("=")[::2] for text in self.columns]
+        if not all(name.strip() and heading.strip() for name, heading in pairs):
+            raise click.UsageError('Write --column like "score=Points".')
+        return dict(pairs)
 
     def ladder(self, history: History, team_size: int | None = None) -> Ladder:
         ladder = history.ladder(self.team_size or team_size, self.mode)
@@ -159,9 +179,10 @@ def _names(model: str) -> set[str]:
     return {field.name for field in fields(MODELS[model])}
 
 
-def refuse_overwriting(output: Path | None, source: Path | None) -> None:
+def refuse_overwriting(output: Path | None, sources: Sequence[Path]) -> None:
     refuse_other_formats(output, "a .csv or .json file")
-    if output and source and output.exists() and source.exists() and output.samefile(source):
+    read = (file for source in sources for file in tables_in(source) if file.exists())
+    if output and output.exists() and any(map(output.samefile, read)):
         raise BackpostError(f"{output}: is the file being read. Write to another name.")
 
 
@@ -176,6 +197,13 @@ _OPTIONS = (
         help="How the file means a date such as 01/02/2024.",
     ),
     encoding_option,
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="NAME=HEADING",
+        help='The heading that holds a column, as in "score=Points". Repeat for more.',
+    ),
     click.option(
         "--stat",
         metavar="STAT",

@@ -66,7 +66,8 @@ def ranking(
             "Rating": _points(rank.rating, rank.uncertainty),
             f"{recent_days}d": _change(rank.change),
             "Perf": number(rank.performance, 2) if isinstance(rank, PlayerRank) else None,
-            "W-L": f"{rank.wins}-{rank.series - rank.wins}",
+            "W-L": f"{rank.wins}-{rank.series - rank.wins - rank.undecided}"
+            + (f"-{rank.undecided}" if rank.undecided else ""),
         }
         rows.append(row)
     columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
@@ -74,6 +75,7 @@ def ranking(
     notes = [
         f"{len(shown)} of {total:,} shown; --limit 0 shows all." if len(shown) < total else "",
         "± is one standard deviation." if shown[0].uncertainty is not None else "",
+        "A third number counts drawn or open series." if any(r.undecided for r in shown) else "",
         "Perf 1.00 is the average player." if is_player else "",
     ]
     return [
@@ -116,7 +118,9 @@ def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blo
         f"For result: {result}. For share: the player against teammates. "
         "Since last: what time and other people's series did."
     )
-    title = f"The last {len(moves)} series" if len(moves) < rank.series else None
+    if len(history.moves) > rank.series:
+        legend += " A series with a substitution, or a drawn one, takes several rows."
+    title = f"The last {len(moves)} series" if len(moves) < len(history.moves) else None
     return [
         Group(*summary),
         table(title, [*columns, "Rating"], rows, left=3),

@@ -16,8 +16,6 @@ from backpost.library.export.chunks import Chunk, Coded, cells
 from backpost.report.columns import FLAG, INTEGER, NUMBER, TEXT, Column
 from backpost.tables import csv_text
 
-# Text that Excel would turn into a number and never give back: long ids, 007, 12E45.
-_LOST_AS_NUMBER = re.compile(r"\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FLAGS = {True: "true", False: "false"}
 # A Parquet row group is held in memory, as many small pieces or a few large ones.
@@ -92,8 +90,7 @@ def _rows_as_text(
 def _csv_text(text: str | None) -> str:
     if not text:
         return ""
-    guard = "'" if _LOST_AS_NUMBER.fullmatch(text) else ""
-    return csv_text([f"{guard}{_encodable(text)}"], [], newline="")
+    return csv_text([_encodable(text)], [], newline="")
 
 
 def _encode_csv(columns: Sequence[Column], chunk: Chunk) -> bytes:

@@ -1,47 +1,153 @@
-"""Files of series. The content decides the format, not the name."""
+"""Files of series or games. The content decides the format, not the name."""
 
+import os
 import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
+from typing import TypeVar
 
 from backpost.disk import PathLike
-from backpost.ratings.history import History
-from backpost.ratings.readers.ballchasing import read_games
-from backpost.ratings.readers.columns import ALIASES
-from backpost.ratings.readers.octane import read_octane
+from backpost.ratings.grouping import group_games, in_playing_order, same_teams
+from backpost.ratings.history import History, some_of
+from backpost.ratings.readers.clocks import mend_clocks
+from backpost.ratings.readers.contents import Contents, OtherTableError
+from backpost.ratings.readers.games import read_games
+from backpost.ratings.readers.json_files import read_json
+from backpost.ratings.readers.layout import describe_columns, find_results
 from backpost.ratings.readers.tidy import read_tidy
-from backpost.tables import DateOrder, find_table, read_sheets
+from backpost.ratings.series import Game, RatingsError, Series
+from backpost.tables import DateOrder, read_sheets
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx", ".xls", ".ods")
 # With a code fence or a comment above it, it is still meant as JSON and should be told so.
 _JSON = re.compile(r'(?:(?:```|//).*\n)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+# A series' id that comes back after this long, with its first game, is another series.
+_SAME_SERIES = timedelta(days=1)
+
+_Played = TypeVar("_Played", Game, Series)
 
 
 def read_history(
-    path: PathLike | bytes, date_order: DateOrder | None = None, *, encoding: str | None = None
+    path: PathLike | bytes | Iterable[PathLike],
+    date_order: DateOrder | None = None,
+    *,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> History:
-    """Read a file of series or games, and return them checked and in playing order.
+    """Read files of series or games, and return them checked and in playing order.
 
-    The file is a table with a row for each player in each series, ballchasing's per-game table,
-    or JSON from octane.gg or Shift. A table is CSV, `.xlsx`, `.xls` or `.ods`. Any may be gzipped.
+    A file is a table with a row for each player in each series or game, or JSON from ballchasing,
+    octane.gg or Shift. A table is CSV, `.xlsx`, `.xls` or `.ods`. Any may be gzipped.
 
     Args:
-        path: The file, or its bytes.
-        date_order: How the file means 01/02/2024, if none of its dates shows that.
+        path: A file, its bytes, a folder of files, or a list of files and folders.
+        date_order: How a file means 01/02/2024, if none of its dates shows that.
         encoding: The text's encoding, if it is not UTF-8, UTF-16, UTF-32 or cp1252.
+        columns: The heading to read for a column, as in `{"player_id": "Unique ID"}`.
 
     Raises:
-        BackpostError: The file cannot be read. The message names the place and the cause.
+        BackpostError: A file cannot be read. The message names the place and the cause.
 
     >>> history = read_history("synthetic-league.csv")  # from `backpost ratings sample`
     >>> history.ladder().name
     '3v3 Soccar'
     """
-    sheets = read_sheets(path if isinstance(path, bytes) else Path(path), encoding=encoding)
+    if isinstance(path, bytes):
+        return _joined([_read(path, date_order, encoding, columns or {})], "the uploaded file")
+    paths = [Path(path)] if isinstance(path, str | os.PathLike) else list(map(Path, path))
+    files = list(dict.fromkeys(file for given in paths for file in tables_in(given)))
+    source = some_of(list(map(str, paths)))
+    found, refusals = [], []
+    for file in files:
+        try:
+            found.append(_read(file, date_order, encoding, columns or {}))
+        except OtherTableError as error:
+            refusals.append(error)
+    if not found:
+        raise refusals[0] if refusals else RatingsError(f"{source}: holds no table. Name a file.")
+    passed_over = [f"passed over {str(error).splitlines()[0]}" for error in refusals]
+    return _joined([*found, Contents(warnings=passed_over)], source)
+
+
+def tables_in(path: Path) -> list[Path]:
+    """Return a file itself, or the tables in a folder and below it, but for hidden and lock files."""
+    if not os.path.isdir(path):
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in TABLE_SUFFIXES
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        and file.is_file()
+    )
+
+
+def _read(
+    source: Path | bytes, order: DateOrder | None, encoding: str | None, columns: Mapping[str, str]
+) -> Contents:
+    sheets = read_sheets(source, encoding=encoding)
     if _JSON.match(sheets[0].text):
-        return read_octane(sheets[0].text, sheets[0].name, sheets[0].warnings)
-    table = find_table(sheets, ("date",), ALIASES)
+        return replace(read_json(sheets[0].text, sheets[0].name), warnings=[*sheets[0].warnings])
+    table = find_results(sheets, columns, source if isinstance(source, Path) else None)
     del sheets  # a large file's text need not stay in memory beside its series
-    if "player_id" not in table:
-        table.require("player")
-    if "replay_id" in table:
-        return read_games(table, date_order)
-    return read_tidy(table, date_order)
+    by_game = "replay_id" in table or "game_number" in table
+    found = (read_games if by_game else read_tidy)(table, order)
+    found.notes.append(describe_columns(table, "game" if by_game else "series"))
+    found.warnings += table.warnings
+    if not any(table.texts("score")):
+        found.warnings.append(
+            f"{table.name}: found no score, the stat that tells teammates apart. If a column holds "
+            'it, give --column "score=HEADING". --stat can name any other.'
+        )
+    return found
+
+
+def _joined(files: list[Contents], source: str) -> History:
+    warnings = [warning for file in files for warning in file.warnings]
+    series = list(_with_own_ids(s for file in files for s in file.series))
+    unplaced = _with_own_ids(game for file in files for game in file.wall_clock_games)
+    games, moved = mend_clocks(unplaced)
+    if moved:
+        warnings.append(
+            f"{source}: the clocks of {some_of(moved)} seem to be in another time zone, so they "
+            "were moved by whole hours to join their series."
+        )
+    # A folder may hold the same series both as totals and game by game.
+    totalled = {played.id for played in series}
+    placed = (game for file in files for game in file.games if game.series_id not in totalled)
+    games += _with_own_series(_with_own_ids(placed))
+    grouped, left_out = group_games(games)
+    skipped = [*(item for file in files for item in file.skipped), *left_out]
+    history = History.of_series([*series, *grouped], source, skipped, warnings)
+    return replace(history, notes=tuple(dict.fromkeys(n for file in files for n in file.notes)))
+
+
+def _with_own_ids(all_played: Iterable[_Played]) -> Iterator[_Played]:
+    """Tell apart by their day the series, or games, that share an id: sheets often restart at 1."""
+    first_days: dict[str, date] = {}
+    for played in sorted(all_played, key=lambda played: played.date):
+        day = played.date.date()
+        is_first = first_days.setdefault(played.id, day) == day
+        yield played if is_first else replace(played, id=f"{played.id} ({day})")
+
+
+def _with_own_series(games: Iterable[Game]) -> Iterator[Game]:
+    """Give another id to a series whose id other teams, or an earlier meeting, have used."""
+    latest: dict[str, Game] = {}
+    for game in in_playing_order(games):
+        if not game.series_id:
+            yield game
+            continue
+        series_id = game.id
+        if last := latest.get(game.series_id):
+            goes_on = game.number and last.number and game.number > last.number
+            names = {game.blue.name, game.orange.name}
+            same_names = len(names) == 2 and names == {last.blue.name, last.orange.name}
+            if (same_names or same_teams(last, game)) and (
+                goes_on or game.date - last.date < _SAME_SERIES
+            ):
+                series_id = last.series_id
+        latest[game.series_id] = replace(game, series_id=series_id)
+        yield latest[game.series_id]

@@ -1,52 +1,126 @@
-"""The columns that both kinds of CSV have: who played, their stats and whether they won."""
+"""The columns that every kind of table has: who played, their stats and whether they won."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import TypeVar
 
+from backpost.match.names import mode_of_arena
 from backpost.ratings.formula import STAT_ALIASES
 from backpost.ratings.series import Appearance
 from backpost.tables import ROUNDED_ID, DateOrder, SpreadsheetError, Table, keyword, parse_flag
 
+T = TypeVar("T")
+
 ALIASES = {
     **STAT_ALIASES,
-    "series": "series_id",
-    "match_id": "series_id",
+    **dict.fromkeys(("series", "match_id"), "series_id"),
+    **dict.fromkeys(("game_no", "game_num"), "game_number"),
+    **dict.fromkeys(("match_date", "game_date"), "date"),
+    **dict.fromkeys(("player_name", "player_tag"), "player"),
+    **dict.fromkeys(("opposing_team_name", "opponent"), "opposing_team"),
+    **dict.fromkeys(("color", "colour"), "side"),
+    **dict.fromkeys(("result", "win", "victory"), "won"),
+    **dict.fromkeys(("arena", "map_name"), "map"),
     "game_id": "replay_id",
-    "player_name": "player",
     "team_name": "team",
-    "color": "side",
-    "colour": "side",
-    "result": "won",
-    "win": "won",
+    "event_region": "region",
     "format_length": "best_of",
+    **{f"core_{stat}": stat for stat in ("goals", "assists", "saves", "shots")},
 }
-_COUNTS = frozenset(
-    {"score", "goals", "assists", "saves", "shots", "demos_inflicted", "demos_taken"}
-    | {"touches", "clears", "centres", "epic_saves"}
+# The columns that are not stats, as a user is told of them, and the stats that must be numbers.
+ROLES = (
+    *("series_id", "replay_id", "game_number", "date", "player", "player_id", "side", "team"),
+    *("won", "winner", "games_won", "games_lost", "best_of", "mode", "map", "region", "event"),
 )
+COUNTS = (
+    *("score", "goals", "assists", "saves", "shots", "demos_inflicted", "demos_taken"),
+    *("touches", "clears", "centres", "epic_saves"),
+)
+NOT_STATS = frozenset(
+    {*ROLES, "replay_title", "opposing_team", "car_id", "team_id", "event_id", "tier", "stage"}
+    | {"qualifier", "lan", "team_size", "games_listed", "stage_no", "match_no"}
+)
+GAME_NUMBER = re.compile(r"(?:game ?|g|#)?(\d{1,2})(?:[.,]0+)?", re.IGNORECASE)
+_FORFEITS = ("ff", "forfeit", "ffl", "ffw")
 _RESULTS = {
     **dict.fromkeys(("win", "won", "w"), True),
-    **dict.fromkeys(("loss", "lost", "lose", "l", "draw", "tie", "d"), False),
+    **dict.fromkeys(("loss", "lost", "lose", "l", "draw", "tie", "d", *_FORFEITS), False),
 }
+# Some sheets call the team size a mode. Sizes get ladders of their own anyway.
+_SIZE = re.compile(r"\d(?:s|v\d)?", re.IGNORECASE)
+# The rows of one series or game are dated closer together than this, even across midnight.
+_ONE_SITTING = timedelta(hours=12)
 
 
-def parse_result(text: str) -> bool | None:
+def _parse_result(text: str) -> bool | None:
     return _RESULTS[word] if (word := keyword(text)) in _RESULTS else parse_flag(text)
+
+
+def results(table: Table) -> list[bool | None]:
+    """Return whether each row's player won. A `winner` column may name a team or a side instead."""
+    if "won" in table or "winner" not in table:
+        return table.convert("won", _parse_result)
+    winners, teams, sides = (table.convert(c, keyword) for c in ("winner", "team", "side"))
+    if set(winners) - {""} <= {*teams, *sides}:
+        rows = zip(winners, teams, sides, strict=True)
+        return [winner in names if winner else None for winner, *names in rows]
+    return table.convert("winner", _parse_result)
+
+
+def forfeits(table: Table) -> list[bool]:
+    return table.convert("won", lambda text: keyword(text) in _FORFEITS)
+
+
+def modes(table: Table) -> list[str | None]:
+    """Return each row's mode, as it is given or as its arena shows."""
+    given = table.convert("mode", lambda text: "" if _SIZE.fullmatch(text) else text)
+    return [a or b for a, b in zip(given, table.convert("map", mode_of_arena), strict=True)]
 
 
 def dates(table: Table, order: DateOrder | None) -> list[datetime | None]:
     return table.dates("date", order, remedy="Or give --date-order day-first or month-first.")
 
 
-def rows_by_id(table: Table, column: str) -> dict[str, list[int]]:
-    """Group the rows' numbers by the id of their series or game."""
+def first_given(column: Sequence[T | None], rows: list[int]) -> T | None:
+    """People often fill in what a series' rows share only once."""
+    for row in rows:
+        if value := column[row]:
+            return value
+    return None
+
+
+def rows_by_id(
+    table: Table, ids: Sequence[str], times: Sequence[datetime | None]
+) -> Iterator[tuple[str, list[int]]]:
+    """Yield the rows of each series or game. An id that is used again days later comes twice."""
+    column = "replay_id" if "replay_id" in table else "series_id"
+    table.convert(column, _checked_id)
     groups = defaultdict(list)
-    for row, shared_id in enumerate(table.convert(column, _checked_id)):
-        if not shared_id:
+    for row, shared_id in enumerate(ids):
+        if shared_id:
+            groups[shared_id].append(row)
+        elif times[row] or table.texts("player")[row] or table.texts("player_id")[row]:
             raise table.error(row, column, "is empty. Give every row its id.")
-        groups[shared_id].append(row)
-    return groups
+    for shared_id, rows in groups.items():
+        for sitting in _sittings(rows, times):
+            yield shared_id, sitting
+
+
+def _sittings(rows: list[int], times: Sequence[datetime | None]) -> Iterable[list[int]]:
+    known = sorted({time for row in rows if (time := times[row])})
+    if not known or known[-1] - known[0] < _ONE_SITTING:
+        return [rows]
+    starts, start = {}, known[0]
+    for time in known:
+        start = starts[time] = start if time - start < _ONE_SITTING else time
+    sittings = defaultdict(list)
+    for row in rows:
+        # A row without a date goes with the one above it.
+        start = starts[given] if (given := times[row]) else start
+        sittings[start].append(row)
+    return sittings.values()
 
 
 def appearances(table: Table, stat_columns: Iterable[str]) -> list[Appearance]:
@@ -54,10 +128,10 @@ def appearances(table: Table, stat_columns: Iterable[str]) -> list[Appearance]:
     stats = {}
     for column in stat_columns:
         try:
-            stats[column] = table.numbers(column, whole=column in _COUNTS)
+            stats[column] = table.numbers(column, whole=column in COUNTS)
         except SpreadsheetError:
             # Any other column is a stat only if it holds nothing but numbers.
-            if column in _COUNTS or column == "site_rating":
+            if column in COUNTS or column == "site_rating":
                 raise
     by_row = [dict(zip(stats, row, strict=True)) for row in zip(*stats.values(), strict=True)]
     for column, values in stats.items():

@@ -1,52 +1,52 @@
 """The tidy CSV: a row for each player in each series."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TypeVar
 
-from backpost.ratings.history import History
-from backpost.ratings.readers.columns import appearances, dates, parse_result, rows_by_id
+from backpost.ratings.readers.columns import (
+    NOT_STATS,
+    appearances,
+    dates,
+    first_given,
+    forfeits,
+    modes,
+    results,
+    rows_by_id,
+)
+from backpost.ratings.readers.contents import Contents
 from backpost.ratings.series import DEFAULT_MODE, Series, Side, Skipped, Team
 from backpost.tables import DateOrder, Table, keyword
 
-T = TypeVar("T")
-
-# Some sheets call the team size a mode. Sizes get ladders of their own anyway.
-_SIZE = re.compile(r"\d(?:s|v\d)?", re.IGNORECASE)
 _COUNTS = ("games_won", "games_lost", "games_listed", "best_of", "stage_no", "match_no")
-_NOT_STATS = frozenset(
-    {"series_id", "date", "side", "team", "team_id", "player", "player_id", "won", "mode", "region"}
-    | {"event", "event_id", "tier", "stage", "qualifier", "lan", "team_size", *_COUNTS}
-)
 
 
-def read_tidy(table: Table, date_order: DateOrder | None) -> History:
+def read_tidy(table: Table, date_order: DateOrder | None) -> Contents:
     table.require("series_id")
     if "team" not in table and "team_id" not in table:
         table.require("side")
-    if "games_won" not in table:
+    if "games_won" not in table and "winner" not in table:
         table.require("won")
-    rows_by_series = rows_by_id(table, "series_id")
     rows = _Rows(table, date_order)
-    read = [rows.series(series_id, members) for series_id, members in rows_by_series.items()]
-    series = [item for item in read if isinstance(item, Series)]
-    skipped = [item for item in read if isinstance(item, Skipped)]
-    return History.of_series(series, table.name, skipped, table.warnings)
+    read = [rows.series(*found) for found in rows_by_id(table, table.texts("series_id"), rows.dates)]
+    return Contents(
+        series=[item for item in read if isinstance(item, Series)],
+        skipped=[item for item in read if isinstance(item, Skipped)],
+    )
 
 
 class _Rows:
     def __init__(self, table: Table, date_order: DateOrder | None) -> None:
-        self._dates = dates(table, date_order)
-        self._won = table.convert("won", parse_result)
-        self._has_won = any(table.texts("won"))
-        self._players = appearances(table, [c for c in table.cells if c not in _NOT_STATS])
+        self.dates = dates(table, date_order)
+        self._won, self._forfeited, self._modes = results(table), forfeits(table), modes(table)
+        self._has_won = any(won is not None for won in self._won)
+        self._players = appearances(table, [c for c in table.cells if c not in NOT_STATS])
         self._counts = {column: table.numbers(column, whole=True) for column in _COUNTS}
-        self._texts = {c: table.texts(c) for c in ("team", "mode", "region", "event", "event_id")}
+        self._texts = {c: table.texts(c) for c in ("team", "region", "event", "event_id")}
         columns = (c for c in ("side", "team_id", "team") if any(table.texts(c)))
         self._sides = table.convert(next(columns, "side"), keyword)
 
     def series(self, series_id: str, rows: list[int]) -> Series | Skipped:
+        if any(self._forfeited[row] for row in rows):
+            return Skipped(series_id, "a forfeit")
         by_side = defaultdict(list)
         for row in rows:
             by_side[self._sides[row]].append(row)
@@ -54,7 +54,7 @@ class _Rows:
             return Skipped(series_id, "not two sides")
         # Blue sorts before orange. Other names get colours by sorting too, never by the result.
         blue, orange = (by_side[side] for side in sorted(by_side))
-        times = [date for row in rows if (date := self._dates[row])]
+        times = [date for row in rows if (date := self.dates[row])]
         if not times:
             return Skipped(series_id, "no date")
         counts, texts = self._counts, self._texts
@@ -63,7 +63,6 @@ class _Rows:
             winner = self._winner(blue, orange, games)
         except _DisagreementError:
             return Skipped(series_id, "its rows disagree on the result")
-        mode = _first(texts["mode"], rows) or DEFAULT_MODE
         return Series(
             id=series_id,
             date=min(times),
@@ -71,18 +70,18 @@ class _Rows:
             orange=self._team(orange),
             winner=winner,
             games=games,
-            mode=DEFAULT_MODE if _SIZE.fullmatch(mode) else mode,
-            region=_first(texts["region"], rows) or "",
-            event=_first(texts["event"], rows) or "",
-            best_of=int(_first(counts["best_of"], rows) or 0) or None,
-            games_with_stats=int(_first(counts["games_listed"], rows) or 0) or None,
-            event_id=_first(texts["event_id"], rows) or "",
-            order=(_first(counts["stage_no"], rows) or 0, _first(counts["match_no"], rows) or 0),
+            mode=first_given(self._modes, rows) or DEFAULT_MODE,
+            region=first_given(texts["region"], rows) or "",
+            event=first_given(texts["event"], rows) or "",
+            best_of=int(first_given(counts["best_of"], rows) or 0) or None,
+            games_with_stats=int(first_given(counts["games_listed"], rows) or 0) or None,
+            event_id=first_given(texts["event_id"], rows) or "",
+            order=(first_given(counts["stage_no"], rows) or 0, first_given(counts["match_no"], rows) or 0),
         )
 
     def _team(self, rows: list[int]) -> Team:
         players = tuple([self._players[row] for row in rows])
-        return Team(players, _first(self._texts["team"], rows) or "")
+        return Team(players, first_given(self._texts["team"], rows) or "")
 
     def _games(self, blue: list[int], orange: list[int]) -> tuple[int, int] | None:
         won, lost = self._counts["games_won"], self._counts["games_lost"]
@@ -114,11 +113,3 @@ def _agreed(values: list[float | None]) -> float | None:
     if len(distinct) > 1:
         raise _DisagreementError
     return distinct.pop() if distinct else None
-
-
-def _first(column: Sequence[T | None], rows: list[int]) -> T | None:
-    """People often fill in what a series' rows share only once."""
-    for row in rows:
-        if value := column[row]:
-            return value
-    return None
