@@ -1,4 +1,4 @@
-"""`python -m tools.compare_ratings [--parts] [FILE]`: the tables in docs/ratings-method.md."""
+"""`python -m tools.compare_ratings [--parts | --stats] [FILE]`: the tables of ratings-method.md."""
 
 import argparse
 import math
@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from openskill.models import PlackettLuce
 
-from backpost.ratings import EloSettings, FilterSettings, read_history
+from backpost.ratings import EloSettings, FilterSettings, backtest, read_history
+from backpost.ratings.formula import Formula
 from backpost.ratings.ladder import Floats, Ladder
 from backpost.ratings.models import run_model
 from backpost.ratings.scoring import Backtest, Score, period, score_logits
@@ -55,6 +56,14 @@ ELO_PARTS: dict[str, Settings] = {
     "lift 0.05": EloSettings(lift=0.05),
     "lift 0.2": EloSettings(lift=0.2),
 }
+
+# Each is added to the better score, weighted to be a quarter of it on average. The list and the
+# weight were fixed before any result was seen.
+ADDED_STATS = (
+    *("touches", "time_on_ball", "passes_given", "interceptions", "possession_losses"),
+    *("boost_gained", "distance_traveled"),
+)
+_ADDED_PART = 0.25
 
 
 def openskill_defaults(ladder: Ladder) -> Floats:
@@ -108,12 +117,36 @@ def _print(result: Backtest) -> None:
     print()
 
 
+def _print_added_stats(ladder: Ladder) -> None:
+    """Print what each further stat of a per-game sheet adds to the better score, in each model."""
+    usual = np.nanmean(Formula.parse("better_score").values(ladder))
+    formulas = {"better score": "better_score", "none": "none", "touches alone": "touches"}
+    for stat in ADDED_STATS:
+        weight = _ADDED_PART * usual / np.nanmean(ladder.stat(stat))
+        sign = "-" if stat == "possession_losses" else "+"
+        formulas[f"{sign} {weight:.2g} {stat}"] = f"better_score {sign} {weight:.2g}*{stat}"
+    for models in (
+        {name: FilterSettings(stat=text, share_stat=text) for name, text in formulas.items()},
+        {name: EloSettings(stat=text) for name, text in formulas.items()},
+    ):
+        result = backtest(ladder, models)
+        for model in result.models:
+            gap = model.all.gap
+            against = f"{gap.loss:+.4f} ({gap.low:+.4f} to {gap.high:+.4f})" if gap else ""
+            print(f"| {model.model} | {model.all.loss:.4f} | {against} |")
+        print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=SERIES)
     parser.add_argument("--parts", action="store_true", help="what each part of a model is worth")
+    parser.add_argument("--stats", action="store_true", help="what a per-game sheet's stats add")
     arguments = parser.parse_args()
     ladder = read_history(arguments.file).ladder()
+    if arguments.stats:
+        _print_added_stats(ladder)
+        return
     scored = period(ladder, *(TUNING if arguments.parts else REPORTED))
     if arguments.parts:
         for models in (FILTER_PARTS, ELO_PARTS):

@@ -117,6 +117,15 @@ def test_an_unreachable_scheduler(monkeypatch):
             next(run_files(shout, numbered(1), scheduler=address))
 
 
+def test_a_scheduler_that_cannot_be_understood_is_not_called_absent(monkeypatch):
+    def connect(*_, **__):
+        raise TypeError("unexpected keyword")
+
+    monkeypatch.setattr("distributed.Client", connect)
+    with pytest.raises(ClusterError, match=r"connecting failed .TypeError.*same versions"):
+        next(run_files(shout, numbered(1), scheduler="127.0.0.1:1"))
+
+
 def test_a_missing_extra_says_what_to_install(monkeypatch, cluster):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ClusterError, match="pip install distributed"):

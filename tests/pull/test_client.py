@@ -112,14 +112,17 @@ def test_an_unencrypted_address_is_refused_before_any_request(address):
         Ballchasing(TOKEN, address)
 
 
-@pytest.mark.parametrize(("tier", "gap_s"), [("regular", 0.5), ("champion", 0.125), ("new", 0.5)])
-def test_calls_are_paced_by_tier(site, api, clock, tier, gap_s):
+@pytest.mark.parametrize(
+    ("tier", "gap_s", "download_s"),
+    [("regular", 0.5, 1), ("gold", 0.5, 0.5), ("champion", 0.125, 0.5), ("new", 0.5, 1)],
+)
+def test_calls_are_paced_by_tier(site, api, clock, tier, gap_s, download_s):
     site.tier, site.page_size = tier, 1
     api.sign_in()
     list(api.replays("week-1-x2"))
     api.download("r1")
     api.download("r2")
-    assert clock.pauses_s == [0.5, gap_s, gap_s, gap_s, 0.5]
+    assert clock.pauses_s == [0.5, gap_s, gap_s, gap_s, download_s]
 
 
 def test_retry_after_is_obeyed_as_seconds_and_as_a_date(site, api, clock, games):

@@ -94,7 +94,7 @@ def test_games_group_by_line_up_and_time():
         game(1, "cd", "vw", 100),
         game(7, "xy", "ba", 200),
         game(14, "ab", "xy", 300, blue_won=False),
-        game(21, "ae", "xy", 400),
+        game(21, "ef", "xy", 400),
         game(200, "ab", "xy", 500),
         replace(game(0, "ab", "xy", 100), id="other upload", date=START + timedelta(hours=6)),
     ]

@@ -155,7 +155,7 @@ def _rated_parts(games: list[Game], unrated: set[str], winner: Side | None) -> l
     by_line_ups = defaultdict(list)
     for game in games:
         current = current if game.id in unrated else game
-        by_line_ups[current.blue.ids, current.orange.ids].append(game)
+        by_line_ups[current.blue.ids, current.orange.ids, current.mode].append(game)
     parts = []
     for some in by_line_ups.values():
         rated = [game for game in some if game.id not in unrated]

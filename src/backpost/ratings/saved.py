@@ -58,6 +58,14 @@ def save_settings(ladder: Ladder, settings: Settings, path: Path | None = None) 
     return file
 
 
+def saved_stats(path: Path | None = None) -> list[str]:
+    """Return every stat's formula in the saved settings, of any ladder and model."""
+    file = path or settings_path()
+    ladders = _read(file).values() if file.exists() else ()
+    saved = (item for models in ladders for values in models.values() for item in values.items())
+    return [text for name, text in saved if name.endswith("stat") and isinstance(text, str)]
+
+
 def with_changes(settings: _S, changes: dict[str, Any]) -> _S:
     names = [field.name for field in fields(settings)]
     if unknown := [name for name in changes if name not in names]:

@@ -90,7 +90,7 @@ class Ratings:
         3
         """
         rosters = self.ladder.rosters[: self._count].ravel()
-        played, wins = np.bincount(rosters), np.bincount(rosters, self._won.ravel())
+        played, wins, undecided = self.ladder.records(self.ladder.rosters[: self._count])
         size = self.ladder.team_size
         stayers = Counter(appearance // size for appearance in self._latest_appearances)
         ranks = []

@@ -27,6 +27,8 @@ _MAX_PAGE_BYTES = 16 * 2**20  # a full page is under 1 MB
 # The documented calls a second, by account tier. Hourly limits are left to the server's 429.
 _LISTS_PER_S = {"diamond": 4, "champion": 8, "gc": 16}
 _CALLS_PER_S = 2
+_FREE_DOWNLOADS_PER_S = 1
+_PAID_TIERS = ("gold", "legend", *_LISTS_PER_S)
 _TIMEOUT = httpx.Timeout(60, connect=15)
 _RETRY_PAUSES_S = (1, 3, 10)  # after a dropped connection or a server's fault
 _FIRST_LIMIT_PAUSE_S, _LONGEST_LIMIT_PAUSE_S = 1.0, 300.0  # when a 429 has no Retry-After
@@ -85,6 +87,7 @@ class Ballchasing:
         self._api = _checked_address(api)
         self._on_limit = on_limit
         self._lists_per_s = _CALLS_PER_S
+        self._downloads_per_s = _FREE_DOWNLOADS_PER_S
         self._next_call_at = 0.0
         try:
             # httpx drops the Authorization header when a redirect leaves the origin.
@@ -113,6 +116,7 @@ class Ballchasing:
         """Check the token, and learn how quickly its account may ask."""
         tier = self._json("/", {}, "your account").get("type")
         self._lists_per_s = _LISTS_PER_S.get(str(tier), _CALLS_PER_S)
+        self._downloads_per_s = _CALLS_PER_S if tier in _PAID_TIERS else _FREE_DOWNLOADS_PER_S
 
     def group(self, group: str) -> Entry:
         name = self._json(f"/groups/{group}", {}, f"group {group}").get("name")
@@ -127,7 +131,7 @@ class Ballchasing:
 
     def download(self, replay: str) -> bytes:
         path = f"/replays/{replay}/file"
-        return self._get(path, {}, f"replay {replay}", MAX_REPLAY_BYTES, _CALLS_PER_S)
+        return self._get(path, {}, f"replay {replay}", MAX_REPLAY_BYTES, self._downloads_per_s)
 
     def _list(self, path: str, group: str, name_field: str) -> Iterator[Entry]:
         subject = f"group {group}"

@@ -28,6 +28,8 @@ _ORDER_IS_PLAIN = re.compile(
 )
 # dateutil reads GMT+2 as two hours behind, and is confused by the spaces in "25. 3. 2024.".
 _IGNORED = re.compile(r"(?:z|utc|gmt)(?= ?[+-]|$)|(?<=\d[-/.]) (?!\d+:)|(?<=\d)\.(?=,|$| \d+:)")
+# A time typed as 17.32 after an ISO day, which would be read as a fraction of an hour.
+_DOTTED_TIME = re.compile(r"^(\d{4}-\d\d-\d\d[t ]\d\d?)\.(\d\d)$")
 # Three letters name a month in English, and in many spellings from other languages too.
 _LONG_WORD = re.compile(r"([a-z]{3})[a-z]+")
 
@@ -48,7 +50,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
 
 def parse_date(text: str, order: DateOrder | None = None) -> datetime | None:
     """Return the moment in UTC. A time without a zone is UTC, and a bare date is midnight."""
-    plain = folded_value(text)
+    plain = _DOTTED_TIME.sub(r"\1:\2", folded_value(text))
     if plain in EMPTY:
         return None
     if _SERIAL.fullmatch(plain):

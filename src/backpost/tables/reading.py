@@ -48,7 +48,10 @@ def read_table(
 
 
 def find_table(
-    sheets: Sequence[Sheet], required: Sequence[str], aliases: Mapping[str, str] | None = None, renames: Mapping[str, str] | None = None
+    sheets: Sequence[Sheet],
+    required: Sequence[str],
+    aliases: Mapping[str, str] | None = None,
+    renames: Mapping[str, str] | None = None,
 ) -> Table:
     """Read the sheet that has the `required` columns, and the most of those that have aliases.
 
@@ -113,7 +116,9 @@ def _is_totals_row(row: list[str]) -> bool:
     return column_key(label) in _TOTALS and sums and "" in row
 
 
-def _find_header(sheet: Sheet, required: Sequence[str], aliases: Mapping[str, str], renames: Mapping[str, str]) -> _Header:
+def _find_header(
+    sheet: Sheet, required: Sequence[str], aliases: Mapping[str, str], renames: Mapping[str, str]
+) -> _Header:
     top = list(itertools.islice(_lines(sheet.text), _MAX_TITLE_ROWS))
     if not "".join(top).strip():
         raise SpreadsheetError(f"{sheet.name}: is empty. Export it again.")

@@ -87,11 +87,17 @@ def _connect(address: str) -> Any:
     connect: Any = distributed.Client
     try:
         return connect(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False, name="backpost")
-    except Exception as error:  # It may be a time-out, a closed stream or a missing TLS key.
-        cause = "" if isinstance(error, OSError) else f" ({error})"
+    except Exception as error:
+        # Another version of Dask may close the stream, or send what this one cannot unpack.
+        versions = f"this machine's Dask ({distributed.__version__}) and Python"
+        if isinstance(error, OSError):
+            raise ClusterError(
+                f"{address}: no Dask scheduler answers there. Check the address, any firewall, and "
+                f"that `dask scheduler` is running, with the same versions as {versions}."
+            ) from error
         raise ClusterError(
-            f"{address}: no Dask scheduler answers there{cause}. "
-            "Check the address, that `dask scheduler` is running, and any firewall."
+            f"{address}: connecting failed ({type(error).__name__}: {error}). Check that the "
+            f"scheduler has the same versions as {versions}, and any TLS settings."
         ) from error
 
 

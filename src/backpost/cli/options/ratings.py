@@ -69,7 +69,9 @@ class Choices:
         if history.skipped and history.ladders:
             print_warning(f"skipped {len(history.skipped):,}: {history.describe_skipped()}.")
             for reason in history.skipped_by_reason():
-                note(f"  {reason}: {some_of([s.id for s in history.skipped if s.reason == reason])}")
+                note(
+                    f"  {reason}: {some_of([s.id for s in history.skipped if s.reason == reason])}"
+                )
         return history
 
     def _stats(self) -> Iterator[str]:

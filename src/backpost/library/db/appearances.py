@@ -1,12 +1,13 @@
 """The games that one player has played, with all their figures."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from backpost.library.db import listing
 from backpost.library.db.figures import StoredFigures
-from backpost.library.results import MatchFilter, Side
+from backpost.library.db.identities import IN_LIST, as_list
+from backpost.library.results import SIDES, MatchFilter, Side
 from backpost.report.figures import Values
 
 _FLAGGED = "assessment = 'review'"
@@ -36,10 +37,18 @@ class Totals(NamedTuple):
 class PlayerGames:
     """The matches that fit a filter, and in which one of a player's accounts drove.
 
-    Each account is queried by itself, because the table holds its rows in order of time.
+    Each account is queried by itself, because the table holds its rows in order of time. A
+    league's `winners`, by match id, replace the stored ones, and its `left_out` games are dropped.
     """
 
-    def __init__(self, db: sqlite3.Connection, accounts: Sequence[str], where: MatchFilter) -> None:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        accounts: Sequence[str],
+        where: MatchFilter,
+        winners: Mapping[str, Side | None] | None = None,
+        left_out: Collection[str] = (),
+    ) -> None:
         self._db, self._accounts = db, accounts
         condition, self._values = listing.conditions(db, where)
         self._source = "FROM appearances WHERE account = ? AND played"
@@ -47,10 +56,24 @@ class PlayerGames:
             self._source += (
                 f" AND EXISTS (SELECT 1 FROM matches WHERE number = match AND {condition})"
             )
+        self._won = "won"
+        if left_out:
+            self._source += f" AND match NOT IN ({self._numbers(left_out)})"
+        if winners:
+            cases = (
+                f"WHEN match IN ({self._numbers([m for m in winners if winners[m] == side])}) "
+                + (f"THEN team = '{side}'" if side else "THEN NULL")
+                for side in (*SIDES, None)
+            )
+            self._won = f"(CASE {' '.join(cases)} ELSE won END)"
+
+    def _numbers(self, ids: Collection[str]) -> str:
+        rows = self._db.execute(f"SELECT number FROM matches WHERE id {IN_LIST}", (as_list(ids),))
+        return ", ".join(str(row[0]) for row in rows)
 
     def totals(self) -> Totals:
         """Count all the games."""
-        sums = f"count(*), total(won), total(NOT won), total({_FLAGGED})"
+        sums = f"count(*), total({self._won}), total(NOT {self._won}), total({_FLAGGED})"
         rows = self._for_each_account(f"SELECT {sums} {self._source}")
         return Totals(*(int(sum(column)) for column in zip(*rows, strict=True)))
 
@@ -61,7 +84,7 @@ class PlayerGames:
         end = min(limit + offset, listing.LARGEST_INTEGER)
         source = f"{self._source} AND {_FLAGGED}" if only_flagged else self._source
         rows = self._for_each_account(
-            f"SELECT at, match, account, name, team, assessment, won {source} "
+            f"SELECT at, match, account, name, team, assessment, {self._won} AS won {source} "
             f"ORDER BY at DESC, match DESC LIMIT {end}"
         )
         rows.sort(key=lambda row: (row["at"], row["match"]), reverse=True)

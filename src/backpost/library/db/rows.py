@@ -9,6 +9,7 @@ from backpost.jsonable import Plain, to_plain
 from backpost.library.db.database import insert, note_change, update
 from backpost.library.db.figures import StoredFigures
 from backpost.library.db.reports import pack
+from backpost.library.db.stage_accounts import separate_stage_accounts
 from backpost.library.results import SIDES
 from backpost.report.figures import Values, player_values
 from backpost.report.results import PlayerReport, Report
@@ -84,6 +85,7 @@ def store_rows(db: sqlite3.Connection, match: int, copy: int, rows: Rows) -> Non
     StoredFigures(db).write(match, rows.figures)
     for account, packed in rows.evidence.items():
         insert(db, "evidence", {"match": match, "account": account, "packed": packed})
+    separate_stage_accounts(db, match)
     note_change(db)
 
 

@@ -1,13 +1,15 @@
 """Listing players, and telling the library who is who."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backpost.library.db import identities
 from backpost.library.db.database import change_setting, note_change, setting
 from backpost.library.db.identities import ME, LibraryPlayer
 from backpost.library.db.listing import within_range
 from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.labels import label
+from backpost.library.players.league_results import league_results
 from backpost.library.results import Record
 from backpost.library.store import Library
 from backpost.text import fold, storable
@@ -24,9 +26,17 @@ class PlayerList(Record):
 
 
 def list_players(
-    library: Library, search: str | None = None, *, limit: int = 50, offset: int = 0
+    library: Library,
+    search: str | None = None,
+    *,
+    limit: int = 50,
+    offset: int = 0,
+    league: str | None = None,
 ) -> PlayerList:
-    """List people, those with most games first. `search` is part of any name or alias."""
+    """List people, those with most games first.
+
+    `search` is part of any name or alias. With a `league`, only the games that it counts do.
+    """
     limit, offset = within_range(limit, offset)
     wanted = fold(search or "")
     player = "coalesce((SELECT player FROM merges WHERE merges.account = named.account), account)"
@@ -41,19 +51,29 @@ def list_players(
                 SELECT account, player FROM merges UNION SELECT player, player FROM merges
             ) CROSS JOIN names USING (account) GROUP BY player
         """
-        fitting = f"""?1 = '' OR id IN (
-            SELECT {player} FROM names AS named WHERE instr(folded, ?1) OR account = ?1
-            UNION SELECT {player} FROM aliases AS named WHERE instr(folded, ?1)
+        values: dict[str, object] = {"wanted": wanted, "limit": limit, "offset": offset}
+        if league:
+            everyone = f"""
+                SELECT {player} AS id, count(*) AS games FROM appearances AS named
+                WHERE played AND NOT is_ai AND match IN (
+                    SELECT number FROM matches WHERE league = :league
+                    AND matches.id NOT IN (SELECT value FROM json_each(:left_out))
+                ) GROUP BY 1
+            """
+            left_out = league_results(library, league, None).left_out
+            values |= {"league": label(league), "left_out": identities.as_list(left_out)}
+        fitting = f""":wanted = '' OR id IN (
+            SELECT {player} FROM names AS named WHERE instr(folded, :wanted) OR account = :wanted
+            UNION SELECT {player} FROM aliases AS named WHERE instr(folded, :wanted)
         )"""
         source = f"FROM ({everyone}) WHERE {fitting}"
-        total = db.execute(f"SELECT count(*) {source}", (wanted,)).fetchone()[0]
+        total = db.execute(f"SELECT count(*) {source}", values).fetchone()[0]
         rows = db.execute(
-            f"SELECT id {source} ORDER BY games DESC, id LIMIT ?2 OFFSET ?3",
-            (wanted, limit, offset),
+            f"SELECT id, games {source} ORDER BY games DESC, id LIMIT :limit OFFSET :offset",
+            values,
         ).fetchall()
-        return PlayerList(
-            tuple(identities.describe(db, row[0]) for row in rows), total, offset, limit
-        )
+        players = (replace(identities.describe(db, who), games=games) for who, games in rows)
+        return PlayerList(tuple(players), total, offset, limit)
 
 
 def find_player(library: Library, who: str) -> LibraryPlayer:

@@ -11,6 +11,7 @@ from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, PlayerGames
 from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
 from backpost.library.db.reports import typed, unpack_if_sound
+from backpost.library.players.league_results import LeagueResults, league_results
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
 from backpost.library.store import Library
@@ -93,7 +94,7 @@ class PlayerPage(Record):
     figures: tuple[FigureSummary, ...]
     trend: tuple[TrendPoint, ...]  # the earliest first
     history: tuple[PlayedGame, ...]  # the latest first
-    ratings: tuple[LadderRating, ...]  # over the whole library, whatever the filter
+    ratings: tuple[LadderRating, ...]  # over the filter's league, or else the whole library
     ratings_current: bool  # false in a large library until `update_ratings` has run
     bot: PooledBot  # over the latest POOLED_GAMES, and any earlier that were flagged
 
@@ -111,7 +112,8 @@ def player_page(
     Args:
         library: The library to read.
         who: A name, part of one, an alias, an account id or "me".
-        where: The matches to count. Ratings always cover the whole library.
+        where: The matches to count. With a league, its rulings apply and ratings cover just that
+            league. Otherwise ratings cover the whole library.
         limit: The most games to put in `history`.
         offset: How many of the latest games `history` skips.
 
@@ -129,7 +131,7 @@ def player_page(
     limit, offset = listing.within_range(limit, offset)
     with library.database.reading() as db:
         player = identities.describe(db, identities.resolve(db, who))
-        games = PlayerGames(db, player.accounts, where)
+        games = games_of(library, db, player, where)
         totals = games.totals()
         latest = games.latest(AVERAGED_GAMES)
         recent = min(RECENT_GAMES, len(latest) // 2)
@@ -137,7 +139,7 @@ def player_page(
         pooled = latest[:POOLED_GAMES]
         if totals.flagged > sum(game.assessment == "review" for game in pooled):
             pooled += games.latest(POOLED_GAMES, only_flagged=True)
-        ratings, ratings_current = player_ratings(library, player.id)
+        ratings, ratings_current = player_ratings(library, player.id, where.league)
         return PlayerPage(
             player=player,
             games=totals.games,
@@ -152,6 +154,14 @@ def player_page(
             ratings_current=ratings_current,
             bot=_pooled_evidence(db, pooled),
         )
+
+
+def games_of(
+    library: Library, db: sqlite3.Connection, player: LibraryPlayer, where: MatchFilter
+) -> PlayerGames:
+    """Return a player's games, as the table counts them if the filter names a league."""
+    ruled = league_results(library, where.league, None) if where.league else LeagueResults()
+    return PlayerGames(db, player.accounts, where, ruled.winners, ruled.left_out)
 
 
 def shown_figures() -> list[Figure]:

@@ -1,6 +1,8 @@
 """A library's games as the history that ratings are computed from, and each player's result."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -10,16 +12,18 @@ from backpost.library.labels import short_id
 from backpost.library.league.games import LineUp, StoredGame, load_games
 from backpost.library.league.remembered import remembered_leagues
 from backpost.library.league.rules import League
-from backpost.library.league.rulings import resolve_overrides
+from backpost.library.players.league_results import LeagueResults, league_results
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
 from backpost.library.store import Library
 from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, load_settings
+from backpost.ratings.formula import Formula
 from backpost.ratings.grouping import group_games
-from backpost.ratings.saved import settings_path
+from backpost.ratings.saved import saved_stats, settings_path
 from backpost.report.figures import player_figures
+from backpost.tables import column_key
 from backpost.version import VERSION
 
-# The figures that a rating model may use, by their keys in the catalogue.
+# The figures that every rating model is given, by their keys in the catalogue.
 STATS = (
     *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
     *("scoreboard.shots", "demos.inflicted", "demos.taken", "touches.count", "awards.clears"),
@@ -49,6 +53,7 @@ def library_history(
     source: str = "the library",
     *,
     league: League | None = None,
+    stats: Iterable[str] | None = None,
 ) -> History:
     """Return the library's games as a history to rate, with a ladder for each team size and mode.
 
@@ -59,8 +64,10 @@ def library_history(
         library: The library to read.
         where: The matches to include.
         source: What messages about the history call it.
-        league: The league whose overridden games are left out. The default is every league that
-            the library remembers.
+        league: The league whose series and rulings apply. The default is the one that is
+            remembered for `where.league` or, if that is not given, every remembered league.
+        stats: Formulas, such as "score + 100*threat_added". Any figure of a player that they
+            name is added to the usual stats. The default is those in the saved settings.
 
     Example:
         >>> with Library() as library:
@@ -68,54 +75,62 @@ def library_history(
         ...     len(library_history(library).ladders)
         1
     """
-    games, skipped, overridden = [], [], _overridden(library, league)
+    ruled = league_results(library, where.league, league)
+    keys = _figure_keys(saved_stats() if stats is None else stats)
+    games, skipped, result_only = [], [], {}
     with library.database.reading() as db:
-        for game in load_games(db, where, STATS):
-            if reason := _why_unrated(game, overridden):
+        for game in load_games(db, where, list(keys.values())):
+            if reason := _why_unrated(game, ruled):
                 skipped.append(Skipped(game.id, reason))
                 continue
-            blue, orange = (_team(side, game.team_size) for side in game.sides.values())
+            drivers = (d for side in game.sides.values() for d in side.drivers[: game.team_size])
+            if any(driver.is_ai for driver in drivers):
+                result_only[game.id] = "the game's AI played"
+            blue, orange = (_team(side, game.team_size, keys) for side in game.sides.values())
             date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or ""
-            event = game.league or ""
-            games.append(Game(game.id, date, blue, orange, game.winner, mode, event=event))
-    series, flawed = group_games(games, distinct=True)
+            event, series_id = game.league or "", ruled.series.get(game.id, "")
+            games.append(Game(game.id, date, blue, orange, game.winner, mode, "", event, series_id))
+    series, flawed = group_games(
+        games, distinct=True, result_only=result_only, series_winners=ruled.series_winners
+    )
     return History.of_series(series, source, skipped + flawed)
 
 
-def _overridden(library: Library, league: League | None = None) -> set[str]:
-    leagues = [league] if league else remembered_leagues(library)
-    with library.database.reading() as db:
-        rulings = [resolve_overrides(db, rules, []) for rules in leagues]
-    return {match for by_id in rulings for match, ruling in by_id.items() if ruling.sets_result}
+def _figure_keys(formulas: Iterable[str]) -> dict[str, str]:
+    """Return the catalogue's key for each usual stat, and for each figure that a formula names."""
+    figures = player_figures()
+    endings = Counter(key.rpartition(".")[2] for key in figures)
+    known = {end: key for key in figures if endings[end := key.rpartition(".")[2]] == 1}
+    known |= {column_key(name): key for key, f in figures.items() for name in (key, f.name)}
+    named = (column for text in formulas for column, _ in Formula.parse(text).terms)
+    usual = {figures[key].name: key for key in STATS}
+    return usual | {column: known[column] for column in named if column in known}
 
 
 def history_stamp(library: Library) -> str:
     """Return a text that changes whenever `library_history` may, even by a league file's edit."""
-    return f"{library.revision} {short_id('', *sorted(_overridden(library)))}"
+    rules = map(repr, remembered_leagues(library))
+    return f"{library.revision} {short_id('', *rules, *saved_stats())}"
 
 
-def _why_unrated(game: StoredGame, overridden: set[str]) -> str | None:
-    if game.id in overridden:
+def _why_unrated(game: StoredGame, ruled: LeagueResults) -> str | None:
+    if game.id in ruled.overridden:
         return "overridden by its league"
-    if game.held:
+    if game.held or (game.id in ruled.winners and not ruled.winners[game.id]):
         return "held for review"
     if game.alarmed:  # its alarm may have been dismissed because a league file corrects the score
         return "fails the audit"
     if not game.winner:
         return "no winner"
+    if game.id in ruled.left_out:
+        return "left out by its league"
     if not game.started_at:
         return "no date"
-    if not game.mode:
-        return "unknown mode"
-    rated = (driver for side in game.sides.values() for driver in side.drivers[: game.team_size])
-    if any(driver.is_ai for driver in rated):
-        return "the game's AI played"
-    return None
+    return None if game.mode else "unknown mode"
 
 
-def _team(side: LineUp, size: int | None) -> Team:
+def _team(side: LineUp, size: int | None, names: Iterable[str]) -> Team:
     """If a substitute replaced a player during a game, the one who played longer is rated."""
-    names = [player_figures()[key].name for key in STATS]
     players = (
         Appearance(
             driver.player,
@@ -127,12 +142,22 @@ def _team(side: LineUp, size: int | None) -> Team:
     return Team(tuple(players), side.name or "")
 
 
-def player_ratings(library: Library, player: str) -> tuple[tuple[LadderRating, ...], bool]:
-    """Return the stored ratings, and whether they are current. A small library's always are."""
-    current = _refresh_if_quick(library)
-    with library.database.reading() as db:
-        rows = db.execute("SELECT rating FROM ratings WHERE player = ?", (player,))
-        ratings = [LadderRating(**json.loads(row[0])) for row in rows]
+def player_ratings(
+    library: Library, player: str, league: str | None = None
+) -> tuple[tuple[LadderRating, ...], bool]:
+    """Return a player's ratings, and whether they are current.
+
+    A league's are worked out on the spot. The whole library's are stored, and are always current
+    in a small one.
+    """
+    if league:
+        history = library_history(library, MatchFilter(league=league))
+        ratings, current = [rated for who, rated in _rate(history) if who == player], True
+    else:
+        current = _refresh_if_quick(library)
+        with library.database.reading() as db:
+            rows = db.execute("SELECT rating FROM ratings WHERE player = ?", (player,))
+            ratings = [LadderRating(**json.loads(row[0])) for row in rows]
     return tuple(sorted(ratings, key=lambda rated: (-rated.series, rated.ladder))), current
 
 
@@ -140,31 +165,36 @@ def _refresh_if_quick(library: Library) -> bool:
     """Update a small library's ratings, and return whether the stored ones are current."""
     try:
         stamp = _stamp(library)
+        with library.database.reading() as db:
+            if setting(db, "rated") == stamp:
+                return True
+        if library.count() > RATED_AT_ONCE or library.database.read_only:
+            return False
+        update_ratings(library)
     except BackpostError:  # a league file's fault is for the commands that need it to report
         return False
-    with library.database.reading() as db:
-        if setting(db, "rated") == stamp:
-            return True
-    if library.count() > RATED_AT_ONCE or library.database.read_only:
-        return False
-    update_ratings(library)
     return True
 
 
 def update_ratings(library: Library) -> None:
     """Rate every ladder as `backpost ratings` would, and store the results for players' pages."""
-    stamp, rows = _stamp(library), []
-    for ladder in library_history(library).ladders:
+    stamp = _stamp(library)
+    rated = _rate(library_history(library))
+    rows = [(player, rating.ladder, json.dumps(rating.to_dict())) for player, rating in rated]
+    with library.database.writing() as db:
+        db.execute("DELETE FROM ratings")
+        db.executemany("INSERT INTO ratings VALUES (?, ?, ?)", rows)
+        change_setting(db, "rated", stamp)
+
+
+def _rate(history: History) -> Iterator[tuple[str, LadderRating]]:
+    for ladder in history.ladders:
         board = Ratings(ladder, load_settings(ladder)).leaderboard()
         for row in board:
             rating = LadderRating(
                 ladder.name, row.rating, row.uncertainty, row.rank, len(board), row.series, row.wins
             )
-            rows.append((row.id, ladder.name, json.dumps(rating.to_dict())))
-    with library.database.writing() as db:
-        db.execute("DELETE FROM ratings")
-        db.executemany("INSERT INTO ratings VALUES (?, ?, ?)", rows)
-        change_setting(db, "rated", stamp)
+            yield row.id, rating
 
 
 def _stamp(library: Library) -> str:

@@ -72,8 +72,8 @@ def read_history(
 
 
 def tables_in(path: Path) -> list[Path]:
-    """Return a file itself, or the tables in a folder and below it, but for hidden and lock files."""
-    if not os.path.isdir(path):
+    """Return a file itself, or the tables in a folder and below it that are not hidden."""
+    if not os.path.isdir(path):  # noqa: PTH112  (unlike `is_dir`, it takes any name)
         return [path]
     return sorted(
         file
@@ -94,7 +94,8 @@ def _read(
     del sheets  # a large file's text need not stay in memory beside its series
     by_game = "replay_id" in table or "game_number" in table
     found = (read_games if by_game else read_tidy)(table, order)
-    found.notes.append(describe_columns(table, "game" if by_game else "series"))
+    matches_are_games = by_game and not any(game.series_id for game in found.games)
+    found.notes.append(describe_columns(table, by_game, matches_are_games))
     found.warnings += table.warnings
     if not any(table.texts("score")):
         found.warnings.append(

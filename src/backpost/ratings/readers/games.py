@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, time
 
 from backpost.ratings.readers.columns import (
     GAME_NUMBER,
@@ -36,7 +37,7 @@ def read_games(table: Table, date_order: DateOrder | None) -> Contents:
         return Team(tuple(players[row] for row in rows), max(names[row] for row in rows))
 
     found = Contents()
-    for game_id, rows in rows_by_id(table, game_ids, times):
+    for game_id, rows in _halves_joined(rows_by_id(table, game_ids, times), times, won):
         winners, losers = ([row for row in rows if won[row] is flag] for flag in (True, False))
         date = min((date for row in rows if (date := times[row])), default=None)
         if any(forfeited[row] for row in rows):
@@ -59,11 +60,29 @@ def read_games(table: Table, date_order: DateOrder | None) -> Contents:
             event=first_given(events, rows) or "",
             series_id=first_given(series_ids, rows) or "",
             number=first_given(numbers, rows),
-            best_of=int(first_given(lengths, rows) or 0) or None,
+            best_of=max(int(first_given(lengths, rows) or 0), 0) or None,
         )
         is_placed = game.series_id or game.number or _ZONE.search(table.texts("date")[rows[0]])
         (found.games if is_placed else found.wall_clock_games).append(game)
     return found
+
+
+def _halves_joined(
+    games: Iterable[tuple[str, list[int]]], times: list[datetime | None], won: list[bool | None]
+) -> Iterator[tuple[str, list[int]]]:
+    """Join a game's winners and losers if their ids differ by a slip, but their moment is alike."""
+    halves = defaultdict(list)
+    for game_id, rows in games:
+        if len({won[row] for row in rows}) == 1:
+            halves[times[rows[0]]].append((game_id, rows))
+        else:
+            yield game_id, rows
+    for moment, found in halves.items():
+        has_clock = moment and moment.time() != time.min
+        if has_clock and len(found) == 2 and {won[rows[0]] for _, rows in found} == {True, False}:
+            yield min(found)[0], found[0][1] + found[1][1]
+        else:
+            yield from found
 
 
 def _game_number(text: str) -> int | None:
@@ -79,7 +98,7 @@ def _ids(table: Table, numbers: list[int | None]) -> tuple[Sequence[str], Sequen
     for match, replay, number in zip(matches, replays, numbers, strict=True):
         games_by_match[match].add(replay or number)
     names_series = any(len(games - {None}) > 1 for match, games in games_by_match.items() if match)
-    series_ids = matches if names_series else [""] * len(table)
+    series_ids = matches if names_series or "replay_id" in table else [""] * len(table)
     if "replay_id" in table:
         # Games may be numbered afresh in each series.
         if len(set(zip(series_ids, replays, strict=True))) == len(set(replays)):

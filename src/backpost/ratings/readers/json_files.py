@@ -10,7 +10,16 @@ from typing import Any
 from backpost.match.names import map_name, mode_of_arena
 from backpost.ratings.readers.contents import Contents, OtherTableError
 from backpost.ratings.readers.layout import EXPORT_ADVICE
-from backpost.ratings.series import DEFAULT_MODE, Appearance, Game, RatingsError, Series, Side, Skipped, Team
+from backpost.ratings.series import (
+    DEFAULT_MODE,
+    Appearance,
+    Game,
+    RatingsError,
+    Series,
+    Side,
+    Skipped,
+    Team,
+)
 from backpost.tables import clean_text, parse_date, parse_number
 
 _STATS = {
@@ -126,7 +135,7 @@ def _replay_team(side: Any, size: int | None) -> Team:
         if seat := _number(entry, "id", "player_number"):
             account += f"#{seat:g}"
         listed = {} if (score := _number(entry, "score")) is None else {"score": score}
-        players.append(Appearance(account, name, _stats(entry) or listed))
+        players.append(Appearance(account, name or account, _stats(entry) or listed))
     return Team(tuple(players), _text(side, "name"))
 
 

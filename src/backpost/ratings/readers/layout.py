@@ -45,7 +45,7 @@ def find_results(sheets: Sequence[Sheet], columns: Mapping[str, str], path: Path
     if "game_duration" in table and "date" not in table and "core_goals" not in table:
         raise OtherTableError(f"{table.name}: holds one game, with no date. {EXPORT_ADVICE}")
     if not has_players and {"replay_id", "opposing_team"} <= table.cells.keys():
-        raise OtherTableError(f"{table.name}: holds teams, not players. {EXPORT_ADVICE}")
+        raise OtherTableError(f"{table.name}: has teams but no player name. {EXPORT_ADVICE}")
     try:
         table.require(*([] if has_players else ["player"]))
     except SpreadsheetError as error:
@@ -106,11 +106,17 @@ def _with_kaggle_schedule(table: Table, path: Path | None) -> Table:
     return replace(table, cells=cells, headings=headings)
 
 
-def describe_columns(table: Table, row_is: str) -> str:
-    """Return a sentence that says which column was taken for what."""
+def describe_columns(table: Table, by_game: bool, matches_are_games: bool) -> str:
+    """Return sentences that say which column was taken for what."""
+    headings = dict(table.headings)
+    if matches_are_games and "series_id" in headings:
+        headings.setdefault("replay_id", headings.pop("series_id"))
 
     def listed(keys: Sequence[str]) -> str:
-        headings = ((key, table.headings[key]) for key in keys if key in table)
-        return ", ".join(k if column_key(h) == k else f'{k} from "{h}"' for k, h in headings)
+        found = ((key, headings[key]) for key in keys if key in headings)
+        return ", ".join(k if column_key(h) == k else f'{k} from "{h}"' for k, h in found)
 
-    return f"A row is a player's {row_is}. Read {listed(ROLES)}. Stats: {listed(COUNTS) or 'none'}."
+    return (
+        f"A row is a player's {'game' if by_game else 'series'}. Read {listed(ROLES)}. "
+        f"Stats: {listed(COUNTS) or 'none of the usual ones'}."
+    )

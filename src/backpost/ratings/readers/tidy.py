@@ -26,7 +26,9 @@ def read_tidy(table: Table, date_order: DateOrder | None) -> Contents:
     if "games_won" not in table and "winner" not in table:
         table.require("won")
     rows = _Rows(table, date_order)
-    read = [rows.series(*found) for found in rows_by_id(table, table.texts("series_id"), rows.dates)]
+    read = [
+        rows.series(*found) for found in rows_by_id(table, table.texts("series_id"), rows.dates)
+    ]
     return Contents(
         series=[item for item in read if isinstance(item, Series)],
         skipped=[item for item in read if isinstance(item, Skipped)],
@@ -76,7 +78,10 @@ class _Rows:
             best_of=int(first_given(counts["best_of"], rows) or 0) or None,
             games_with_stats=int(first_given(counts["games_listed"], rows) or 0) or None,
             event_id=first_given(texts["event_id"], rows) or "",
-            order=(first_given(counts["stage_no"], rows) or 0, first_given(counts["match_no"], rows) or 0),
+            order=(
+                first_given(counts["stage_no"], rows) or 0,
+                first_given(counts["match_no"], rows) or 0,
+            ),
         )
 
     def _team(self, rows: list[int]) -> Team:

@@ -23,6 +23,7 @@ routes = APIRouter(tags=["library"])
 LadderName = Annotated[
     str | None, Query(description='Such as "3v3 Soccar". By default, the one with most series')
 ]
+LeagueTag = Annotated[str | None, Query(description="Only this league, under its rulings")]
 LineUp = Annotated[
     list[str],
     Query(max_length=16, description="Names or ids, split by commas or repeated; or a team"),
@@ -77,9 +78,13 @@ def match(state: Shared, match: str) -> Any:
 
 
 @routes.get("/players", response_model=PlayerList)
-def players(state: Shared, window: Window, search: str | None = None) -> Any:
+def players(
+    state: Shared, window: Window, search: str | None = None, league: LeagueTag = None
+) -> Any:
     """List players, those with most games first."""
-    found = list_players(state.library, search, limit=window.limit, offset=window.offset)
+    found = list_players(
+        state.library, search, limit=window.limit, offset=window.offset, league=league
+    )
     return JSONResponse(found.to_dict())
 
 
@@ -110,12 +115,13 @@ def ratings(
     ladder: LadderName = None,
     model: Model = "filter",
     min_series: Annotated[int, Query(ge=1)] = 1,
+    league: LeagueTag = None,
 ) -> Any:
     """List rated players, the best first."""
-    rated = state.ratings.rated(ladder, model)
+    rated = state.ratings.rated(ladder, model, league=league)
     ranks = rated.leaderboard(min_series=min_series)
     shown = {"players": to_plain(ranks[window.rows])}
-    return JSONResponse(state.ratings.about(rated) | shown | window.about(len(ranks)))
+    return JSONResponse(state.ratings.about(rated, league) | shown | window.about(len(ranks)))
 
 
 @routes.get("/predict", response_model=Forecast)
@@ -126,9 +132,10 @@ def predict(
     best_of: Annotated[int | None, Query(ge=1, le=11)] = None,
     ladder: LadderName = None,
     model: Model = "filter",
+    league: LeagueTag = None,
 ) -> Any:
     """Predict a series between any two line-ups, whether or not they have played together."""
     sides = split_line_up(blue), split_line_up(orange)
-    rated = state.ratings.rated(ladder, model, max(map(len, sides)))
+    rated = state.ratings.rated(ladder, model, max(map(len, sides)), league)
     prediction = rated.predict(*sides, best_of=best_of)
-    return JSONResponse(state.ratings.about(rated) | to_plain(prediction))
+    return JSONResponse(state.ratings.about(rated, league) | to_plain(prediction))

@@ -17,7 +17,7 @@ from backpost.web.pages.rendering import STATIC_FOLDER
 from backpost.web.server import api_files, api_library, pages_league, pages_matches, pages_players
 from backpost.web.server.access import Access
 from backpost.web.server.guard import Guard
-from backpost.web.server.problems import Problem, problem_response, status_of
+from backpost.web.server.problems import Problem, problem_response, status_of, with_true_status
 from backpost.web.server.state import State
 
 _PLAIN_MESSAGES = {
@@ -71,6 +71,7 @@ def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, BackpostError):
         return problem_response(path, status_of(error), str(error))
     if isinstance(error, HTTPException):
+        error = with_true_status(error)
         message = _PLAIN_MESSAGES.get(error.detail, error.detail)
         return problem_response(path, error.status_code, message, error.headers)
     if isinstance(error, RequestValidationError):

@@ -1,5 +1,6 @@
 """The checks that every request must pass, and the headers that every answer gets."""
 
+import asyncio
 import re
 
 from starlette.datastructures import MutableHeaders
@@ -14,6 +15,7 @@ from backpost.web.server.problems import problem_response
 
 COOKIE = "backpost"
 MOST_OPEN_UPLOADS = 48
+STALL_S = 60.0  # a sender who is silent for this long has gone, and must not keep an upload's place
 _MB = 2**20
 _FORM_BYTES = 64 * 1024
 _SIDECAR_AND_FORM_BYTES = 2 * _MB  # what may come with a replay in one request
@@ -66,7 +68,7 @@ class Guard:
             return await response(scope, receive, send_with_headers)
         self.open_uploads += is_upload
         try:
-            return await self.app(scope, _size_limited(receive, most_bytes), send_with_headers)
+            return await self.app(scope, _limited(receive, most_bytes), send_with_headers)
         finally:
             self.open_uploads -= is_upload
 
@@ -124,14 +126,22 @@ def _check_size(size: int, most_bytes: int) -> None:
         raise HTTPException(413, f"The request is over the limit of {limit}. Send less at once.")
 
 
-def _size_limited(receive: Receive, most_bytes: int) -> Receive:
-    """Wrap `receive` so that a body which declares no length is held to the limit as it arrives."""
-    received = 0
+def _limited(receive: Receive, most_bytes: int) -> Receive:
+    """Wrap `receive` so that a body is refused as soon as it passes the limit, or stalls."""
+    received, more_to_come = 0, True
 
     async def counted() -> Message:
-        nonlocal received
-        message = await receive()
+        nonlocal received, more_to_come
+        try:
+            # After the body, `receive` only waits for the client to hang up.
+            async with asyncio.timeout(STALL_S if more_to_come else None):
+                message = await receive()
+        except TimeoutError:
+            raise HTTPException(
+                408, f"Nothing arrived for {STALL_S:g} s. Check the connection, and send it again."
+            ) from None
         received += len(message.get("body", b""))
+        more_to_come = message.get("more_body", False)
         _check_size(received, most_bytes)
         return message
 

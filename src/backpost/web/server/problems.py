@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from backpost.errors import BackpostError
@@ -18,6 +19,7 @@ _CODES = {
     403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
+    408: "timeout",
     409: "conflict",
     413: "too_large",
     422: "invalid",
@@ -25,7 +27,11 @@ _CODES = {
     500: "internal",
     503: "unavailable",
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+_HEADERS = {
+    408: {"Connection": "close"},
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+}
 # The first class that fits gives the status. Any other error is about what was sent, and is 422.
 _STATUSES = ((NotFoundError, 404), (AmbiguousError, 409), (LeagueError, 409), (LibraryError, 503))
 
@@ -41,6 +47,18 @@ class Problem:
 def status_of(error: BackpostError) -> int:
     """Return the HTTP status for one of backpost's own errors."""
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 422)
+
+
+def with_true_status(error: HTTPException) -> HTTPException:
+    """Correct the 400 that the framework gives when it cannot spool an upload, or has too many."""
+    if error.status_code != HTTPStatus.BAD_REQUEST:
+        return error
+    if isinstance(cause := error.__cause__, OSError):
+        message = f"The upload cannot be saved ({cause.strerror}). Free some disk space."
+        return HTTPException(503, message)
+    if error.detail.startswith("Too many files"):
+        return HTTPException(413, "There are too many files at once. Zip them.")
+    return error
 
 
 def problem_response(

@@ -4,7 +4,9 @@ import threading
 from typing import Any, Literal
 
 from backpost.library import Library, MatchFilter, NotFoundError, library_history
+from backpost.library.labels import label
 from backpost.library.players.rating import RATED_AT_ONCE, history_stamp
+from backpost.library.store import unused_label
 from backpost.ratings import History, Ratings, load_settings
 from backpost.ratings.ladder import Ladder
 
@@ -18,35 +20,45 @@ class RatingsCache:
         self._library = library
         self._lock = threading.RLock()
         self._stamp: str | None = None
-        self._history = History("", ())
+        self._histories: dict[str | None, History] = {}
         self._rated: dict[tuple[Ladder, str], Ratings] = {}
 
     @property
     def is_quick(self) -> bool:
         """Whether a page can have ratings without keeping its reader waiting."""
-        known = self._stamp == history_stamp(self._library)
+        known = self._stamp == history_stamp(self._library) and None in self._histories
         return known or self._library.count() <= RATED_AT_ONCE
 
-    def history(self) -> History:
-        """Return the library's history, read again only if the library has changed."""
+    def history(self, league: str | None = None) -> History:
+        """Return a league's history or the library's, read again only if the library changed."""
+        where = MatchFilter(league=label(league))
         with self._lock:
             if (stamp := history_stamp(self._library)) != self._stamp:
-                self._history = library_history(self._library, MatchFilter())
-                self._stamp, self._rated = stamp, {}
-            return self._history
+                self._stamp, self._histories, self._rated = stamp, {}, {}
+            if where.league not in self._histories:
+                if unused := unused_label(self._library, where):
+                    raise NotFoundError(unused)
+                self._histories[where.league] = library_history(self._library, where)
+            return self._histories[where.league]
 
-    def rated(self, name: str | None, model: Model, team_size: int | None = None) -> Ratings:
+    def rated(
+        self,
+        name: str | None,
+        model: Model,
+        team_size: int | None = None,
+        league: str | None = None,
+    ) -> Ratings:
         """Rate the named ladder. With no name, rate the longest, of `team_size` if there is one."""
         with self._lock:
-            ladder = self._ladder(name, team_size)
+            ladder = self._ladder(name, team_size, league)
             settings = load_settings(ladder, model)
             known = self._rated.get((ladder, model))
             if known is None or known.settings != settings:
                 known = self._rated[ladder, model] = Ratings(ladder, settings)
             return known
 
-    def _ladder(self, name: str | None, team_size: int | None) -> Ladder:
-        ladders = self.history().ladders
+    def _ladder(self, name: str | None, team_size: int | None, league: str | None) -> Ladder:
+        ladders = self.history(league).ladders
         if not ladders:
             raise NotFoundError("The library holds no finished match to rate. Import some.")
         if not name:
@@ -57,12 +69,12 @@ class RatingsCache:
         names = ", ".join(ladder.name for ladder in ladders)
         raise NotFoundError(f"{name}: there is no such ladder. The library has {names}.")
 
-    def about(self, rated: Ratings) -> dict[str, Any]:
+    def about(self, rated: Ratings, league: str | None) -> dict[str, Any]:
         """Return the fields that every answer of `backpost ratings --json` begins with."""
         return {
             "schema": 1,
             "ladder": rated.ladder.name,
             "model": rated.settings.model,
             "as_of": rated.as_of,
-            "skipped": self.history().skipped_by_reason(),
+            "skipped": self.history(league).skipped_by_reason(),
         }
