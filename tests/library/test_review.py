@@ -99,9 +99,11 @@ def test_real_replays(library, shared):
     assert [item.kind for item in review_queue(library)] == ["bot", "bot", "restart", "header_only"]
 
 
-def test_a_winner_who_scored_fewer_is_listed_and_still_counts(library):
+def test_a_winner_who_scored_fewer_is_listed_and_in_a_league_held(library):
     behind = game(score=(2, 1), forfeit=BLUE)
-    add(library, behind, game(score=(2, 1), forfeit=ORANGE, minute=10), league="cup")
+    add(library, behind, game(score=(2, 1), forfeit=ORANGE, minute=10))
     (item,) = review_queue(library)
     assert (item.kind, item.holds_result) == ("lower_score", False)
     assert item.occurrences[0].reason == "It ends 2-1, and counts as a win for orange by forfeit."
+    library.tag(item.occurrences[0].match_id, league="cup")
+    assert [(i.kind, i.holds_result) for i in review_queue(library)] == [("lower_score", True)]

@@ -1,5 +1,6 @@
 """A small finished game from its result alone."""
 
+import random
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any
@@ -13,6 +14,7 @@ _FPS = 5  # few frames keep the file small and quick to write
 _KICKOFF_S = 2.0
 _SHOT_S = 2.0
 _OVERTIME_S = 20.0
+_STRAY_UU = 40.0  # how far from their spot a kickoff's taker may start
 
 
 def quick_game(
@@ -22,25 +24,29 @@ def quick_game(
     *,
     overtime: bool = False,
     forfeit: int | None = None,
+    seed: object = None,
     **options: Any,
 ) -> ScriptedMatch:
     """Teammates score in turn, each assisted by the next. `options` are `ScriptedMatch`'s.
 
     With `overtime` the winner's last goal comes after the whistle. With `forfeit`, that team
-    gives up at half time. With no `guid`, the arguments decide it.
+    gives up at half time. With no `guid`, the arguments decide it. The `seed`, or else the GUID,
+    decides where the cars stand, so that two games do not hold the same play.
     """
     if not blue or not orange:
         raise ValueError("each team needs a player")
     if overtime and (abs(score[0] - score[1]) != 1 or forfeit is not None):
         raise ValueError("an overtime game is won by one goal, and not by forfeit")
+    seeds = [] if seed is None else [seed]
     if options.get("guid") is None:
         ordered = sorted({**options, "omit": sorted(options.get("omit", ()))}.items())
-        options["guid"] = hex_id(blue, orange, score, overtime, forfeit, ordered)
+        options["guid"] = hex_id(blue, orange, score, overtime, forfeit, ordered, *seeds)
     match = ScriptedMatch(**{"fps": _FPS, **options})
     teams = [
         [match.join(who, team) for who in roster]
         for team, roster in ((BLUE, blue), (ORANGE, orange))
     ]
+    stand = random.Random(repr(seeds or [match.record.guid or match.lobby.start_epoch]))
     # The loser's goals go first in each pair, so the last goal is always the winner's.
     loser, winner = sorted((BLUE, ORANGE), key=lambda team: score[team])
     pairs = zip_longest(*([(team, n) for n in range(score[team])] for team in (loser, winner)))
@@ -52,21 +58,25 @@ def quick_game(
         raise ValueError(f"{len(goals)} goals do not fit in {played_s:g} s; raise length_s")
 
     for team, number in goals:
-        _score(match, teams[team], number, spell_s)
-    _kick_off(match, teams[BLUE][0])
+        _score(match, teams[team], number, spell_s, stand)
+    _kick_off(match, teams[BLUE][0], stand)
     match.advance(match.clock_s if forfeit is None else spell_s)
     if forfeit is not None:
         match.forfeit(forfeit)
     elif golden:
         match.overtime()
-        _score(match, teams[golden[0]], golden[1], _OVERTIME_S)
+        _score(match, teams[golden[0]], golden[1], _OVERTIME_S, stand)
     else:
         match.finish()
     return match
 
 
-def _kick_off(match: ScriptedMatch, taker: Player) -> None:
+def _kick_off(match: ScriptedMatch, taker: Player, stand: random.Random) -> None:
     match.kickoff(throttle=255)
+    x, y, _ = taker.car.at
+    taker.place(
+        (x + stand.uniform(-_STRAY_UU, _STRAY_UU), y + stand.uniform(-_STRAY_UU, _STRAY_UU))
+    )
     # A match in which nobody boosts or slides looks like one from an unknown patch.
     taker.boost()
     taker.inputs(handbrake=True)
@@ -76,9 +86,11 @@ def _kick_off(match: ScriptedMatch, taker: Player) -> None:
     match.touch(taker)
 
 
-def _score(match: ScriptedMatch, team: list[Player], number: int, after_s: float) -> None:
+def _score(
+    match: ScriptedMatch, team: list[Player], number: int, after_s: float, stand: random.Random
+) -> None:
     scorer, mate = team[number % len(team)], team[(number + 1) % len(team)]
-    _kick_off(match, mate)
+    _kick_off(match, mate, stand)
     match.advance(1)
     mate.place((2000, 0))  # or the shot could be taken for theirs
     match.advance(after_s - _SHOT_S - 1)

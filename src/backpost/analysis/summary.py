@@ -1,15 +1,17 @@
 """What was played, by whom, and how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from backpost.analysis.declaration import Declaration, declare_inside
 from backpost.analysis.view import rounded
 from backpost.arrays import runs
+from backpost.match.accounts import Scoreboard
 from backpost.match.lobby import Mutators
-from backpost.match.model import Match
+from backpost.match.model import Match, claims_of
 from backpost.match.names import map_name, playlist_name
+from backpost.match.result import named_if
 from backpost.match.teams import TEAMS, Team
 
 SCOREBOARD_FIGURES = declare_inside(
@@ -65,6 +67,7 @@ class MatchSummary:
     spectators: tuple[str, ...]
     length_s: int | None = None
     mutators: Mutators | None = None
+    header_claims: tuple[str, ...] | None = None
 
     @property
     def rules_text(self) -> str:
@@ -110,6 +113,16 @@ def summarise(match: Match, settings: SummarySettings) -> MatchSummary:
         spectators=info.spectators,
         length_s=info.length_s,
         mutators=info.mutators,
+        header_claims=result.header_claims + _other_header_claims(match),
+    )
+
+
+def _other_header_claims(match: Match) -> tuple[str, ...]:
+    """Name what else than the result is taken from the header, as the frames do not tell it."""
+    stream = claims_of(match).stream
+    return named_if(
+        scoreboard=not stream or len(stream.told_figures) < len(fields(Scoreboard)),
+        started_at=bool(match.info.started_at) and not (stream and stream.start_epoch),
     )
 
 

@@ -1,6 +1,7 @@
 """Looking for edits without a signature, by comparing a replay's parts with each other.
 
-An alarm accuses someone, so any difference that an honest file is known to have is a note.
+An alarm accuses someone, so any difference that an honest file is known to have is a note. How
+strict a check is follows from the frames, never from the header, which is the part in doubt.
 """
 
 from collections import Counter
@@ -13,16 +14,15 @@ from backpost.jsonable import to_plain
 from backpost.match.accounts import HeaderPlayer
 from backpost.match.claims import StreamClaims, StreamPlayer
 from backpost.match.model import claims_of
-from backpost.match.teams import TEAMS, opponent
+from backpost.match.result import leader, saved_at
+from backpost.match.teams import TEAMS, opponent, team_numbered
 from backpost.replay import Replay, Source, container_of, load
 
-# From this minor version (mid 2020) the stream reliably holds the end of the match.
-_EXACT_FROM_VERSION = 29
 _LAST_FRAMES = 15  # a goal this near the end may be missing from its scorer's figures
 _MARK_LEAD_FRAMES = 200  # a goal's tick mark is set a second or two before it
-_ONE_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 0}
-_LAST_TOUCH = {"score": 22}  # a touch and a clear, earned as the recording stopped
-_CLOCK_OUT_S = 1
+# What a player can earn as the recording stops, which reaches the header but not the frames.
+_LAST_PLAY = {"score": 125, "goals": 0, "assists": 0, "shots": 1, "saves": 1}
+_LAST_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 1}
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,6 @@ class _Checks:
         self.replay = replay
         self.match = replay.match
         self.header = claims_of(replay.match).header
-        self.exact = container_of(replay).header.minor_version >= _EXACT_FROM_VERSION
         self.last_goal_mark = -1
         self.alarms: list[str] = []
         self.notes: list[str] = []
@@ -115,6 +114,11 @@ class _Checks:
             )
         goal_marks = (mark.frame for mark in body.tick_marks if mark.kind.endswith("Goal"))
         self.last_goal_mark = max(goal_marks, default=-1)
+        if self.last_goal_mark > frames >= body.last_keyframe:
+            self.alarms.append(
+                f"The header counts {frames:,} frames, "
+                f"but a goal is marked at {self.last_goal_mark:,}."
+            )
         marks = Counter(mark.kind for mark in body.tick_marks)
         for number, team in enumerate(TEAMS):
             listed = sum(goal.team == team for goal in self.header.goals)
@@ -132,7 +136,7 @@ class _Checks:
             )
 
     def identity(self, stream: StreamClaims) -> None:
-        header = self.header
+        header, info = self.header, self.match.info
         for what, stated, sent in (
             ("frame count", header.frame_count, stream.frame_count),
             ("match GUID", (header.guid or "").upper(), (stream.guid or "").upper()),
@@ -140,35 +144,52 @@ class _Checks:
         ):
             if stated and sent and stated != sent:
                 self.alarms.append(f"The {what} is {stated} in the header, {sent} in the frames.")
+        saved = saved_at(container_of(self.replay).header)
+        if stream.start_epoch and not header.start_epoch:
+            self.notes.append(
+                f"The header has no start time, and its date is {saved or 'missing'}. "
+                f"The match is dated by its frames: {info.started_at}."
+            )
+        if header.map_code != info.map_code:
+            self.notes.append(
+                f"The map is {header.map_code} in the header, {info.map_code} in the frames."
+            )
 
     def team_scores(self, stream: StreamClaims) -> None:
-        extra = {team: self.header.score[team] - stream.score[team] for team in TEAMS}
-        if not any(extra.values()):
+        stated = self.header.score
+        extra = {team: stated[team] - stream.score[team] for team in TEAMS}
+        if not any(extra.values()) or not stream.tells_score:
             return
-        last_goal_missing = sorted(extra.values()) == [0, 1] and (
-            not self.exact or self.stopped_on_a_goal(stream)
+        ahead, one_more = leader(stream.score), sorted(extra.values()) == [0, 1]
+        excuse = ""
+        if stream.by_points and leader(stated) == ahead:
+            excuse = " A recording can stop before its last points."
+        elif stream.wiped_at_the_end and not any(stated.values()):
+            excuse = " The lobby had moved on when it was saved."
+        elif one_more and (
+            self.stopped_on_a_goal(stream)
+            or (not stream.recent and (ahead is None or extra[ahead]))
+        ):
+            excuse = " A recording can stop on its last goal."
+        here, there = ("{blue}-{orange}".format(**score) for score in (stated, stream.score))
+        self.report(
+            f"The score is {here} in the header, {there} in the frames.{excuse}", alarm=not excuse
         )
-        stated, sent = ("{blue}-{orange}".format(**s) for s in (self.header.score, stream.score))
-        text = f"The score is {stated} in the header, {sent} in the frames."
-        if last_goal_missing:
-            text += " A recording can stop on its last goal."
-        self.report(text, alarm=not last_goal_missing)
 
     def winner(self, stream: StreamClaims) -> None:
-        result, timeline = self.match.result, self.match.timeline
-        if not (result.score and result.winner):
+        result, named = self.match.result, team_numbered(self.header.winning_team)
+        if not result.score:
             return
-        if result.score[result.winner] < max(result.score.values()):
-            # Overtime's clock counts up, and its first goal ends the match.
-            played_out = timeline.overtime[-1] or 0 <= timeline.clock_s[-1] <= _CLOCK_OUT_S
-            last_live = len(timeline) - 1 - int(timeline.live[::-1].argmax())
-            leaders = TEAMS.index(opponent(result.winner))
-            walked_out = result.forfeit and not self.match.cars_on_field[leaders, last_live]
-            gave_up = stream.forfeit or walked_out
+        if named and named != result.winner:
             self.report(
-                f"The header gives {result.winner} the win, although it scored fewer.",
-                alarm=bool(played_out and not gave_up and timeline.regulation_s and self.exact),
+                f"The header gives {named} the win, but the frames show that {result.winner} won.",
+                alarm=not stream.wiped_at_the_end,
             )
+        elif named and opponent(named) == leader(result.score):
+            self.notes.append(f"The header gives {named} the win, although it scored fewer.")
+        elif "winner" in result.header_claims and (named or result.forfeit):
+            how = " by forfeit" if result.forfeit else ""
+            self.notes.append(f"The frames do not show that {result.winner} won{how}.")
 
     def players(self, stream: StreamClaims) -> None:
         paired = {id(p.header_row): p for p in stream.players if p.header_row}
@@ -181,7 +202,7 @@ class _Checks:
                 earned = any(vars(row.scoreboard).values())
                 self.report(
                     f"{row.name} is in the header but not in the frames.",
-                    alarm=earned and self.exact and not self.match.first_frame,
+                    alarm=earned and stream.recent and not self.match.first_frame,
                 )
 
     def account(self, row: HeaderPlayer, player: StreamPlayer, stream: StreamClaims) -> None:
@@ -194,7 +215,7 @@ class _Checks:
             borrowed = any(row.name in other.names for other in stream.players)
             self.report(
                 f"{row.name} in the header is {' or '.join(sorted(player.names))} in the frames.",
-                alarm=borrowed and self.exact and bool(row.name.strip("* ")),
+                alarm=borrowed and stream.recent and bool(row.name.strip("* ")),
             )
         if row.team and player.team and row.team != player.team:
             self.notes.append(f"{row.name} is listed for {row.team} but played for {player.team}.")
@@ -202,16 +223,16 @@ class _Checks:
     def figures(self, row: HeaderPlayer, player: StreamPlayer, stream: StreamClaims) -> None:
         if player.scoreboard is None:
             return
-        unreliable = not self.exact or player.is_ai or stream.wiped_at_the_end
-        unreliable |= self.match.info.mode == "Knockout"
+        unreliable = not stream.recent or player.is_ai or stream.wiped_at_the_end
+        unreliable |= self.match.info.mode == "Knockout" or stream.by_points
         late_goal = stream.last_goal_frame >= max(stream.frame_count - _LAST_FRAMES, 0)
         late_goal |= self.stopped_on_a_goal(stream)
+        allowed = _LAST_GOAL if late_goal else _LAST_PLAY
         for name, stated in vars(row.scoreboard).items():
             sent = getattr(player.scoreboard, name)
-            if stated is not None and stated != sent:
-                most = _ONE_GOAL[name] if late_goal else _LAST_TOUCH.get(name, 0)
-                forgotten = stated < sent and (player.rejoined or player.changed_team)
+            if name in stream.told_figures and stated is not None and stated != sent:
+                # A lower figure helps nobody, and the game forgets some after a rejoin.
                 self.report(
                     f"{row.name}'s {name}: {stated} in the header, {sent} in the frames.",
-                    alarm=not (unreliable or forgotten or 0 < stated - sent <= most),
+                    alarm=not unreliable and stated - sent > allowed[name],
                 )

@@ -1,4 +1,8 @@
 from .db.identities import LibraryPlayer as LibraryPlayer
+from .disputes import CopyComparison as CopyComparison
+from .disputes import CopyDifference as CopyDifference
+from .disputes import accept_header_only as accept_header_only
+from .disputes import compare_copies as compare_copies
 from .errors import AmbiguousError as AmbiguousError
 from .errors import LeagueError as LeagueError
 from .errors import LibraryError as LibraryError

@@ -1,34 +1,35 @@
 """Putting a Match together from a header and the stream's columns."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from backpost.arrays import Ints
 from backpost.decode.columns import Columns
 from backpost.decode.header import Header
 from backpost.errors import StreamError
-from backpost.match.accounts import Scoreboard, header_players
+from backpost.match.accounts import Scoreboard
 from backpost.match.actors import Actors
 from backpost.match.arena import read_arena
 from backpost.match.attributes import Attribute
 from backpost.match.ball import read_ball
 from backpost.match.boost import add_missed_pickups, read_boost, read_samples
-from backpost.match.claims import Claims, HeaderClaims, StreamClaims, StreamPlayer
+from backpost.match.claims import Claims, StreamClaims, header_claims, stream_claims, stream_map
 from backpost.match.counters import Counters, read_counters, read_ping
 from backpost.match.demolitions import read_demolitions
 from backpost.match.drivers import Drivers
-from backpost.match.goals import header_goals, read_goals
+from backpost.match.goals import goals_among_points, read_goals
 from backpost.match.inputs import read_inputs
 from backpost.match.limits import MAX_PLAYER_FRAMES, MAX_PLAYERS, check_columns
 from backpost.match.lobby import Mutators, read_length, read_mutators
 from backpost.match.model import Match, MatchInfo, Player
 from backpost.match.names import read_mode
 from backpost.match.pads import read_pads
-from backpost.match.result import header_score, read_result, started_at, stream_forfeit
+from backpost.match.result import MatchResult, read_result, result_without_frames, started_at
 from backpost.match.roster import Member, Roster, read_roster
 from backpost.match.setups import read_setups
 from backpost.match.teams import TEAMS, team_names, team_scores
-from backpost.match.timeline import last_restart, read_timeline
-from backpost.match.tracks import Bodies, read_cars
+from backpost.match.timeline import Timeline, last_restart, read_timeline
+from backpost.match.tracks import Bodies, Track, read_cars
 
 _NO_STREAM = Columns(
     [],
@@ -45,9 +46,10 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     columns = columns or _NO_STREAM
     check_columns(columns)
     actors = Actors(columns)
-    stated = _header_claims(header)
+    stated = header_claims(header)
     scores = team_scores(actors)
-    if first_frame := last_restart(actors, scores, ended_goalless=not any(stated.score.values())):
+    goalless = not any(stated.score.values()) and not _reached_its_end(actors)
+    if first_frame := last_restart(actors, scores, ended_goalless=goalless):
         actors = Actors(columns, first_frame)
         scores = team_scores(actors)
     roster = read_roster(actors, list(stated.players))
@@ -61,11 +63,20 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     cars = read_cars(drivers, bodies)
     ball, ball_state = read_ball(drivers, bodies, cars)
     timeline = read_timeline(actors, ball.velocity)
-    map_code = header.get("MapName", str)
+    map_code = stream_map(actors, stated.map_code)
     mode = read_mode(actors, ball_state.kinds, map_code)
     counters = read_counters(actors, roster)
+    stream = None
+    if actors.frame_count:
+        stream = stream_claims(stated, actors, roster, counters, scores, timeline, ball)
+    claims = Claims(stated, stream)
+    result = _result(claims, mode, actors, roster, timeline, ball)
     listed = [goal._replace(frame=goal.frame - first_frame) for goal in stated.goals]
-    goals = read_goals(listed, scores, stated.score, roster.members, counters, timeline)
+    final_score = result.score or stated.score
+    if stream and stream.by_points:
+        scores = goals_among_points(scores, timeline)
+        final_score = dict.fromkeys(TEAMS, 0)
+    goals = read_goals(listed, scores, final_score, roster.members, counters, timeline)
     arena = read_arena(map_code, mode, ball, [g.frame for g in goals if g.frame is not None])
     inputs = read_inputs(drivers, header.net_version)
     samples = read_samples(drivers)
@@ -74,9 +85,9 @@ def build_match(header: Header, columns: Columns | None) -> Match:
     pads, boost = add_missed_pickups(pads, boost, cars, timeline)
     mutators = read_mutators(drivers, timeline, cars.present & timeline.live, ball_state, mode)
     return Match(
-        info=_info(header, actors, roster, mode, read_length(actors, timeline), mutators),
-        result=read_result(header, actors, timeline, mode),
-        players=_players(roster, counters, restarted=first_frame > 0),
+        info=_info(header, actors, roster, mode, map_code, read_length(actors, timeline), mutators),
+        result=result,
+        players=_players(roster, counters, stream, restarted=first_frame > 0),
         goals=goals,
         arena=arena,
         timeline=timeline,
@@ -90,7 +101,7 @@ def build_match(header: Header, columns: Columns | None) -> Match:
         counters=counters,
         ping_ms=read_ping(drivers),
         first_frame=first_frame,
-        _claims=Claims(stated, _stream_claims(actors, roster, counters, scores)),
+        _claims=claims,
         warnings=tuple(
             f"{member.name} changed teams; their figures cover only their time on {member.team}."
             for member in roster.members
@@ -105,20 +116,21 @@ def _info(
     actors: Actors,
     roster: Roster,
     mode: str | None,
+    map_code: str | None,
     length_s: int | None,
     mutators: Mutators | None,
 ) -> MatchInfo:
     played = header.get("TotalSecondsPlayed", float)
     return MatchInfo(
-        guid=(header.get("MatchGUID", str) or actors.last(Attribute.GUID) or "").upper() or None,
+        guid=(actors.last(Attribute.GUID) or header.get("MatchGUID", str) or "").upper() or None,
         recording_id=header.get("Id", str) or None,
         title=header.get("ReplayName", str) or None,
         mode=mode,
-        map_code=header.get("MapName", str) or None,
+        map_code=map_code,
         playlist_id=actors.last(Attribute.PLAYLIST),
         match_type=header.get("MatchType", str),
         lobby_team_size=header.get("TeamSize", int),
-        started_at=started_at(header),
+        started_at=started_at(header, actors.last(Attribute.START_EPOCH)),
         seconds_played=played if played is not None and 0 <= played < 1e6 else None,
         build=header.get("BuildVersion", str),
         recorded_by=header.get("PlayerName", str) or None,
@@ -129,23 +141,47 @@ def _info(
     )
 
 
-def _players(roster: Roster, counters: Counters, *, restarted: bool) -> tuple[Player, ...]:
+def _result(
+    claims: Claims,
+    mode: str | None,
+    actors: Actors,
+    roster: Roster,
+    timeline: Timeline,
+    ball: Track,
+) -> MatchResult:
+    if mode == "Knockout":
+        return MatchResult(None, None, None, None)
+    if claims.stream is None:
+        return result_without_frames(claims.header)
+    return read_result(claims.header, claims.stream, actors, roster, timeline, ball)
+
+
+def _reached_its_end(actors: Actors) -> bool:
+    """Return whether the clock ever ran out. No header can then wipe the game as restarted."""
+    clock = actors.game_rows(Attribute.CLOCK).value
+    return bool(((clock[:-1] > 1) & (clock[1:] <= 1)).any())
+
+
+def _players(
+    roster: Roster, counters: Counters, stream: StreamClaims | None, *, restarted: bool
+) -> tuple[Player, ...]:
+    def sent(index: int, closing: Scoreboard) -> Scoreboard:
+        if not restarted:
+            return counters.for_own_team(index) if roster.members[index].changed_team else closing
+        # Players' figures can run on through a restart, in the header too.
+        earned = [
+            sum(change.amount for change in changes if change.player == index)
+            for changes in counters.changes.values()
+        ]
+        wiped = any(amount < 0 for amount in earned) or _was_wiped(counters, index)
+        return closing if wiped else Scoreboard(*earned)
+
     def scoreboard(index: int, member: Member) -> Scoreboard:
-        closing = counters.closing[index]
-        if member.changed_team and not restarted:
-            return counters.for_own_team(index)
-        if restarted:
-            # Players' figures can run on through a restart, in the header too.
-            earned = [
-                sum(change.amount for change in changes if change.player == index)
-                for changes in counters.changes.values()
-            ]
-            wiped = any(amount < 0 for amount in earned) or _was_wiped(counters, index)
-            return closing if wiped else Scoreboard(*earned)
-        listed = member.header_row.scoreboard if member.header_row else closing
-        # The game can forget what a player earned before they dropped out and came back.
-        forgotten = len(member.lives) > 1 and (closing.score or 0) > (listed.score or 0)
-        return closing if forgotten else listed
+        listed = member.header_row.scoreboard if member.header_row else Scoreboard()
+        if stream is None:
+            return listed
+        figures = vars(sent(index, stream.scoreboards[index]))
+        return replace(listed, **{name: figures[name] for name in stream.told_figures})
 
     return tuple(
         Player(
@@ -166,49 +202,3 @@ def _was_wiped(counters: Counters, player: int) -> bool:
     """Whether the player's score went back to zero a moment after the teams' did."""
     opening = counters.opening[player].score or 0
     return any(c.player == player and c.amount == -opening for c in counters.changes["score"])
-
-
-def _header_claims(header: Header) -> HeaderClaims:
-    return HeaderClaims(
-        frame_count=header.get("NumFrames", int),
-        guid=header.get("MatchGUID", str),
-        start_epoch=header.get("MatchStartEpoch", int),
-        score=header_score(header),
-        winning_team=header.get("WinningTeam", int),
-        players=tuple(header_players(header)),
-        goals=tuple(header_goals(header)),
-    )
-
-
-def _stream_claims(
-    actors: Actors, roster: Roster, counters: Counters, scores: Ints
-) -> StreamClaims | None:
-    if not actors.frame_count:
-        return None
-    boards = [*counters.closing, *[None] * len(roster.spectators)]
-    goals = scores.sum(axis=0)
-    last = int(np.flatnonzero(goals)[-1]) if goals.any() else len(goals) - 1
-    rises = np.flatnonzero(np.diff(goals) > 0) + 1 + actors.first_frame
-    return StreamClaims(
-        frame_count=actors.first_frame + actors.frame_count,
-        guid=actors.last(Attribute.GUID),
-        start_epoch=actors.last(Attribute.START_EPOCH),
-        score=dict(zip(TEAMS, scores[:, last].tolist(), strict=True)),
-        forfeit=stream_forfeit(actors),
-        last_goal_frame=int(rises.max(initial=-1)),
-        wiped_at_the_end=last < len(goals) - 1,
-        players=tuple(
-            StreamPlayer(
-                frozenset(member.names),
-                member.account,
-                member.is_ai,
-                member.team,
-                board,
-                member.header_row,
-                rejoined=len(member.lives) > 1,
-                changed_team=member.changed_team,
-            )
-            for member, board in zip([*roster.members, *roster.spectators], boards, strict=True)
-            if member.lives
-        ),
-    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Ints
+from backpost.arrays import Ints, runs
 from backpost.decode.container import MAX_GOALS
 from backpost.decode.header import Header, lookup
 from backpost.match.actors import OPENING_FRAMES
@@ -47,6 +47,19 @@ def header_goals(header: Header) -> list[HeaderGoal]:
         )
         for row in header.rows("Goals")
     ]
+
+
+def goals_among_points(scores: Ints, timeline: Timeline) -> Ints:
+    """Return the part of each team's score that goals earned, in a mode that pays for play too."""
+    rises = np.diff(scores, prepend=scores[:, :1]).clip(0)
+    from_goals = np.zeros_like(rises)
+    for start in runs(timeline.phase == Phase.POST_GOAL)[0].tolist():
+        first = max(start - 1, 0)
+        near = rises[:, first : start + _SAME_GOAL_FRAMES]
+        team, offset = np.unravel_index(near.argmax(), near.shape)
+        from_goals[team, first + offset] = near.max()
+    totals: Ints = from_goals.cumsum(axis=1)
+    return totals
 
 
 def read_goals(

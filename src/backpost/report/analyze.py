@@ -212,10 +212,9 @@ def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:
             "This report covers only the last game."
         )
     score = match.result.score
-    # A header that claims more goals than the stream does is the audit's business.
     stream = claims_of(match).stream
-    scored = stream.score if stream else score
-    if scored and sum(goal.points for goal in match.goals) < sum(scored.values()):
+    by_goals = not (stream and stream.by_points)
+    if score and by_goals and sum(goal.points for goal in match.goals) < sum(score.values()):
         warnings.append(
             "The recording misses some goals, so figures cover only part of the match."
             if len(match.timeline)

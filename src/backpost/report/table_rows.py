@@ -42,7 +42,7 @@ def match_rows(report: Plain) -> list[Plain]:
 
 
 def player_rows(report: Plain) -> list[Plain]:
-    winner = None if report["match"]["ended_early"] else report["match"]["winner"]
+    winner = report["match"]["winner"]
     return [
         report
         | {

@@ -14,8 +14,9 @@ from backpost.decode.container import (
 )
 from backpost.errors import ReplayError
 from backpost.match.accounts import header_players
+from backpost.match.claims import header_score
 from backpost.match.names import guess_mode
-from backpost.match.result import header_score, started_at
+from backpost.match.result import started_at
 from backpost.sources.finding import find_files
 
 _USUAL_HEADER_BYTES = 32 * 1024

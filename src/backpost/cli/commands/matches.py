@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 from rich.table import Table
 
+from backpost.cli.commands import disputes
 from backpost.cli.options.common import jobs_option, json_option, scheduler_option
 from backpost.cli.options.library import (
     DefaultGroup,
@@ -52,6 +53,10 @@ def matches() -> None:
     """
 
 
+matches.add_command(disputes.accept)
+matches.add_command(disputes.compare)
+
+
 @matches.command("list")
 @with_filter
 @click.option("--header-only", is_flag=True, help="Only those whose frames could not be read.")
@@ -89,7 +94,7 @@ def list_matches(
 
 
 def _marks(match: MatchEntry) -> str:
-    applies = match.alarmed or match.disputed, not match.complete, match.ended_early
+    applies = match.alarmed or match.disputed, not match.complete, not match.winner
     return "".join(mark for mark, true in zip(_MARKS, applies, strict=True) if true)
 
 

@@ -48,7 +48,7 @@ def rows_of(report: Report) -> Rows:
     """Return a report's rows. This needs no database, so a worker can do it."""
     match = _match_row(report)
     drove = {player.id for player in drivers(report)}
-    winner = None if report.match.ended_early else report.match.winner
+    winner = report.match.winner
     appearances = [
         {
             "account": player.id,

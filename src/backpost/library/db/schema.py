@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from backpost.library.db import version_1
 from backpost.library.db.receipts_step import record_receipts
 from backpost.library.db.reports import unpack
+from backpost.library.db.results_step import settle_results
 from backpost.library.errors import LibraryError
 from backpost.text import storable
 
@@ -96,6 +97,7 @@ STEPS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     version_1.TABLES + version_1.APPEARANCE_INDEXES_AND_TRIGGERS,
     _store_every_figure,
     record_receipts,
+    settle_results,
 )
 
 

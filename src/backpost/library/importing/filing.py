@@ -6,8 +6,7 @@ Every distinct file is stored. Nothing that a copy says is lost when another one
 import itertools
 import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain
@@ -17,6 +16,7 @@ from backpost.library.db.rows import Rows, rows_of, store_rows
 from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
 from backpost.library.importing.intake import AnalysedFile
+from backpost.library.importing.ranking import Copy, is_unconfirmed, load_copies
 from backpost.library.labels import short_id
 from backpost.library.results import Outcome, Status
 from backpost.sources.replay_file import ReplayFile
@@ -24,6 +24,7 @@ from backpost.text import fold, storable
 
 # A new file is compared with at most this many. That is more than a full lobby could save.
 _MOST_COMPARED = 64
+_STRAY_SIDECAR = "It is unchanged since it was signed on receipt. The sidecar is another file's."
 
 
 @dataclass(frozen=True)
@@ -33,38 +34,18 @@ class Labels:
     tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Copy:
-    number: int
-    facts: GameFacts
-    doubtful: bool
-
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> "_Copy":
-        facts = GameFacts.from_json(row["story"])
-        return cls(row["number"], facts, facts.suspect or bool(row["broke_signature"]))
-
-    def outranks(self, counting: "_Copy") -> bool:
-        """Return whether this later copy should count. Length never settles a contradiction."""
-        mine, theirs = self.facts, counting.facts
-        if disagreement(mine, theirs):
-            return self._credibility() > counting._credibility()
-        if self.doubtful != counting.doubtful:
-            return counting.doubtful
-        return mine.is_fuller_than(theirs)
-
-    def _credibility(self) -> tuple[bool, bool, bool]:
-        return not self.doubtful, self.facts.complete, self.facts.ended_early is not True
-
-
 def store_copy(
     db: sqlite3.Connection, file: ReplayFile, analysed: AnalysedFile, *, broke_signature: bool
 ) -> Outcome:
     """Store a file, or its new analysis if it is already there."""
     stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (analysed.sha256,)).fetchone()
+    if stored and _is_stray(db, analysed):
+        outcome = _outcome(db, file, stored["number"], _refresh_copy(db, stored, analysed, False))
+        return replace(outcome, message=_STRAY_SIDECAR)
     if stored:
-        status = _refresh_copy(db, stored, analysed, broke_signature)
         number = stored["number"]
+        _store_signature(db, number, analysed)
+        status = _refresh_copy(db, stored, analysed, broke_signature)
     else:
         match = _find_match(db, analysed.facts)
         is_new = match is None
@@ -81,12 +62,26 @@ def store_copy(
         }
         number = insert(db, "copies", row | _analysis_columns(analysed))
         insert(db, "reports", {"copy": number, "packed": analysed.packed})
+        _store_signature(db, number, analysed)
         if is_new:
             store_rows(db, match, number, analysed.rows)
-        status = "added" if is_new else _add_copy(db, match, _load_copy(db, number), analysed.rows)
-    if analysed.signature:
-        insert(db, "signatures", {"copy": number, **vars(analysed.signature)}, clash="OR REPLACE")
+            copies = load_copies(db, match)
+            _note_doubts(db, match, copies[0], copies)
+        status = "added" if is_new else _add_copy(db, match, analysed.rows)
     return _outcome(db, file, number, status)
+
+
+def _store_signature(db: sqlite3.Connection, copy: int, analysed: AnalysedFile) -> None:
+    if analysed.signature:
+        insert(db, "signatures", {"copy": copy, **vars(analysed.signature)}, clash="OR REPLACE")
+
+
+def _is_stray(db: sqlite3.Connection, analysed: AnalysedFile) -> bool:
+    """Return whether a sidecar that does not fit has come for a file that was signed on receipt."""
+    if not analysed.signature or analysed.signature.status != "modified":
+        return False
+    receipt = db.execute("SELECT 1 FROM receipts WHERE sha256 = ?", (analysed.sha256,))
+    return receipt.fetchone() is not None
 
 
 def _analysis_columns(analysed: AnalysedFile) -> Plain:
@@ -97,7 +92,7 @@ def _analysis_columns(analysed: AnalysedFile) -> Plain:
         "story": facts.to_json(),
         **{
             key: getattr(facts, key)
-            for key in ("complete", "guid", "recording", "body", "likeness")
+            for key in ("complete", "guid", "recording", "body", "likeness", "play")
         },
     }
 
@@ -105,10 +100,8 @@ def _analysis_columns(analysed: AnalysedFile) -> Plain:
 def _find_match(db: sqlite3.Connection, facts: GameFacts, other_than: int = 0) -> int | None:
     """Return the stored match that holds the same game, if there is one."""
     # The columns run from the surest sign to the weakest.
-    for column in ("body", "guid", "recording", "likeness"):
-        unless_told_apart = (
-            "AND guid IS NULL" if facts.guid and column in ("recording", "likeness") else ""
-        )
+    for column in ("body", "play", "guid", "recording", "likeness"):
+        unless_told_apart = "AND guid IS NULL" if facts.guid and column == "recording" else ""
         candidates = db.execute(
             f"SELECT match, story FROM copies WHERE {column} = ? AND match != ? "
             f"{unless_told_apart} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
@@ -136,19 +129,22 @@ def new_match(db: sqlite3.Connection, facts: GameFacts) -> int:
     return insert(db, "matches", {"id": free})
 
 
-def _add_copy(db: sqlite3.Connection, match: int, newcomer: _Copy, rows: Rows) -> Status:
-    """Weigh a new copy of a stored match against the copy that counts."""
+def _add_copy(db: sqlite3.Connection, match: int, rows: Rows) -> Status:
+    """Weigh a match's newest copy against the copy that counts."""
     counting_number, chosen = db.execute(
         "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
     ).fetchone()
-    counting = _load_copy(db, counting_number)
+    copies = load_copies(db, match)
+    newcomer = copies[-1]
+    counting = next(copy for copy in copies if copy.number == counting_number)
     differs = disagreement(newcomer.facts, counting.facts)
-    if newcomer.outranks(counting) and not (chosen and differs):
+    replaces = newcomer.outranks(counting) and not (chosen and differs)
+    if replaces:
         store_rows(db, match, newcomer.number, rows)
-        _note_disagreements(db, match, newcomer, _load_copies(db, match))
-        return "conflict" if differs else "fuller"
-    _note_disagreements(db, match, counting, [newcomer])
-    return "conflict" if differs else "duplicate"
+    _note_doubts(db, match, newcomer if replaces else counting, copies)
+    if differs:
+        return "conflict"
+    return "fuller" if replaces else "duplicate"
 
 
 def _refresh_copy(
@@ -191,7 +187,7 @@ def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
     number, chosen = db.execute(
         "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
     ).fetchone()
-    copies = _load_copies(db, match)
+    copies = load_copies(db, match)
     counting = next((copy for copy in copies if chosen and copy.number == number), None)
     if counting is None:
         counting = copies[0]
@@ -199,7 +195,7 @@ def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
             counting = copy if copy.outranks(counting) else counting
     packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (counting.number,)).fetchone()
     store_rows(db, match, counting.number, rows_of(typed_report(unpack(packed[0]))))
-    _note_disagreements(db, match, counting, copies)
+    _note_doubts(db, match, counting, copies)
 
 
 def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
@@ -221,7 +217,7 @@ def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
 def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
     """Move a copy to a new match, with the old one's league and week, and return that match."""
     old = db.execute("SELECT * FROM matches WHERE number = ?", (copy["match"],)).fetchone()
-    if len(_load_copies(db, old["number"])) == 1:
+    if len(load_copies(db, old["number"])) == 1:
         raise LibraryError(f"{copy['name']}: is already a match of its own, {old['id']}.")
     match = new_match(db, GameFacts.from_json(copy["story"]))
     update(db, "copies", copy["number"], {"match": match})
@@ -233,27 +229,16 @@ def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
     return match
 
 
-def _load_copy(db: sqlite3.Connection, number: int) -> _Copy:
-    return _Copy.of(db.execute("SELECT * FROM copies WHERE number = ?", (number,)).fetchone())
-
-
-def _load_copies(db: sqlite3.Connection, match: int) -> list[_Copy]:
-    rows = db.execute("SELECT * FROM copies WHERE match = ? ORDER BY number", (match,))
-    return list(map(_Copy.of, rows))
-
-
-def _note_disagreements(
-    db: sqlite3.Connection, match: int, counting: _Copy, copies: Iterable[_Copy]
-) -> None:
-    for copy in copies:
-        update(
-            db, "copies", copy.number, {"disagreement": disagreement(copy.facts, counting.facts)}
-        )
-    db.execute(
-        "UPDATE matches SET disputed = EXISTS "
-        "(SELECT 1 FROM copies WHERE match = ?1 AND disagreement IS NOT NULL) WHERE number = ?1",
-        (match,),
-    )
+def _note_doubts(db: sqlite3.Connection, match: int, counting: Copy, copies: list[Copy]) -> None:
+    """Store how each copy contradicts the one that counts, and whether its win is unconfirmed."""
+    differences = {copy.number: disagreement(copy.facts, counting.facts) for copy in copies}
+    for number, difference in differences.items():
+        update(db, "copies", number, {"disagreement": difference})
+    doubts = {
+        "disputed": any(differences.values()),
+        "unconfirmed": is_unconfirmed(counting.facts, copies),
+    }
+    update(db, "matches", match, doubts)
     note_change(db)
 
 

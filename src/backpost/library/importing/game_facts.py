@@ -6,11 +6,17 @@ from typing import NamedTuple, Self
 
 # Every copy takes its start from the server. No game is over and begun again this quickly.
 _SAME_START_S = 30
+_SAME_END_S = 5  # two recordings that are this close in length stopped together
+_LAST_TOUCH_POINTS = 22  # a touch and a clear, which one recording may have and another miss
+_LAST_PLAY_POINTS = 125  # as much for a shot or a save
 _SAME_GOAL_S = 1  # a goal may fall either side of the clock's tick
 # Without a start from the server, each recorder wrote its own wall clock, in its own zone.
 _ZONE_STEP_S = 30 * 60
 _CLOCK_ERROR_S = 120
 _WIDEST_ZONES_S = 26 * 3600
+
+
+FIGURES = ("score", "assists", "saves", "shots")  # of `ScoreboardRow.others`
 
 
 class Goal(NamedTuple):
@@ -24,7 +30,11 @@ class ScoreboardRow(NamedTuple):
     name: str
     team: str
     goals: int | None
-    others: list[int | None]  # score, assists, saves and shots
+    others: list[int | None]
+
+    @property
+    def figures(self) -> dict[str, int | None]:
+        return {"goals": self.goals, **dict(zip(FIGURES, self.others, strict=True))}
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,36 @@ class GameFacts:
     winner: str | None
     goals: list[Goal]
     lines: list[ScoreboardRow]
+    # Version 1 did not store the rest, and `refresh` supplies it.
+    header_claims: list[str] | None = None  # what no frame bears out, as the report names it
+    play: str | None = None  # who played and how everything moved, which no new GUID changes
+    opening: str | None = None  # the stream's first bytes: equal for two saves of one recording
+    file_hash: str | None = None  # as a sidecar gives it
+    began_late: bool = False
+    last_clock_s: int | None = None
+    notes: int = 0  # the audit's
+    stated_score: list[int] | None = None  # the header's, if it has an alarm but sound checksums
+
+    @property
+    def borne_out(self) -> bool:
+        """Whether the frames themselves show who won."""
+        doubts = {"score", "winner"}.intersection(self.header_claims or ())
+        return self.complete and bool(self.winner) and not doubts
+
+    @property
+    def whole(self) -> bool:
+        """Whether the copy tells of the game from its start to its end."""
+        # Since headers have held the start time, they have also said if the game was undecided.
+        ended = self.ended_early is False or (self.ended_early is None and bool(self.epoch))
+        return ended and not self.began_late
+
+    @property
+    def saved_by_a_loser(self) -> bool:
+        return any(row.name == self.recorded_by and row.team != self.winner for row in self.lines)
+
+    def same_frames(self, other: "GameFacts") -> bool:
+        mine, theirs = ((facts.body, facts.frames, facts.complete) for facts in (self, other))
+        return mine == theirs
 
     def to_json(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))
@@ -69,8 +109,9 @@ class GameFacts:
             return self.complete != ahead
         return self._extent() > other._extent()
 
-    def _extent(self) -> tuple[int, bool, float, int]:
-        return sum(self.score or ()), not self.ended_early, self.recorded_s, self.frames
+    def _extent(self) -> tuple[float, ...]:
+        ending = not self.ended_early, self.borne_out, self.whole
+        return sum(self.score or ()), *ending, self.recorded_s, self.frames
 
     def score_text(self) -> str:
         return "no score" if self.score is None else f"{self.score[0]}-{self.score[1]}"
@@ -79,8 +120,14 @@ class GameFacts:
 def same_game(first: GameFacts, second: GameFacts) -> bool:
     if first.body == second.body and first.frames:
         return True
+    if first.play and first.play == second.play:
+        return True
+    if first.guid and first.guid == second.guid:
+        return not _two_games(first, second)
     if first.guid and second.guid:
-        return first.guid == second.guid and not _two_games(first, second)
+        # The same people cannot score the same goals in two games at once.
+        together = first.epoch and second.epoch and not _starts_differ(first, second)
+        return bool(together and first.likeness and first.likeness == second.likeness)
     if _starts_differ(first, second):
         return False
     if first.recording and first.recording == second.recording:
@@ -124,6 +171,10 @@ def _clocks_fit(first: GameFacts, second: GameFacts) -> bool:
 
 def disagreement(copy: GameFacts, counted: GameFacts) -> str | None:
     """Say how a copy contradicts the one that counts, if it does. Knowing less does not."""
+    if bool(copy.stated_score) != bool(counted.stated_score) and not _result_differs(copy, counted):
+        return _header_difference(copy, counted)
+    if copy.body == counted.body and copy.frames != counted.frames and _both_read(copy, counted):
+        return None  # one header only counts fewer of the same frames
     if _result_differs(copy, counted):
         if copy.score != counted.score:
             return f"it ends {copy.score_text()}, not {counted.score_text()}"
@@ -131,19 +182,60 @@ def disagreement(copy: GameFacts, counted: GameFacts) -> str | None:
     same_play = copy.body == counted.body
     if _starts_differ(copy, counted) or (same_play and copy.at != counted.at):
         return "it gives another date"
-    if (here := _players_only_in(copy, counted)) and (there := _players_only_in(counted, copy)):
+    here, there = _players_only_in(copy, counted), _players_only_in(counted, copy)
+    if here and there:
         if here == there:
             return f"it has {here} on another account or team"
         return f"it has {here} in place of {there}"
-    whole = copy.ended_early is False and counted.ended_early is False
-    if copy.complete == counted.complete and (same_play or whole):
-        known = {line.id: line for line in counted.lines}
-        for line in copy.lines:
-            twin = known.get(line.id, line)
-            # Two players' recordings may stop a shot or a touch apart.
-            if line.goals != twin.goals or (same_play and line.others != twin.others):
-                return f"it has another scoreboard for {line.name}"
+    if _both_read(copy, counted) and ((here and counted.whole) or (there and copy.whole)):
+        return f"it has {here} as well" if here else f"it lacks {there}"
+    if name := _other_scoreboard(copy, counted):
+        return f"it has another scoreboard for {name}"
     return None
+
+
+def _header_difference(copy: GameFacts, counted: GameFacts) -> str:
+    """Say how two copies differ if their frames agree, but one's header has raised an alarm."""
+    here, there = (facts.stated_score or facts.score for facts in (copy, counted))
+    if here and there and here != there:
+        return "by its header it ends {}-{}, not {}-{}".format(*here, *there)
+    return "its header tells of the same game differently"
+
+
+def _both_read(first: GameFacts, second: GameFacts) -> bool:
+    return first.complete and second.complete
+
+
+def _other_scoreboard(first: GameFacts, second: GameFacts) -> str | None:
+    """Name a player whose figures in the two copies cannot both be true."""
+    if first.complete != second.complete:
+        return None  # a header forgets what the frames keep, and never counts against them
+    known = {line.id: line for line in second.lines}
+    for line in first.lines:
+        twin = known.get(line.id, line)
+        if _exceeds(line, twin, first, second) or _exceeds(twin, line, second, first):
+            return line.name
+    return None
+
+
+def _exceeds(line: ScoreboardRow, twin: ScoreboardRow, own: GameFacts, other: GameFacts) -> bool:
+    """Return whether `own` gives a player more than `other` could have missed."""
+    # Version 1 took the scoreboard from the header, which can be a last play ahead of the frames.
+    alike = (own.header_claims is None) == (other.header_claims is None)
+    together = own.score == other.score and abs(own.recorded_s - other.recorded_s) <= _SAME_END_S
+    if alike and own.body == other.body:
+        allowed = {}
+    elif alike and other.whole:
+        allowed = {"score": _LAST_TOUCH_POINTS}
+    elif other.whole or (together and not other.began_late):
+        allowed = {"score": _LAST_PLAY_POINTS, "saves": 1, "shots": 1}
+    else:
+        return False
+    return any(
+        mine - theirs > allowed.get(name, 0)
+        for name, mine in line.figures.items()
+        if mine is not None and (theirs := twin.figures[name]) is not None
+    )
 
 
 def _result_differs(first: GameFacts, second: GameFacts) -> bool:
@@ -157,7 +249,8 @@ def _result_differs(first: GameFacts, second: GameFacts) -> bool:
 
 def _stops_short(part: GameFacts, whole: GameFacts) -> bool:
     """Return whether `part` could have been saved before `whole` was over."""
-    cut = part.ended_early or (part.ended_early is None and part.frames < whole.frames)
+    may_be_cut = part.ended_early is None and (part.complete or not part.whole)
+    cut = part.ended_early or (may_be_cut and part.frames < whole.frames)
     behind = all(a <= b for a, b in zip(part.score or (), whole.score or (), strict=True))
     return bool(cut) and behind
 

@@ -4,9 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from backpost.decode.container import read_body
+from backpost.fairplay.audit import audit
 from backpost.library.db.reports import pack
 from backpost.library.db.rows import Rows, drivers, rows_of, unix_time
-from backpost.library.importing.game_facts import GameFacts, Goal, ScoreboardRow
+from backpost.library.importing.game_facts import FIGURES, GameFacts, Goal, ScoreboardRow
 from backpost.library.labels import short_id
 from backpost.match.model import claims_of
 from backpost.replay import container_of
@@ -16,9 +18,11 @@ from backpost.text import storable
 from backpost.version import ANALYSIS_VERSION
 
 if TYPE_CHECKING:
+    from backpost.match.model import Match
     from backpost.replay import Replay
 
-_SCOREBOARD = ("score", "assists", "saves", "shots")
+_OPENING_BYTES = 1024  # they hold the first frame's time, which differs between recorders
+_LATE_S = 5  # of the game clock, gone before the recording began
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class SignatureCheck:
     signer: str | None
     message: str
     only_renamed: bool
+    signed_hash: str | None  # of the file that the sidecar was made for, if that is another
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,7 @@ def analyse_file(file: ReplayFile) -> AnalysedFile:
 
 def _game_facts(replay: "Replay", report: Report) -> GameFacts:
     summary, container, claims = report.match, container_of(replay), claims_of(replay.match)
-    # The stream's word is taken over the header's, which is far easier to edit.
-    stream = claims.stream
-    guid = (stream and stream.guid) or summary.guid
+    stream, guid, timeline = claims.stream, summary.guid, replay.match.timeline
     blue, orange = summary.score.blue, summary.score.orange
     goals = [Goal(goal.team, goal.clock_s, goal.overtime) for goal in report.goals]
     lines = [
@@ -79,7 +82,7 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
             storable(player.name),
             player.team,
             player.scoreboard.goals,
-            [getattr(player.scoreboard, key) for key in _SCOREBOARD],
+            [getattr(player.scoreboard, key) for key in FIGURES],
         )
         for player in drivers(report)
     ]
@@ -88,6 +91,11 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
     accounts = sorted(line.id for line in lines)
     likeness = short_id("", (summary.map_code or "").lower(), accounts, goals)
     sound = container.header_crc_ok and container.body_crc_ok
+    opening, first_clock_s, last_clock_s = None, None, None
+    if stream:
+        start = read_body(replay.data, container.body_start).stream_start
+        opening = hashlib.sha256(replay.data[start : start + _OPENING_BYTES]).hexdigest()[:16]
+        first_clock_s, last_clock_s = timeline.clock_at(0), timeline.clock_at(stream.last_frame)
     return GameFacts(
         guid=storable(guid).upper() if guid else None,
         recording=storable(summary.recording_id or "") or None,
@@ -106,22 +114,48 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
         winner=summary.winner,
         goals=goals,
         lines=lines,
+        header_claims=list(summary.header_claims or ()),
+        play=_play(replay.match, accounts),
+        opening=opening,
+        file_hash=hashlib.sha3_256(replay.data).hexdigest(),
+        began_late=first_clock_s is not None
+        and (timeline.overtime.item(0) or (timeline.regulation_s or 0) - first_clock_s > _LATE_S),
+        last_clock_s=last_clock_s,
+        notes=len(audit(replay).notes),
+        stated_score=list(claims.header.score.values()) if report.alarms and sound else None,
     )
+
+
+def _play(match: "Match", accounts: list[str]) -> str | None:
+    """Return a hash of who played, and of where the ball and the cars were until the last goal."""
+    if not match.timeline.clock_running.any():
+        return None  # kickoffs that nobody plays are all alike
+    # What follows the last goal is left out, so that cutting a few frames off makes no new game.
+    end = max((goal.frame for goal in match.goals if goal.frame), default=len(match.timeline))
+    digest = hashlib.sha256(repr(accounts).encode())
+    digest.update(match.ball.position[:end].tobytes())
+    digest.update(match.cars.position[match.cars.present.any(axis=1), :end].tobytes())
+    return digest.hexdigest()[:32]
 
 
 def _check_signature(data: bytes, sidecar: bytes, name: str) -> SignatureCheck:
     from backpost.signing import TrustList, verify_bytes
     from backpost.signing.changes import Changes
+    from backpost.signing.documents import decode_text, parse_document
+    from backpost.signing.sidecar import open_sidecar
 
     result = verify_bytes(data, sidecar, trust=TrustList(), name=name)
-    message = result.message
+    message, signed_hash = result.message, None
     if result.status == "modified":
         changes = Changes(result.changed_sections, result.only_renamed)
         message = f"It has changed since it was signed. {changes.describe()}"
+        if result.format == "backpost":
+            signed_hash = open_sidecar(parse_document(decode_text(sidecar)))[1].file_hash
     return SignatureCheck(
         hashlib.sha256(sidecar).hexdigest(),
         result.status,
         result.signer,
         storable(message),
         result.only_renamed,
+        signed_hash,
     )

@@ -9,6 +9,7 @@ from typing import Literal
 from backpost.disk import base_name
 from backpost.library.db import identities, listing
 from backpost.library.db.reports import unpack_if_sound
+from backpost.library.importing.ranking import load_copies
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
 
@@ -25,10 +26,15 @@ ReviewKind = Literal[
     "lower_score",
     "restart",
     "uneven_teams",
+    "unconfirmed",
     "header_only",
     "unreadable",
 ]
 _ORGANISED = "(league IS NOT NULL OR lower(match_type) IN ('private', 'tournament', 'lan'))"
+_BEHIND = (
+    "winner = CASE WHEN blue_score < orange_score THEN 'blue' "
+    "WHEN blue_score > orange_score THEN 'orange' END"
+)
 
 
 @dataclass(frozen=True)
@@ -59,10 +65,14 @@ class Dismissals:
 
 
 class Findings:
-    """Searches the matches that a filter selects, with a method for each kind of finding."""
+    """Searches the matches that a filter selects, with a method for each kind of finding.
 
-    def __init__(self, db: sqlite3.Connection, where: MatchFilter) -> None:
-        self.db, self.where = db, where
+    A result that the frames do not bear out is held only in a league. That is a match with a
+    league's tag or, with `in_league`, every match.
+    """
+
+    def __init__(self, db: sqlite3.Connection, where: MatchFilter, in_league: bool = False) -> None:
+        self.db, self.where, self.in_league = db, where, in_league
         self.condition, self.values = listing.conditions(db, where)
 
     def all(self) -> Iterator[Finding]:
@@ -71,21 +81,26 @@ class Findings:
         yield from self._bots()
         yield from self._shared_guids()
         yield from self._irregular_games()
+        yield from self._unchecked_results()
         yield from self._unreadable()
 
     def held(self) -> dict[str, str]:
         """Return why each held match's result is in doubt, by match id."""
         dismissals = Dismissals(self.db)
-        doubts = (found for found in (*self._edits(), *self._signatures()) if found.holds)
+        findings = *self._unchecked_results(), *self._edits(), *self._signatures()
+        doubts = (found for found in findings if found.holds)
         return {doubt.match_id: doubt.title for doubt in doubts if not dismissals.of(doubt)}
 
     def _select(self, query: str, order: str = "") -> Iterable[sqlite3.Row]:
         sql = f"{query} AND {self.condition} ORDER BY matches.at, id {order}"
         return self.db.execute(sql, self.values).fetchall()
 
+    def _is_league_game(self, match: sqlite3.Row) -> bool:
+        return self.in_league or match["league"] is not None
+
     def _edits(self) -> Iterator[Finding]:
         for row in self._select(
-            "SELECT id, file, copy, matches.complete AS whole, copies.* "
+            "SELECT id, file, copy, copies.* "
             "FROM copies INDEXED BY copies_to_review CROSS JOIN matches ON matches.number = match "
             "WHERE (alarms IS NOT NULL OR disagreement IS NOT NULL)",
             ", copies.number",
@@ -95,7 +110,8 @@ class Findings:
             if row["disagreement"]:
                 reason = f"{name} contradicts {row['file']}: {row['disagreement']}."
                 reason += f" It also fails the audit: {alarms[0]}" if alarms else ""
-                as_good = not (alarms or row["broke_signature"]) and row["complete"] >= row["whole"]
+                copies = {copy.number: copy for copy in load_copies(self.db, row["match"])}
+                as_good = copies[row["number"]].casts_doubt_on(copies[row["copy"]])
                 title, keys = "Two copies of a match disagree", (f"conflict {row['sha256']}",)
                 yield Finding("conflict", match, title, reason, match, keys, name, holds=as_good)
             else:
@@ -168,18 +184,17 @@ class Findings:
             yield Finding("shared_guid", subject, title, reason, row["id"], ("guid",), row["file"])
 
     def _irregular_games(self) -> Iterator[Finding]:
-        unfinished = f"(ended_early OR winner IS NULL) AND blue_score NOTNULL AND {_ORGANISED}"
-        leader = "CASE WHEN blue_score > orange_score THEN 'blue' ELSE 'orange' END"
-        behind = f"blue_score != orange_score AND winner != {leader} AND NOT alarmed"
+        unfinished = f"winner IS NULL AND blue_score NOTNULL AND {_ORGANISED}"
+        behind = f"{_BEHIND} AND NOT alarmed"
         for row in self._select(
             f"SELECT *, {unfinished} AS unfinished, {behind} AS behind, {_ORGANISED} AS organised "
-            "FROM matches WHERE (restarted OR uneven_s OR NOT complete OR unfinished OR behind)"
+            "FROM matches WHERE (restarted OR uneven_s OR unfinished OR behind)"
         ):
             found: list[tuple[ReviewKind, str, str]] = []
             if row["unfinished"]:
                 reason = f"The recording stops at {_score(row)}, so it counts for neither team."
                 found.append(("unfinished", "The game was not finished", reason))
-            if row["behind"]:
+            if row["behind"] and not (row["unconfirmed"] and self._is_league_game(row)):
                 how = " by forfeit" if row["forfeit"] else ""
                 reason = f"It ends {_score(row)}, and counts as a win for {row['winner']}{how}."
                 found.append(("lower_score", "The winner scored fewer goals", reason))
@@ -189,14 +204,39 @@ class Findings:
             if row["uneven_s"]:
                 reason = f"One team had fewer cars for {row['uneven_s']:.0f} s of play."
                 found.append(("uneven_teams", "The teams were uneven", reason))
-            if not row["complete"]:
-                reason = "Its result is taken from the header, unchecked against the play."
-                found.append(("header_only", "Only the header could be read", reason))
             for kind, title, reason in found:
-                # These share one item, since after a game update every file is header-only, and
-                # public matches often lose a player.
-                subject = row["id"] if row["organised"] and kind != "header_only" else ""
+                # Public matches often lose a player, so they share one item.
+                subject = row["id"] if row["organised"] else ""
                 yield Finding(kind, subject, title, reason, row["id"], (kind,), row["file"])
+
+    def _unchecked_results(self) -> Iterator[Finding]:
+        first_copy = "(SELECT min(number) FROM copies WHERE match = matches.number)"
+        for row in self._select(
+            f"SELECT *, copy = {first_copy} AS first, {_BEHIND} AS behind FROM matches "
+            "WHERE (NOT complete OR unconfirmed)"
+        ):
+            match, file, winner = row["id"], row["file"], row["winner"]
+            holds = bool(winner) and self._is_league_game(row)
+            # A dismissal accepts one result, and not another that a later copy may claim.
+            result = f"{_score(row)} {winner}"
+            if not row["complete"]:
+                title = "Only the header could be read"
+                reason = "Its result is taken from the header, unchecked against the play."
+                keys = (f"header_only {result}", *(["header_only"] if row["first"] else []))
+                # These share one item, since after a game update every file is header-only.
+                yield Finding("header_only", "", title, reason, match, keys, file, holds=holds)
+            elif holds:
+                what = "forfeit" if row["forfeit"] else "early win"
+                title = f"The replay does not show the {what} that it claims"
+                kind: ReviewKind = "unconfirmed"
+                if row["behind"]:
+                    kind, title = "lower_score", "The winner scored fewer goals"
+                reason = (
+                    f"It stops at {_score(row)}. Neither its frames nor a copy from the other "
+                    f"team show that {winner} won."
+                )
+                keys = (f"{kind} {result}", *([kind] if row["first"] else []))
+                yield Finding(kind, match, title, reason, match, keys, file, holds=True)
 
     def _unreadable(self) -> Iterator[Finding]:
         # A file that failed without a league or week might belong to any.

@@ -90,7 +90,7 @@ def load_games(
                 side: LineUp(row[f"{side}_name"], row[f"{side}_score"], drivers.get(side, ()))
                 for side in SIDES
             },
-            winner=None if row["ended_early"] else row["winner"],
+            winner=row["winner"],
             overtime=bool(row["overtime"]),
             forfeit=bool(row["forfeit"]),
             alarmed=bool(row["alarmed"]),

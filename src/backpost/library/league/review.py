@@ -28,6 +28,7 @@ ADVICE: dict[ReviewKind, str] = {
     "lower_score": "Ask the leaders whether they gave up. If not, give the winner in an override.",
     "restart": "If goals from before the restart stand, give the score in an override.",
     "uneven_teams": "Check whether your rules call for the game to be played again.",
+    "unconfirmed": "Ask the other team for their copy, or whether they gave up. Then dismiss this.",
     "header_only": "Upgrade backpost and run `backpost matches refresh`, or get another copy.",
     "unreadable": "Ask for the file again.",
 }

@@ -132,7 +132,7 @@ def _result(column: _Column) -> str | None:
     if blue is None or orange is None:
         return None
     score = f"{blue}-{orange}" if side == "blue" else f"{orange}-{blue}"
-    if match.ended_early or not match.winner:
+    if not match.winner:
         return score
     return f"won {score}" if match.winner == side else f"lost {score}"
 
