@@ -24,7 +24,7 @@ GUID = "A" * 32
 
 
 def raise_analysis_version(monkeypatch):
-    for module in ("store", "importing.intake", "importing.run"):
+    for module in ("importing.intake", "importing.run", "refreshing"):
         monkeypatch.setattr(f"backpost.library.{module}.ANALYSIS_VERSION", ANALYSIS_VERSION + 1)
 
 

@@ -44,7 +44,7 @@ def store_copy(
         return replace(outcome, message=_STRAY_SIDECAR)
     if stored:
         number = stored["number"]
-        _store_signature(db, number, analysed)
+        _store_signature(db, number, analysed, broke_signature)
         status = _refresh_copy(db, stored, analysed, broke_signature)
     else:
         match = _find_match(db, analysed.facts)
@@ -62,7 +62,7 @@ def store_copy(
         }
         number = insert(db, "copies", row | _analysis_columns(analysed))
         insert(db, "reports", {"copy": number, "packed": analysed.packed})
-        _store_signature(db, number, analysed)
+        _store_signature(db, number, analysed, broke_signature)
         if is_new:
             store_rows(db, match, number, analysed.rows)
             copies = load_copies(db, match)
@@ -71,9 +71,13 @@ def store_copy(
     return _outcome(db, file, number, status)
 
 
-def _store_signature(db: sqlite3.Connection, copy: int, analysed: AnalysedFile) -> None:
-    if analysed.signature:
-        insert(db, "signatures", {"copy": copy, **vars(analysed.signature)}, clash="OR REPLACE")
+def _store_signature(
+    db: sqlite3.Connection, copy: int, analysed: AnalysedFile, broke: bool
+) -> None:
+    if check := analysed.signature:
+        # Only a trusted key's word says which file this one was edited from.
+        check = check if broke else replace(check, signed_hash=None)
+        insert(db, "signatures", {"copy": copy, **vars(check)}, clash="OR REPLACE")
 
 
 def _is_stray(db: sqlite3.Connection, analysed: AnalysedFile) -> bool:
