@@ -116,6 +116,16 @@ def test_a_sheet_with_a_row_for_each_game(match_id):
     assert 'score from "Score_All Zones"' in history.notes[0]
 
 
+def test_game_numbers_that_are_mixed_up_stay_one_series():
+    rows = [
+        f"g{minute},2026-03-20 17:{minute},{number},{name},{won}"
+        for minute, number in ((10, 1), (18, 3), (26, 2), (34, 1))
+        for name, won in (("A", 1), ("B", 0))
+    ]
+    history = read_history("\n".join(["game_id,date,game_number,player,won", *rows]).encode())
+    assert [series.games for series in history.ladder().series] == [(3, 0), (1, 0)]
+
+
 def test_a_forfeit_is_not_rated_and_a_dotted_time_is_read():
     history = read_history(b"game_id,date,player,won\n1,2026-03-20T17.32,A,1\n1,,B,FF")
     assert history.skipped_by_reason() == {"a forfeit": 1}

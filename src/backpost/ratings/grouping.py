@@ -43,10 +43,10 @@ class Run:
         if not same_teams(last, game):
             return False
         if game.number and last.number:
+            # Sheets mix up the order of numbers, so only one that comes again starts a series.
+            is_new = game.number == 1 or any(game.number == g.number for g in self.games)
             is_next = game.number == last.number + 1
-            return game.number > last.number and series_rule.follows(
-                wait_s, gap_min, resumable=is_next
-            )
+            return not is_new and series_rule.follows(wait_s, gap_min, resumable=is_next)
         is_over = series_rule.is_over(self.wins, len(self.games), last.best_of)
         return not is_over and series_rule.follows(wait_s, gap_min)
 
