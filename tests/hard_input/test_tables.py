@@ -5,7 +5,7 @@ import pytest
 from backpost import BackpostError
 from backpost.library.league.league_file import load_league
 from backpost.ratings import RatingsError, read_history
-from backpost.ratings.readers.octane import MAX_CONTAINERS, read_octane
+from backpost.ratings.readers.json_files import MAX_CONTAINERS, read_json
 from backpost.tables import reading
 from tools.fuzz.texts import series_seeds
 
@@ -49,4 +49,4 @@ def test_a_league_file_past_a_limit(tmp_path, text, cause):
 
 def test_json_of_nothing_but_brackets_is_refused_unparsed():
     with pytest.raises(RatingsError, match="objects and lists"):
-        read_octane("[" + "[]," * MAX_CONTAINERS + "[]]", "big.json", ())
+        read_json("[" + "[]," * MAX_CONTAINERS + "[]]", "big.json")

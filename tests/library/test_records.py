@@ -1,5 +1,8 @@
 """Ratings and players' records count series and rulings as the league's table does."""
 
+from click.testing import CliRunner
+
+from backpost.cli.commands.player import player as player_command
 from backpost.library import MatchFilter, league_standings, library_history, player_page
 from backpost.library.league.remembered import remember_league
 from backpost.library.players.accounts import list_players
@@ -49,6 +52,14 @@ def test_a_leagues_series_and_rulings_decide_records(library, tmp_path):
             assert {player["name"] for player in found} == {*OWLS, *FOXES}
         assert client.get("/api/v1/players?league=spring").json()["players"][0]["games"] == 2
         assert client.get("/api/v1/ratings?league=winter").status_code == 404
+
+
+def test_a_league_file_that_is_only_named_rules_a_players_page(library, tmp_path):
+    add(library, game(), game(minute=10), league="spring")
+    void, path = library.matches().matches[0].id, tmp_path / "spring.toml"
+    path.write_text(f'name = "spring"\n[[overrides]]\nmatch = "{void}"\nreason = "r"\nvoid = true')
+    shown = CliRunner().invoke(player_command, ["Ada", "--league", str(path)])
+    assert "1 game: 1 won" in shown.stdout
 
 
 def test_a_stat_may_name_any_figure_of_a_player(library):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import metadata
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
@@ -89,7 +90,7 @@ def _connect(address: str) -> Any:
         return connect(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False, name="backpost")
     except Exception as error:
         # Another version of Dask may close the stream, or send what this one cannot unpack.
-        versions = f"this machine's Dask ({distributed.__version__}) and Python"
+        versions = f"this machine's Dask ({metadata.version('distributed')}) and Python"
         if isinstance(error, OSError):
             raise ClusterError(
                 f"{address}: no Dask scheduler answers there. Check the address, any firewall, and "

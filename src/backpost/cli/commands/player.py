@@ -1,11 +1,14 @@
 """`player`: one player's page, and telling the library who is who."""
 
+from dataclasses import replace
+
 import click
 from rich.table import Table
 
 from backpost.cli.options.common import json_option
 from backpost.cli.options.library import (
     DefaultGroup,
+    league_named,
     page_options,
     with_filter_except,
     with_library,
@@ -51,7 +54,8 @@ def player() -> None:
 
 @player.command("show")
 @click.argument("who", default="me", metavar="[PLAYER]")
-@with_filter_except("player")
+@click.option("--league", metavar="NAME_OR_FILE", help="Only this league, under its rulings.")
+@with_filter_except("player", "league")
 @page_options(limit=10)
 @click.option("--rate", is_flag=True, help="Bring a large library's ratings up to date first.")
 @json_option
@@ -60,16 +64,19 @@ def show_player(
     library: Library,
     who: str,
     where: MatchFilter,
+    league: str | None,
     limit: int,
     offset: int,
     rate: bool,
     as_json: bool,
 ) -> None:
     """A player's page."""
+    tag, rules = league_named(league)
+    where = replace(where, league=tag)
     views.warn_of_unused_label(library, where)
     if rate:
         update_ratings(library)
-    _print_page(player_page(library, who, where, limit=limit, offset=offset), as_json)
+    _print_page(player_page(library, who, where, limit=limit, offset=offset, league=rules), as_json)
 
 
 def _print_page(page: PlayerPage, as_json: bool) -> None:

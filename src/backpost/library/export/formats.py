@@ -90,7 +90,7 @@ def _rows_as_text(
 def _csv_text(text: str | None) -> str:
     if not text:
         return ""
-    return csv_text([_encodable(text)], [], newline="")
+    return csv_text([_encodable(text) or ""], [], newline="")
 
 
 def _encode_csv(columns: Sequence[Column], chunk: Chunk) -> bytes:

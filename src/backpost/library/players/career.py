@@ -11,6 +11,7 @@ from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, PlayerGames
 from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
 from backpost.library.db.reports import typed, unpack_if_sound
+from backpost.library.league.rules import League
 from backpost.library.players.league_results import LeagueResults, league_results
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
@@ -106,6 +107,7 @@ def player_page(
     *,
     limit: int = 20,
     offset: int = 0,
+    league: League | None = None,
 ) -> PlayerPage:
     """Return a player's record, averages, trend, latest games, ratings and bot evidence.
 
@@ -116,6 +118,7 @@ def player_page(
             league. Otherwise ratings cover the whole library.
         limit: The most games to put in `history`.
         offset: How many of the latest games `history` skips.
+        league: The rules of `where.league`, in place of those that the library remembers.
 
     Raises:
         NotFoundError: Nobody goes by `who`.
@@ -129,9 +132,10 @@ def player_page(
         1
     """
     limit, offset = listing.within_range(limit, offset)
+    ruled = league_results(library, where.league, league) if where.league else LeagueResults()
     with library.database.reading() as db:
         player = identities.describe(db, identities.resolve(db, who))
-        games = games_of(library, db, player, where)
+        games = PlayerGames(db, player.accounts, where, ruled.winners, ruled.left_out)
         totals = games.totals()
         latest = games.latest(AVERAGED_GAMES)
         recent = min(RECENT_GAMES, len(latest) // 2)
@@ -139,7 +143,7 @@ def player_page(
         pooled = latest[:POOLED_GAMES]
         if totals.flagged > sum(game.assessment == "review" for game in pooled):
             pooled += games.latest(POOLED_GAMES, only_flagged=True)
-        ratings, ratings_current = player_ratings(library, player.id, where.league)
+        ratings, ratings_current = player_ratings(library, player.id, where.league, league)
         return PlayerPage(
             player=player,
             games=totals.games,
@@ -154,14 +158,6 @@ def player_page(
             ratings_current=ratings_current,
             bot=_pooled_evidence(db, pooled),
         )
-
-
-def games_of(
-    library: Library, db: sqlite3.Connection, player: LibraryPlayer, where: MatchFilter
-) -> PlayerGames:
-    """Return a player's games, as the table counts them if the filter names a league."""
-    ruled = league_results(library, where.league, None) if where.league else LeagueResults()
-    return PlayerGames(db, player.accounts, where, ruled.winners, ruled.left_out)
 
 
 def shown_figures() -> list[Figure]:

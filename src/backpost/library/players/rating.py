@@ -143,15 +143,15 @@ def _team(side: LineUp, size: int | None, names: Iterable[str]) -> Team:
 
 
 def player_ratings(
-    library: Library, player: str, league: str | None = None
+    library: Library, player: str, tag: str | None = None, league: League | None = None
 ) -> tuple[tuple[LadderRating, ...], bool]:
     """Return a player's ratings, and whether they are current.
 
     A league's are worked out on the spot. The whole library's are stored, and are always current
     in a small one.
     """
-    if league:
-        history = library_history(library, MatchFilter(league=league))
+    if tag:
+        history = library_history(library, MatchFilter(league=tag), league=league)
         ratings, current = [rated for who, rated in _rate(history) if who == player], True
     else:
         current = _refresh_if_quick(library)

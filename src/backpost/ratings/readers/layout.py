@@ -69,7 +69,7 @@ def _find(sheets: Sequence[Sheet], renames: Mapping[str, str]) -> Table:
 
 def _with_usual_names(table: Table, chosen: set[str]) -> Table:
     """Rename the columns whose meaning shows only beside the others. `chosen` ones stay."""
-    names = {}
+    names: dict[str, str] = {}
     for key in table.cells:
         if key.endswith(_TOTAL_SUFFIX) and (role := _role(key.removesuffix(_TOTAL_SUFFIX))):
             names |= {} if role in table else {key: role}
