@@ -1,7 +1,6 @@
 """Where backpost keeps its files, what they are called, and how they are written safely."""
 
 import os
-import platform
 import re
 import shutil
 import sys
@@ -121,7 +120,8 @@ def _is_abandoned(path: Path) -> bool:
 
 
 def _machine() -> str:
-    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+    name = "" if sys.platform == "win32" else os.uname().nodename
+    return f"{zlib.crc32(os.fsencode(name)):08x}"
 
 
 def _replace(source: Path, target: Path) -> None:

@@ -137,3 +137,11 @@ def test_only_the_scratch_files_of_dead_runs_are_cleared(tmp_path):
         write_atomically(tmp_path / "new", b"")
         assert {path.name for path in tmp_path.iterdir()} == {wanted.name, ".mine.tmp", "new"}
         live.kill()
+
+
+def test_listing_matches_loads_no_analysis(library):
+    add(library, game())
+    command = [sys.executable, "-X", "importtime", "-m", "backpost", "matches"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "1 of 1" in result.stdout
+    assert not [name for name in ("numpy", "cryptography", "pydantic") if name in result.stderr]

@@ -45,7 +45,8 @@ class Manifest(BaseModel):
 
 def numbered_name(number: int, name: str) -> str:
     """Return a file name that is safe on every system, and still recognisable."""
-    plain = re.sub("[^A-Za-z0-9_.-]+", "_", name)[-_LONGEST_STEM:].rstrip(".")
+    unnumbered = re.sub("^0[0-9]{3}-", "", name)  # it may have been restored from a backup
+    plain = re.sub("[^A-Za-z0-9_.-]+", "_", unnumbered)[-_LONGEST_STEM:].rstrip(".")
     return f"{number:04}-{plain or 'file'}"
 
 

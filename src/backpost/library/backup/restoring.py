@@ -204,14 +204,15 @@ def _holds_work(library: Path) -> bool:
         return False
     try:
         with closing(sqlite3.connect(library)) as db:
-            (touched,) = db.execute(
-                "SELECT EXISTS (SELECT 1 FROM settings WHERE name != 'revision' OR value) "
-                "OR EXISTS (SELECT 1 FROM failures)"
+            touched = db.execute(
+                "SELECT 1 FROM settings WHERE name != 'revision' OR value "
+                "UNION ALL SELECT 1 FROM failures UNION ALL SELECT 1 FROM matches"
             ).fetchone()
-    except sqlite3.Error:
-        return True  # it is damaged, or is not a library
-    # SQLite deletes its log when the last connection closes.
-    if Path(f"{library}-wal").exists():
+        # SQLite deletes its log when the last connection closes.
+        in_use = Path(f"{library}-wal").exists()
+    except sqlite3.Error as error:  # it is locked, damaged or not a library
+        touched, in_use = True, error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    if in_use:
         raise LibraryError(
             f"{library}: is in use or read-only, so nothing was restored. Stop `backpost serve` "
             "or `watch` first, or choose a new place with --library."
