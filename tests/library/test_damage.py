@@ -14,7 +14,7 @@ import pytest
 from backpost.disk import write_atomically
 from backpost.library import Library, LibraryError, player_page
 from backpost.library.db import database
-from tests.library.making import add, game, write_games
+from tests.library.making import add, game, script, statuses, with_header, write_games
 
 VERSION_1 = Path(__file__).parent / "samples" / "version-1.sqlite"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -38,6 +38,16 @@ def test_a_damaged_report_is_named_passed_over_and_mended(library, run, tmp_path
         assert len(list(library.iter_reports())) == 1
     assert library.refresh().count("refreshed") == 1
     assert library.report(first.match_id) == sound
+
+
+def test_a_report_that_cannot_be_mended_stops_no_other(library):
+    renamed = with_header(script(), ReplayName="Another copy")
+    counting, _, _ = add(library, game(), renamed, game(minute=10))
+    flip_a_bit(library, "reports")
+    library.kept_replays.discard(counting.sha256)
+    with library.database.writing() as db:
+        db.execute("UPDATE copies SET analysis_version = 0")
+    assert sorted(statuses(library.refresh().outcomes)) == ["failed", "failed", "refreshed"]
 
 
 def test_damaged_bot_evidence_costs_no_page_and_is_mended(library):

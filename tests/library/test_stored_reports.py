@@ -22,7 +22,7 @@ def test_what_an_older_analysis_lacks_is_unknown():
 
 
 def test_a_damaged_report_is_an_error_with_a_next_step():
-    with pytest.raises(LibraryError, match=r"damaged.*--restore"):
+    with pytest.raises(LibraryError, match=r"damaged.*matches refresh"):
         unpack(b"not zlib")
     with pytest.raises(LibraryError, match=r"final\.replay.*--restore"):
         typed_report({"file": "final.replay"})

@@ -198,7 +198,8 @@ def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
         for copy in copies[1:]:
             counting = copy if copy.outranks(counting) else counting
     packed = db.execute("SELECT packed FROM reports WHERE copy = ?", (counting.number,)).fetchone()
-    store_rows(db, match, counting.number, rows_of(typed_report(unpack(packed[0]))))
+    report = typed_report(unpack(packed[0], "Another copy of this match"))
+    store_rows(db, match, counting.number, rows_of(report))
     _note_doubts(db, match, counting, copies)
 
 

@@ -14,6 +14,7 @@ from backpost import signing
 from backpost.errors import BackpostError
 from backpost.library.db.database import Database, insert, now, update
 from backpost.library.db.kept_replays import KeptReplays, read_if_unchanged
+from backpost.library.db.reports import DamagedReportError
 from backpost.library.importing.filing import Labels, apply_labels, natural_id, store_copy
 from backpost.library.importing.intake import AnalysedFile, analyse_file
 from backpost.library.results import ImportSummary, Outcome, Progress
@@ -105,6 +106,8 @@ class Importer:
         except OverflowError:
             reason = f"{file.name}: holds a number too large for any real match. It was edited."
             self._fail(file, reason, analysed.sha256)
+        except DamagedReportError as error:  # that of the copy which counts
+            self._fail(file, f"{file.name}: is not stored. {error}", analysed.sha256)
 
     def _removed_as(self, analysed: AnalysedFile) -> str | None:
         """Return the id of the removed match that this file holds, unless it is to be restored."""
