@@ -9,7 +9,7 @@ from backpost.match.names import map_name, playlist_name
 from backpost.report.table_rows import match_rows
 from backpost.web.pages.match_page import report_page
 from tests.core.making import doubles, duel, loaded, player, report_on
-from tools.writer import BIG_PADS, ORANGE, SMALL_PADS
+from tools.writer import BIG_PADS, ORANGE, SMALL_PADS, quick_game
 
 
 def outcomes(report):
@@ -166,6 +166,19 @@ def test_a_refill_on_a_pad_is_a_pickup_without_its_event():
     assert (boost.small_pads, boost.big_pads, report.warnings) == (2, 1, ())
 
 
+def test_many_pickups_without_events_are_warned_of():
+    match, ada, _ = duel()
+    match.kickoff()
+    match.pick_up(ada, "small")
+    for pad in BIG_PADS:
+        ada.set_boost(0)
+        match.advance(1)
+        ada.place(pad[:2])
+        ada.set_boost(255)
+        match.advance(1)
+    assert report_on(match).warnings[0].startswith("6 of 7 pickups have no pad event")
+
+
 def test_refills_away_from_any_pad_are_warned_of():
     match, ada, _ = duel()
     match.kickoff()
@@ -264,8 +277,10 @@ def test_the_sweep_fails_on_what_nothing_explains(run, tmp_path):
     for name, demolishes in (("a", False), ("b", True)):
         match, ada, bo = duel(map="Moon_P" if demolishes else "Stadium_P", guid="AB" * 16)
         match.kickoff()
-        ada.place((0, -2000, 17 if demolishes else 500), (0, 2900 * demolishes))
-        play(match, bo)
+        ada.place((0, -2000, 17 if demolishes else 500))
+        match.touch(bo, velocity=(0, -7000))
+        match.advance(0.3)
+        match.ball.place((0, 0, 93))
         if demolishes:
             match.demolish(ada, bo)
         match.advance(61)
@@ -273,3 +288,8 @@ def test_the_sweep_fails_on_what_nothing_explains(run, tmp_path):
     code, findings = sweep(run, tmp_path)
     unexplained = {finding["check"] for finding in findings if finding["cause"] is None}
     assert (code, unexplained) == (1, {"codes", "copies", "shares", "speeds"})
+
+
+def test_a_sloping_floor_is_warned_of():
+    sloping, level = (report_on(quick_game(map=code)) for code in ("Wasteland_P", "Wasteland_S_P"))
+    assert ("floor slopes" in sloping.warnings[0], level.warnings) == (True, ())

@@ -70,8 +70,8 @@ def test_mode_comes_from_class_ball_and_power_ups(options, mode):
 def test_unknown_map_and_playlist_keep_their_codes():
     known = report_on(quick_game(map="EuroStadium_Dusk_P", playlist=13)).match
     assert (known.map, known.playlist) == ("Mannfield (Dusk)", "Ranked Standard")
-    unknown = report_on(quick_game(map="Moon_P", playlist=81)).match
-    assert (unknown.map, unknown.playlist) == ("Moon_P", "Playlist 81")
+    unknown = report_on(quick_game(map="Moon_P", playlist=181)).match
+    assert (unknown.map, unknown.playlist) == ("Moon_P", "Playlist 181")
 
 
 def test_roster_is_by_account():

@@ -71,7 +71,8 @@ def test_modes_and_completeness_follow_the_index(shared, reports):
 
 def test_only_replays_with_real_gaps_warn_of_them(reports):
     warned = {n for n, report in reports.items() if any("No figures" in w for w in report.warnings)}
-    assert warned == {"5123", "e2f9"}
+    assert warned == {"5123"}
+    assert "were told from the tank" in reports["e2f9"].warnings[0]
 
 
 def test_awkward_results(reports):

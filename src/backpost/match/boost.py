@@ -110,7 +110,7 @@ def add_missed_pickups(
 ) -> tuple[Pads, Boost]:
     """Count a refill that has no pad event as a pickup, if the car was on a pad of that size.
 
-    Most replays of 2018 lack the event for about one pickup in twenty.
+    Most replays of 2018 lack the event for a few pickups in a hundred.
     """
     if boost.problem or not pads.recorded:
         return pads, boost
@@ -140,6 +140,7 @@ def add_missed_pickups(
             player=merged(pads.player, player),
             frame=merged(pads.frame, frame),
             pad=merged(pads.pad, pad),
+            inferred=int(found.sum()),
         ),
         replace(boost, pickup_gain=merged(boost.pickup_gain, gain)),
     )

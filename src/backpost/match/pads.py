@@ -36,6 +36,7 @@ class Pads:
     frame: Ints
     pad: Ints
     recorded: bool  # false if the stream has no pad events at all
+    inferred: int = 0  # how many of the pickups have no event, and were told from the tank
 
     __repr__ = short_repr
 

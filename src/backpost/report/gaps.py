@@ -16,6 +16,7 @@ _RECENT_FROM = "2026"  # an older replay's gap is not a new patch's doing
 _STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
 # Boost from no pad is worth a warning past both of these: a share of all collected, and a tank.
 NOTABLE_SHARE, NOTABLE_BOOST = 0.03, 100.0
+_MANY_INFERRED_SHARE, _MANY_INFERRED = 0.1, 5  # of pickups; past both, some must be unseen too
 _UPGRADE = "If it comes from a new game patch, upgrade backpost."
 
 
@@ -84,12 +85,7 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
     if problem := pad_problem(match, settings):
         gaps.add(problem, "pads", unexpected=gaps.allows("boost"))
     elif gaps.allows("boost"):
-        unexplained, gained = boost_without_a_pad(match)
-        if unexplained > max(NOTABLE_SHARE * gained, NOTABLE_BOOST):
-            gaps.warnings.append(
-                f"{unexplained / gained:.0%} of the boost collected has no pad event, "
-                "so the counts of pads are low."
-            )
+        gaps.warnings += _missed_pickups(match)
     if match.demolitions is None:
         gaps.add("cars were wrecked, but the stream does not say by whom", "demos", unexpected=True)
     if not match.counters.changes["score"] and any(p.scoreboard.score for p in match.players):
@@ -122,6 +118,21 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
     if warning := _unseen_attempts(match):
         gaps.warnings.append(warning)
     return gaps
+
+
+def _missed_pickups(match: Match) -> list[str]:
+    """Return a warning if pads are counted, but too few of them."""
+    unexplained, gained = boost_without_a_pad(match)
+    if unexplained > max(NOTABLE_SHARE * gained, NOTABLE_BOOST):
+        share = f"{unexplained / gained:.0%} of the boost collected"
+        return [f"{share} has no pad event, so the counts of pads are low."]
+    inferred, pickups = match.pads.inferred, len(match.pads.pad)
+    if inferred > max(_MANY_INFERRED_SHARE * pickups, _MANY_INFERRED):
+        return [
+            f"{inferred} of {pickups} pickups have no pad event and were told from the tank, "
+            "so pads taken with a full tank are missed."
+        ]
+    return []
 
 
 def _unseen_attempts(match: Match) -> str | None:
