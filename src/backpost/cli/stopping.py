@@ -35,7 +35,6 @@ def _exit(number: int, _: object) -> NoReturn:
 if sys.platform == "win32":
     import ctypes
 
-    @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
     def _on_console_event(event: int) -> bool:
         if event != _WINDOWS_CLOSE_EVENT:
             return False
@@ -43,5 +42,8 @@ if sys.platform == "win32":
         time.sleep(_WINDOWS_GRACE_S)  # the process is ended as soon as this returns
         return True
 
+    # Windows holds only a pointer to this, so it must live as long as the process.
+    _CONSOLE_HANDLER = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(_on_console_event)
+
     def _catch_closed_window() -> None:
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(_on_console_event, True)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(_CONSOLE_HANDLER, True)
