@@ -65,7 +65,7 @@ def _published_analyses(path: Path) -> None:
     analyse_boost(view, settings.boost, match.cars.speed >= settings.movement.supersonic_uups)
     approaching, contacts = approaching_ball(view), find_contacts(match, settings.touch)
     commits = find_double_commits(view, approaching, contacts, settings.double_commit)
-    analyse_rotation(view, approaching, commits, settings.rotation)
+    analyse_rotation(view, approaching, commits, settings.rotation, graded=True)
     classic_scores(match, settings.classic, settings.kickoff)
 
 
