@@ -1,84 +1,132 @@
-"""The harder cases of docs/fair-play.md: real players' inputs, altered, and assessed again.
+"""The harder cases of docs/fair-play.md: real and simulated play, altered and assessed again.
 
-python -m tools.bot_cases LABELS.csv FOLDER
+python -m tools.bot_cases LABELS.csv FOLDER SIMULATED_FOLDER
+
+The simulated folder has an index.csv of file, agent and variant (plain or disguised).
 """
 
 import argparse
+import csv
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 
 from backpost import load
-from backpost.arrays import Floats, Ints, differs_from_previous
+from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous
 from backpost.fairplay.bots.assessment import BotSettings, PlayerBot, assess_players
 from backpost.fairplay.bots.classic import ClassicScore
-from backpost.fairplay.bots.counting import count_blocks, sample_controls
-from backpost.fairplay.bots.signals import SIGNALS, tally
-from backpost.fairplay.bots.stretches import scan_windows
-from backpost.match.inputs import Dodges
+from backpost.fairplay.bots.counting import sample_controls
+from backpost.fairplay.bots.play import count_play
+from backpost.fairplay.bots.pooling import pool_evidence
+from backpost.fairplay.bots.score import load_scales
+from backpost.match.inputs import FULL, NEUTRAL, Dodges
 from backpost.match.model import Match
 from backpost.sources.finding import find_files
-from backpost.training.bot_labels import Kind, LabelError, find_player, labels_by_file, read_labels
+from backpost.training.bot_labels import LabelError, find_player, labels_by_file, read_labels
 
-_CONTROLS = ("steer", "throttle", "handbrake", "boosting", "jumping")
-_STRETCHES_S = (30, 45, 60, 90, 120)
+_CONTROLS = ("steer", "throttle", "handbrake", "boosting", "jumping", "dodging")
+_MOTION = ("position", "velocity", "spin", "rotation")
+_STRETCHES_S = (30, 45, 60, 90)
 _HOST_LEAST_S = 280  # a full match, so that the rest of it dilutes the stretch
 _PAIRS_PER_DONOR = 12
 _USUAL_HZ = 13
 _DENSE_HZ = 20
+_OFF_FLOOR_UU = 25
+_TELLING_SPREADS = 2  # an agent's median, from which a signal would have been chosen for it
 
 
 @dataclass(frozen=True)
 class Subject:
+    """A match that is cut down to the inputs and the car of one player."""
+
     match: Match
-    player: int
+
+    @classmethod
+    def of(cls, match: Match, player: int) -> "Subject":
+        own, dodges = slice(player, player + 1), match.inputs.dodges
+        kept = dodges.player == player
+        subject = cls(replace(match, players=match.players[own])).with_inputs(
+            dodges=Dodges(dodges.player[kept] * 0, dodges.frame[kept], dodges.torque[kept]),
+            **{name: getattr(match.inputs, name)[own].copy() for name in (*_CONTROLS, "ball_cam")},
+        )
+        arrays = (*_MOTION, "present", "updated")
+        return subject.with_car(**{name: getattr(match.cars, name)[own].copy() for name in arrays})
 
     def assess(self) -> PlayerBot:
-        classic = [ClassicScore()] * len(self.match.players)
-        return assess_players(self.match, classic, BotSettings())[self.player]
+        return assess_players(self.match, [ClassicScore()], BotSettings())[0]
 
     def play(self) -> tuple[Ints, Floats]:
         """The frames of live play with a car, and the seconds played by each."""
         timeline = self.match.timeline
-        frames = np.flatnonzero(timeline.live & self.match.cars.present[self.player])
+        frames = np.flatnonzero(timeline.live & self.match.cars.present[0])
         return frames, np.cumsum(timeline.delta_s[frames], dtype=np.float64)
 
     def altered(self, frames: Ints, source: "Subject", taken: Ints, *controls: str) -> "Subject":
         """With `controls` at `frames` replaced by those of `source` at `taken`."""
-        changes = {name: getattr(self.match.inputs, name).copy() for name in controls}
-        for name, values in changes.items():
-            values[self.player, frames] = getattr(source.match.inputs, name)[source.player, taken]
-        return self.with_inputs(**changes)
+        inputs = self.match.inputs
+        return self.with_inputs(**_copied(inputs, frames, source.match.inputs, taken, controls))
 
-    def with_inputs(self, **changes: object) -> "Subject":
-        inputs = replace(self.match.inputs, **changes)  # type: ignore[arg-type]
-        return replace(self, match=replace(self.match, inputs=inputs))
+    def driven(self, frames: Ints, source: "Subject", taken: Ints) -> "Subject":
+        """With the controls and the car's motion both replaced in that way."""
+        cars, theirs = self.match.cars, source.match.cars
+        updated = cars.updated.copy()
+        updated[0, frames] = differs_from_previous(theirs.last_update[0, taken])
+        motion = _copied(cars, frames, theirs, taken, _MOTION)
+        return self.altered(frames, source, taken, *_CONTROLS).with_car(updated=updated, **motion)
 
+    def with_inputs(self, **changes: Any) -> "Subject":
+        return Subject(replace(self.match, inputs=replace(self.match.inputs, **changes)))
 
-def with_camera(subject: Subject, donor: Subject) -> Subject:
-    (frames, played_s), (theirs, their_s) = subject.play(), donor.play()
-    taken = theirs[their_s.searchsorted(played_s % their_s[-1])]
-    return subject.altered(frames, donor, taken, "ball_cam")
-
-
-def released(subject: Subject, button: str) -> Subject:
-    return subject.with_inputs(**{button: np.zeros_like(getattr(subject.match.inputs, button))})
-
-
-def camera_unrecorded(subject: Subject) -> Subject:
-    unrecorded = subject.match.inputs.unrecorded | {"ball_cam"}
-    return released(subject, "ball_cam").with_inputs(unrecorded=unrecorded)
+    def with_car(self, spin: Floats, rotation: Floats, **changes: Any) -> "Subject":
+        cars = replace(self.match.cars, **changes)
+        vars(cars).update(spin=spin, rotation=rotation)  # these are cached properties
+        return Subject(replace(self.match, cars=cars))
 
 
-def slowed(subject: Subject, hz: float) -> Subject:
-    """As a recorder that heard from this car only `hz` times a second would have it."""
+def _copied(
+    target: object, frames: Ints, source: object, taken: Ints, names: Sequence[str]
+) -> dict[str, Array]:
+    arrays = {name: getattr(target, name).copy() for name in names}
+    for name, values in arrays.items():
+        values[0, frames] = getattr(source, name)[0, taken]
+    return arrays
+
+
+def held(subject: Subject, control: str, value: int, where: Bools | bool = True) -> Subject:
+    values = getattr(subject.match.inputs, control)
+    return subject.with_inputs(**{control: np.where(where, value, values).astype(values.dtype)})
+
+
+def _in_air(subject: Subject) -> Bools:
+    return subject.match.cars.position[0, :, 2] > _OFF_FLOOR_UU
+
+
+def frozen_in_air(subject: Subject, *controls: str) -> Subject:
+    frames = np.arange(len(subject.match.timeline))
+    last_on_floor = np.maximum.accumulate(frames * ~_in_air(subject))
+    return subject.altered(frames, subject, last_on_floor, *controls)
+
+
+def released_in_air(subject: Subject) -> Subject:
+    for control, value in (("steer", NEUTRAL), ("throttle", NEUTRAL), ("handbrake", 0)):
+        subject = held(subject, control, value, _in_air(subject))
+    return subject
+
+
+def _heard(subject: Subject, hz: float) -> tuple[Ints, Subject, Ints]:
     time_s = subject.match.timeline.time_s
     frames = np.arange(len(time_s))
     heard = np.maximum.accumulate(frames * differs_from_previous(np.floor(time_s * hz)))
-    return subject.altered(frames, subject, heard, *_CONTROLS)
+    return frames, subject, heard
+
+
+def slowed(subject: Subject, hz: float) -> Subject:
+    """With controls that change only `hz` times a second."""
+    return subject.altered(*_heard(subject, hz), *_CONTROLS)
 
 
 def spliced(
@@ -91,135 +139,170 @@ def spliced(
     frames, index = frames[inside], their_s.searchsorted(played_s[inside] - start_s + their_start_s)
     taken = theirs[np.minimum(index, len(theirs) - 1)]
     own, other = host.match.inputs.dodges, donor.match.inputs.dodges
-    kept = (own.player != host.player) | (own.frame < frames[0]) | (own.frame > frames[-1])
-    added = (other.player == donor.player) & np.isin(other.frame, theirs)
-    added &= (other.frame >= taken[0]) & (other.frame <= taken[-1])
+    kept = (own.frame < frames[0]) | (own.frame > frames[-1])
+    added = np.isin(other.frame, theirs) & (other.frame >= taken[0]) & (other.frame <= taken[-1])
     dodges = Dodges(
-        np.concatenate([own.player[kept], np.full(added.sum(), host.player)]),
+        np.zeros(kept.sum() + added.sum(), np.intp),
         np.concatenate([own.frame[kept], frames[taken.searchsorted(other.frame[added])]]),
         np.concatenate([own.torque[kept], other.torque[added]]),
     )
     # The host keeps their own camera, as a person who sits at the controls would.
-    result = host.altered(frames, donor, taken, *_CONTROLS).with_inputs(dodges=dodges)
+    result = host.driven(frames, donor, taken).with_inputs(dodges=dodges)
     return result, int(frames[0]), int(frames[-1])
 
 
-def read_subjects(labels_path: Path, folder: Path) -> dict[Kind, list[Subject]]:
-    """The labelled players who can be measured."""
+def read_labelled(labels_path: Path, folder: Path) -> tuple[list[Subject], list[Subject]]:
+    """The bots and the people who can be measured. Unlabelled players count as people."""
     by_file, errors = labels_by_file(read_labels(labels_path)[0], find_files([folder]))
     if errors:
         raise errors[0]
-    subjects: dict[Kind, list[Subject]] = {"bot": [], "human": [], "unknown": []}
+    bots: list[Subject] = []
+    people: list[Subject] = []
     for path, labels in by_file.items():
         match = load(path).match
         for label in labels:
             try:
-                subject = Subject(match, match.players.index(find_player(label, match.players)))
+                subject = Subject.of(match, match.players.index(find_player(label, match.players)))
             except LabelError:  # a spectator, or a name that several share
                 continue
-            if label.kind in subjects and subject.assess().suspicion:
-                subjects[label.kind].append(subject)
-    return subjects
+            if label.kind != "game_ai" and subject.assess().suspicion:
+                (bots if label.kind == "bot" else people).append(subject)
+    return bots, people
 
 
-def pairs(
-    donors: Sequence[Subject], hosts: Sequence[Subject]
-) -> Iterator[tuple[Subject, Subject, float]]:
-    """Each donor with hosts spread over the list, and a place in the match for each."""
+Agents = dict[str, dict[str, list[Subject]]]  # by agent, then by variant
+
+
+def read_agents(folder: Path) -> Agents:
+    agents: Agents = {}
+    with (folder / "index.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            match = load(folder / row["file"]).match
+            cars = agents.setdefault(row["agent"], {}).setdefault(row["variant"], [])
+            cars += [Subject.of(match, player) for player in range(len(match.players))]
+    return agents
+
+
+def _share(flags: Sequence[bool]) -> str:
+    return f"{sum(flags)} of {len(flags)}"
+
+
+def _flagged(subjects: Sequence[Subject]) -> str:
+    return _share([subject.assess().assessment == "review" for subject in subjects])
+
+
+def agent_rows(agents: Agents) -> Iterator[str]:
+    """Score each agent with every signal, then with only those that another agent is high in.
+
+    The line is not lowered for the signals that are lost, so the second count errs low.
+    """
+    scale, room = load_scales().match, BotSettings().score_room
+
+    def tallies(cars: list[Subject]) -> Floats:
+        plays = (count_play(car.match, sample_controls(car.match))[0] for car in cars)
+        return np.stack([play.scored.sum(axis=0) for play in plays])
+
+    telling = {
+        agent: np.any(
+            [
+                np.median(scale.spreads(tallies(cars)), 0) >= _TELLING_SPREADS
+                for cars in by.values()
+            ],
+            axis=0,
+        )
+        for agent, by in agents.items()
+    }
+    for agent, by_variant in agents.items():
+        chosen = np.any([high for other, high in telling.items() if other != agent], axis=0)
+        without = replace(scale, spread=np.where(chosen, scale.spread, np.inf))
+        cells = [_flagged(cars) for cars in by_variant.values()] + [
+            _share((without.suspicion(tallies(cars), room) >= 1).tolist())
+            for cars in by_variant.values()
+        ]
+        yield f"| {agent} | {' | '.join(cells)} |"
+
+
+_ALTERATIONS: dict[str, Callable[[Subject], Subject]] = {
+    "Unaltered": lambda s: s,
+    "Steer, throttle and handbrake frozen in the air": lambda s: frozen_in_air(s, *_CONTROLS[:3]),
+    "Those three released in the air": released_in_air,
+    "Throttle and handbrake frozen in the air": lambda s: frozen_in_air(s, *_CONTROLS[1:3]),
+    "Handbrake never used": lambda s: held(s, "handbrake", 0),
+    "Throttle always full": lambda s: held(s, "throttle", FULL),
+    "Camera never touched": lambda s: held(s, "ball_cam", 0),
+    "Controls changed 10 times a second": lambda s: slowed(s, 10),
+    "Controls changed 7 times a second": lambda s: slowed(s, 7),
+}
+
+
+def _splices(
+    donors: list[Subject], hosts: list[Subject], length_s: float
+) -> tuple[str, list[float]]:
+    """Splice each donor into hosts spread over the list. Also return the errors of the ends."""
+    flags, errors_s = [], []
     total = len(donors) * _PAIRS_PER_DONOR
-    for turn in range(_PAIRS_PER_DONOR):
-        for number, donor in enumerate(donors):
-            host = hosts[(number * _PAIRS_PER_DONOR + turn) * len(hosts) // total]
-            yield donor, host, turn / (_PAIRS_PER_DONOR - 1)
-
-
-def _row(case: str, results: Sequence[PlayerBot], note: str = "") -> str:
-    flagged = sum(result.assessment == "review" for result in results)
-    values = [result.suspicion.value for result in results if result.suspicion]
-    note = note or f"suspicion {min(values):.2f} to {max(values):.2f}"
-    return f"| {case} | {flagged} of {len(results)} | {note} |"
-
-
-def _splice_row(bots: list[Subject], hosts: list[Subject], length_s: float) -> str:
-    results, errors_s = [], []
-    for bot, host, place in pairs([b for b in bots if b.play()[1][-1] > length_s], hosts):
-        subject, first, last = spliced(host, bot, length_s, place)
-        results.append(result := subject.assess())
+    for pair in range(total):
+        donor, turn = divmod(pair, _PAIRS_PER_DONOR)
+        host = hosts[pair * len(hosts) // total]
+        subject, first, last = spliced(host, donors[donor], length_s, turn / (_PAIRS_PER_DONOR - 1))
+        result = subject.assess()
+        flags.append(result.assessment == "review")
         if result.stretches:
             timeline = host.match.timeline
             live_s = np.cumsum(timeline.delta_s * timeline.live)
             found = [result.stretches[0].start.frame or 0, result.stretches[-1].end.frame or 0]
             errors_s += np.abs(live_s[found] - live_s[[first, last]]).tolist()
-    note = "none found"
-    if errors_s:
-        note = f"ends off by a median {median(errors_s):.0f} s, 9 in 10 by at most "
-        note += f"{np.quantile(errors_s, 0.9):.0f} s"
-    return _row(f"{length_s} s of a bot in a person's match", results, note)
+    return _share(flags), errors_s
 
 
-def _window_row(people: list[Subject]) -> str:
-    settings, windows = BotSettings(), []
-    for subject in people:
-        counts = count_blocks(subject.match, sample_controls(subject.match))
-        scanned = scan_windows(tally(counts), counts["seconds"], settings)[subject.player]
-        windows += scanned[~np.isnan(scanned)].tolist()
-    over = sum(window >= settings.stretch_suspicion for window in windows)
-    return f"| People's 60 s windows | {over} of {len(windows):,} | highest {max(windows):.2f} |"
+def case_rows(bots: list[Subject], cars: list[Subject], people: list[Subject]) -> Iterator[str]:
+    for case, alter in _ALTERATIONS.items():
+        cells = (_flagged([alter(subject) for subject in group]) for group in (bots, cars, people))
+        yield f"| {case} | {' | '.join(cells)} |"
+    hosts = [subject for subject in people if subject.play()[1][-1] >= _HOST_LEAST_S]
+    errors_s = []
+    for length_s in _STRETCHES_S:
+        real, simulated = (_splices(donors, hosts, length_s) for donors in (bots, cars))
+        errors_s += real[1] + simulated[1]
+        yield f"| {length_s} s spliced into a person's match | {real[0]} | {simulated[0]} | |"
+    yield (
+        f"A stretch's ends are off by a median of {median(errors_s):.0f} s, and 9 in 10 by at most "
+        f"{np.quantile(errors_s, 0.9):.0f} s."
+    )
+
+
+def _score(subject: Subject) -> float:
+    score = subject.assess().score
+    return score.value if score else np.nan
 
 
 def _update_hz(subject: Subject) -> float:
     frames, played_s = subject.play()
-    return float(subject.match.cars.updated[subject.player, frames].sum() / played_s[-1])
+    return float(subject.match.cars.updated[0, frames].sum() / played_s[-1])
 
 
-def _density_line(people: list[Subject]) -> str:
+def people_lines(people: list[Subject]) -> Iterator[str]:
     dense = [subject for subject in people if _update_hz(subject) > _DENSE_HZ]
-    if not dense:
-        return "No player here is updated on every frame."
-    before, after = (
-        np.nansum(np.array([[s.value for s in p.assess().signals] for p in group], float), axis=0)
-        for group in (dense, [slowed(subject, _USUAL_HZ) for subject in dense])
-    )
-    changes = [
-        f"{signal.name} {new / old - 1:+.0%}"
-        for signal, old, new in zip(SIGNALS, before, after, strict=True)
-        if signal.required
-    ]
-    return f"{len(dense)} densely updated players, slowed to 13 Hz: {', '.join(changes)}."
+    change = np.nanmean([_score(s.driven(*_heard(s, _USUAL_HZ))) - _score(s) for s in dense])
+    yield f"Cutting {len(dense)} such cars to 13 moves their scores by {change:+.2f} on average."
+    pooled = [pool_evidence([subject.assess()] * 100) for subject in people]
+    highest = max(bot.score.value / bot.score.line for bot in pooled if bot.score)
+    yield f"With each match repeated 100 times, the highest person is at {highest:.0%} of the line."
 
 
-def table(subjects: dict[Kind, list[Subject]]) -> Iterator[str]:
-    bots, people = subjects["bot"], subjects["human"] + subjects["unknown"]
-    hosts = [subject for subject in people if subject.play()[1][-1] >= _HOST_LEAST_S]
-    togglers = [s for s in people if not s.assess().signals[-1].met]
-
-    def each(case: str, group: list[Subject], alter: Callable[[Subject], Subject]) -> str:
-        return _row(case, [alter(subject).assess() for subject in group])
-
-    yield "| Case | Flagged | Notes |\n|---|---|---|"
-    yield each("Bots, unaltered", bots, lambda s: s)
-    cameras = [with_camera(bot, person).assess() for bot, person, _ in pairs(bots, togglers)]
-    yield _row("Bots given a person's camera", cameras)
-    yield each("Bots, ball cam not recorded", bots, camera_unrecorded)
-    for length_s in _STRETCHES_S:
-        yield _splice_row(bots, hosts, length_s)
-    yield each("Bots heard 10 times a second", bots, lambda s: slowed(s, 10))
-    yield each("Bots heard 7 times a second", bots, lambda s: slowed(s, 7))
-    yield each("Bots that never use the handbrake", bots, lambda s: released(s, "handbrake"))
-    yield each("People, unaltered", people, lambda s: s)
-    yield each("People who never touch the camera", people, lambda s: released(s, "ball_cam"))
-    yield each("People heard 10 times a second", people, lambda s: slowed(s, 10))
-    yield each("People heard 7 times a second", people, lambda s: slowed(s, 7))
-    yield _window_row(people)
-    yield f"\n{_density_line(people)}"
+def lines(labels: Path, folder: Path, simulated: Path) -> Iterator[str]:
+    """Yield the table rows and the sentences that the manual quotes."""
+    (bots, people), agents = read_labelled(labels, folder), read_agents(simulated)
+    yield from agent_rows(agents)
+    yield from case_rows(bots, [car for by in agents.values() for car in by["plain"]], people)
+    yield from people_lines(people)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Assess real players with altered inputs.")
-    parser.add_argument("labels", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    for line in table(read_subjects(arguments.labels, arguments.folder)):
+    parser = argparse.ArgumentParser(description="Assess players with altered inputs.")
+    for name in ("labels", "folder", "simulated"):
+        parser.add_argument(name, type=Path)
+    for line in lines(**vars(parser.parse_args())):
         print(line, flush=True)
 
 

@@ -37,7 +37,9 @@ from .fairplay.audit import Audit as Audit
 from .fairplay.audit import audit as audit
 from .fairplay.bots.assessment import PlayerBot as PlayerBot
 from .fairplay.bots.classic import ClassicScore as ClassicScore
+from .fairplay.bots.evidence import BotScore as BotScore
 from .fairplay.bots.evidence import BotSignal as BotSignal
+from .fairplay.bots.evidence import ScoredSignal as ScoredSignal
 from .fairplay.bots.evidence import Suspicion as Suspicion
 from .fairplay.bots.fingerprint import Fingerprint as Fingerprint
 from .fairplay.bots.pooling import PooledBot as PooledBot

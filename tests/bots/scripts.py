@@ -3,6 +3,8 @@
 from backpost import analyze
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
+RULE_ONLY = {"score_room": 100, "stretch_score_room": 100}
+
 
 def machine(player, step):
     """Each second: steering changes at steps 0, 2, 4, 5, 7 and 9, the handbrake at 0 and 1, boost
@@ -31,6 +33,15 @@ def machine_without_dodges(player, step):
     machine(player, step)
 
 
+def twitcher(player, step):
+    """Hides from the rule by using the handbrake only once. Its steering and throttle flip every
+    step, and it dodges against its steering.
+    """
+    player.inputs(steer=255 * (step % 2), throttle=255 * (step % 2), handbrake=step == 0)
+    if step % 20 == 1:
+        player.dodge(0.1 * (step % 3), -1)
+
+
 def person(player, step):
     player.inputs(
         steer=(40, 128, 210, 128)[step // 5 % 4], throttle=255, handbrake=step % 100 in range(2, 8)
@@ -41,10 +52,10 @@ def person(player, step):
         player.jump(0.2)
 
 
-def switching(*on_s):
+def switching(*on_s, bot=machine):
     def style(player, step):
         is_on = any(start <= step / 10 < stop for start, stop in on_s)
-        (machine if is_on else person)(player, step)
+        (bot if is_on else person)(player, step)
 
     return style
 

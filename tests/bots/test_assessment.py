@@ -12,6 +12,7 @@ from backpost.fairplay.bots.assessment import BotSettings, assess_players
 from backpost.fairplay.bots.classic import ClassicScore
 from backpost.fairplay.bots.signals import SIGNALS, lines_of, suspicion_of
 from tests.bots.scripts import (
+    RULE_ONLY,
     bots_of,
     machine,
     machine_with_camera,
@@ -78,7 +79,7 @@ def test_toggling_the_camera_hides_nothing():
     ],
 )
 def test_a_camera_that_is_not_recorded_is_no_evidence(omit, assessment):
-    bots = bots_of(play(100, Bot=machine_without_dodges, Pat=person, omit=omit))
+    bots = bots_of(play(100, Bot=machine_without_dodges, Pat=person, omit=omit), **RULE_ONLY)
     assert bots["Bot"].assessment == assessment
     if omit:
         assert values(bots["Bot"])["ball_cam_toggles_per_min"] is None
@@ -151,7 +152,7 @@ def test_platform_is_not_scored_and_ai_is_labelled(duel):
 @pytest.mark.parametrize("on_s", [[(100, 170)], [(0, 70), (220, 290)]])
 def test_a_bot_switched_on_is_found_with_its_clock_times(on_s):
     settings = {"steer_changes_per_s": 4.5}  # the script is so extreme that half a match would do
-    bot = bots_of(play(290, Mo=switching(*on_s)), **settings)["Mo"]
+    bot = bots_of(play(290, Mo=switching(*on_s)), **settings, **RULE_ONLY)["Mo"]
     assert bot.assessment == "review"
     assert bot.suspicion.value < 1
     clocks = [(300 - s.start.clock_s, 300 - s.end.clock_s) for s in bot.stretches]

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from backpost import analyze
 from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.fairplay.bots.classic import ClassicScore
 from backpost.fairplay.bots.pooling import pool_evidence
-from tests.bots.scripts import machine, person, play
+from tests.bots.scripts import machine, person, play, twitcher
 
 
 def assessed(seconds, style):
@@ -46,3 +48,25 @@ def test_one_match_pools_to_itself():
 def test_nothing_to_pool(bots):
     pooled = pool_evidence(bots)
     assert (pooled.assessment, pooled.suspicion, pooled.device) == ("too_short", None, None)
+
+
+def test_short_matches_add_up_to_a_score_that_names_its_signals():
+    pooled = pool_evidence([assessed(50, twitcher)] * 2)
+    assert (pooled.assessment, pooled.flagged) == ("review", 0)
+    assert "together scores" in pooled.reason
+    assert "(people 0" in pooled.reason
+
+
+def test_many_matches_score_no_higher_than_a_full_one_of_the_same_play():
+    bot = assessed(100, machine)
+    full, many = (pool_evidence([bot] * matches).score for matches in (3, 300))
+    assert many.value == pytest.approx(full.value, abs=0.011)
+    assert many.signals[-1].count == pytest.approx(300 * bot.score.signals[-1].count)
+
+
+def test_evidence_stored_without_a_score_pools_by_the_rule_and_dilutes_nothing():
+    old, new = replace(assessed(50, machine), score=None), assessed(50, twitcher)
+    assert pool_evidence([old, old]).assessment == "review"
+    assert pool_evidence([old, old]).score is None
+    assert pool_evidence([old, old, new]).score is None  # 50 s of it is too little
+    assert pool_evidence([*[old] * 20, new, new]).score == pool_evidence([new, new]).score

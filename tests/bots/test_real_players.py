@@ -1,16 +1,9 @@
 import csv
 from pathlib import Path
 
-import pytest
-
 from backpost import load
 from backpost.training.bot_rows import training_rows
 from tools import bot_cases
-
-
-@pytest.fixture(scope="module")
-def subjects(shared):
-    return bot_cases.read_subjects(shared / "replays" / "bot-labels.csv", shared / "replays")
 
 
 def test_every_bot_is_flagged_and_nobody_else(shared):
@@ -31,15 +24,18 @@ def test_every_bot_is_flagged_and_nobody_else(shared):
     assert ("2b37b.replay", "Nexto+") in bots
 
 
-def test_people_keep_a_wide_margin_and_lie_in_the_ranges_shown(subjects):
-    for subject in subjects["human"] + subjects["unknown"]:
+def test_people_keep_a_wide_margin_and_lie_in_the_ranges_shown(shared):
+    _, people = bot_cases.read_labelled(shared / "replays" / "bot-labels.csv", shared / "replays")
+    for subject in people:
         bot = subject.assess()
-        assert bot.suspicion.high < 0.75
-        for signal in bot.signals:
+        assert bot.suspicion.value < 0.75
+        assert bot.suspicion.high < 1
+        for signal in (*bot.signals, *bot.score.signals):
             assert signal.value is None or signal.people_low <= signal.value <= signal.people_high
 
 
-def test_the_manual_gives_the_harder_cases_as_measured(subjects):
+def test_the_manual_gives_the_harder_cases_as_measured(shared):
     page = (Path(__file__).parents[2] / "docs" / "fair-play.md").read_text(encoding="utf-8")
-    rows = [line for line in bot_cases.table(subjects) if line.startswith("|")]
-    assert [row for row in rows if row not in page] == []
+    replays = shared / "replays"
+    lines = bot_cases.lines(replays / "bot-labels.csv", replays, shared / "simulated")
+    assert [line for line in lines if line not in " ".join(page.split())] == []

@@ -1,25 +1,29 @@
 """What the assessment adds to a report, and what the export-only features would."""
 
-from backpost import analyze, load
+from dataclasses import replace
+
+from backpost import _native, load
 from backpost.fairplay.bots.assessment import BotSettings, assess_players
 from backpost.fairplay.bots.classic import ClassicScore
 from backpost.training.bot_rows import training_rows
 from tools.bench.measure import Row, bench_replay, best_ms
 
-_MOST_MS = 10
-
 
 def run() -> list[Row]:
     data = bench_replay().read_bytes()
     replay = load(data, cache=False)
-    classic = [ClassicScore()] * len(replay.match.players)
-    assessing, training, reporting = best_ms(
-        lambda: assess_players(replay.match, classic, BotSettings()),
+    match = replay.match
+    classic = [ClassicScore()] * len(match.players)
+    assessing, alone, bare, training = best_ms(
+        lambda: assess_players(match, classic, BotSettings()),
+        # A copy has none of the cached arrays that a report's analyses share.
+        lambda: assess_players(replace(match, cars=replace(match.cars)), classic, BotSettings()),
+        lambda: _native.count_frames(data),
         lambda: training_rows(replay),
-        lambda: analyze(load(data, cache=False)),
     )
+    baseline = "bare boxcars decode"
     return [
-        Row("Bot assessment", assessing, "ms", at_most=_MOST_MS),
-        Row("Bot assessment, of a whole report", assessing, "ms", "Decode and analyse", reporting),
+        Row("Bot assessment", assessing, "ms", baseline, bare, at_most=1.2),
+        Row("Bot assessment, and the cars' speed, spin and rotation", alone, "ms", baseline, bare),
         Row("Training rows of a decoded replay", training, "ms"),
     ]

@@ -121,7 +121,10 @@ def _flagged(case: Case) -> bool:
 
 
 class _HeldOut:
-    """The whole-match rule, with its required lines fitted on the bots of other accounts."""
+    """The whole-match verdict, with the rule's required lines fitted on other accounts' bots.
+
+    The score stands as it is, because none of it is fitted to bots.
+    """
 
     def __init__(self, bots: Sequence[Case], settings: BotSettings) -> None:
         self._accounts = np.array([case.account for case in bots])
@@ -129,6 +132,8 @@ class _HeldOut:
         self._settings = settings
 
     def __call__(self, case: Case) -> bool:
+        if case.bot.score and case.bot.score.suspicion.value >= 1:
+            return True
         lowest = self._values[self._accounts != case.account].min(axis=0).tolist()
         lines = {SIGNALS[index].name: _REFIT_SHARE * value for index, value in enumerate(lowest)}
         return bool(suspicion_of(case.values, replace(self._settings, **lines)) >= 1)

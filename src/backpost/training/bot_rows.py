@@ -7,6 +7,7 @@ from backpost.fairplay.bots.assessment import assess_players, match_problem
 from backpost.fairplay.bots.classic import classic_scores
 from backpost.fairplay.bots.counting import sample_controls
 from backpost.fairplay.bots.fingerprint import HABITS
+from backpost.fairplay.bots.score import SCORE_ONLY
 from backpost.fairplay.bots.signals import SIGNALS
 from backpost.replay import Replay
 from backpost.report.settings import Settings
@@ -50,6 +51,8 @@ COLUMNS = (
     Column("classic_score", float, "", "rlr-tools' score, from 0 to 1. It mostly finds keyboards."),
     Column("unique_steer", int, "", "Distinct steering bytes sent. It grows with the update rate."),
     Column("unique_throttle", int, "", "Distinct throttle bytes sent."),
+    Column("score", float, "", "The average of the most unusual signals, in people's spreads."),
+    *(Column(signal.name, float, signal.unit, signal.meaning) for signal in SCORE_ONLY),
 )
 
 
@@ -86,8 +89,11 @@ def training_rows(
         }
         if features and bot.signals:
             cells |= features[index]
-        if bot.suspicion:
+        if bot.score:
+            cells |= {signal.name: signal.value for signal in bot.score.signals}
+        if bot.suspicion and bot.score:
             cells |= {
+                "score": bot.score.value,
                 "suspicion": bot.suspicion.value,
                 "suspicion_low": bot.suspicion.low,
                 "suspicion_high": bot.suspicion.high,

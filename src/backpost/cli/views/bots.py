@@ -10,8 +10,9 @@ from rich.text import Text
 from backpost.cli.views.figure_tables import NAME_WIDTH, clock, marked_name, player_name
 from backpost.cli.views.terminal import Blocks, bullets, number, styled, table
 from backpost.fairplay.bots.classic import ERROR_RATE
-from backpost.fairplay.bots.evidence import Assessment, BotSignal, Suspicion
+from backpost.fairplay.bots.evidence import Assessment, BotScore, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
+from backpost.fairplay.bots.stretches import BotStretch
 from backpost.report.bot_ranking import AccountBot
 from backpost.report.results import PlayerReport, Report
 
@@ -21,10 +22,15 @@ if TYPE_CHECKING:
 
 _STYLES = {"review": "bold red", "no_evidence": "", "too_short": "dim"}
 _SCALE = "Suspicion is 0 for the median person and 1 at the line. It is not a probability."
+_SPREADS = (
+    "The score averages how far the signals shown lie above the median person, in spreads, which "
+    "are like standard deviations. Either the score or the rule can raise a flag."
+)
 _NOT_CLEARED = "No evidence does not mean human."
 _NEXT_STEP = (
-    "A flag is a reason to look, not proof. Watch the replay from that player's camera, check "
-    "their other matches, and hear their side before you act."
+    "A flag is a reason to look, not proof. Watch those times from that player's camera (the "
+    "page from `backpost report` links to each), check their other matches, and hear their side "
+    "before you act."
 )
 _UNFLAGGED_SHOWN = 10
 _PLAYERS_ACROSS = 6
@@ -95,7 +101,7 @@ def match_view(report: Report) -> Blocks:
     for player in flagged:
         blocks += _evidence(report, player)
     if flagged:
-        blocks.append(_NEXT_STEP)
+        blocks += [styled(_SPREADS, "dim"), _NEXT_STEP]
     others = [player for player in measured if player.bot.assessment != "review"]
     for first in range(0, len(others), _PLAYERS_ACROSS):
         blocks.append(_side_by_side(report, others[first : first + _PLAYERS_ACROSS]))
@@ -109,7 +115,10 @@ def match_view(report: Report) -> Blocks:
 
 def _rule(signals: Sequence[BotSignal]) -> str:
     required = sum(signal.required for signal in signals)
-    return f"A flag needs all of the first {required}, and support from the rest."
+    return (
+        f"A flag needs the score, or else all of the first {required} signals and support from "
+        "the rest."
+    )
 
 
 def _not_measured(players: list[PlayerReport]) -> RenderableType | None:
@@ -132,16 +141,14 @@ def _evidence(report: Report, player: PlayerReport) -> Blocks:
         "\n",
         styled(bot.reason),
     )
-    tables = [
-        _signal_table(
-            f"{clock(stretch.start)} to {clock(stretch.end)}, {stretch.played_s:.0f} s of play: "
-            f"suspicion {_suspicion(stretch.suspicion)}",
-            stretch.signals,
-            bot.device,
-        )
-        for stretch in bot.stretches
-    ]
-    return [heading, *(tables or [_signal_table(None, bot.signals, bot.device)])]
+    blocks: Blocks = [heading]
+    for part in bot.stretches or (bot,):
+        if isinstance(part, BotStretch):
+            times = f"{clock(part.start)} to {clock(part.end)}, {part.played_s:.0f} s of play"
+            blocks.append(styled(f"{times}: suspicion {_suspicion(part.suspicion)}", "bold"))
+        blocks.append(_score_table(part.score) if part.score else None)
+        blocks.append(_signal_table(part.signals, bot.device))
+    return blocks
 
 
 def _label(signal: BotSignal) -> str:
@@ -157,7 +164,7 @@ def _value(signal: BotSignal) -> Text:
     return styled(f"{value}*", "bold") if signal.met else styled(f"{value} ")
 
 
-def _signal_table(title: str | None, signals: Sequence[BotSignal], device: Device | None) -> Table:
+def _signal_table(signals: Sequence[BotSignal], device: Device | None) -> Table:
     rows = [
         [
             _label(signal),
@@ -169,9 +176,23 @@ def _signal_table(title: str | None, signals: Sequence[BotSignal], device: Devic
         for signal in signals
     ]
     people = f"People on\n{device}" if device else "People"
-    return table(
-        title, ["Signal (* over the line)", "Part", "Value ", "Line", people], rows, left=2
-    )
+    columns = ["The rule (* over the line)", "Part", "Value ", "Line", people]
+    return table(None, columns, rows, left=2)
+
+
+def _score_table(score: BotScore) -> Table:
+    rows = [
+        [
+            f"{signal.label} {signal.unit}",
+            number(signal.value, 1),
+            f"{signal.people_low:g}-{signal.people_high:g}",
+            number(signal.spreads, 1),
+            ", ".join(map(clock, signal.moments)),
+        ]
+        for signal in score.strongest
+    ]
+    heading = f"Score {score.value:.2f}, line {score.line:.2f}"
+    return table(None, [heading, "Value", "People", "Spreads\nabove", "Watch at"], rows)
 
 
 def _side_by_side(report: Report, players: list[PlayerReport]) -> Table:
@@ -183,6 +204,9 @@ def _side_by_side(report: Report, players: list[PlayerReport]) -> Table:
         result.add_column(name, justify="right")
     for signals in zip(*(player.bot.signals for player in players), strict=True):
         result.add_row(styled(_label(signals[0])), _line(signals[0]), *map(_value, signals))
+    if scores := [player.bot.score for player in players if player.bot.score]:
+        values = (f"{score.value:.2f} " for score in scores)
+        result.add_row("Score", f">={scores[0].line:.2f}", *values)
     return result
 
 
@@ -242,7 +266,7 @@ def ranking_view(accounts: list[AccountBot], replays: int, *, everyone: bool) ->
     ]
     for account in flagged:
         title = f"{_account_name(account, 60).plain} ({_account_note(account)})"
-        lines = [f.file if f.whole_match else f"{f.file}: {f.reason}" for f in account.flags]
+        lines = [f"{flag.file}: {flag.reason}" for flag in account.flags]
         blocks.append(bullets(title, lines or [account.bot.reason]))
     if flagged:
         blocks.append(f"`backpost bots FILE` shows the evidence. {_NEXT_STEP}")

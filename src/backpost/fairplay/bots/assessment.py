@@ -4,25 +4,31 @@ from dataclasses import dataclass, field
 
 from backpost.analysis.view import clock_text
 from backpost.fairplay.bots.classic import ClassicScore
-from backpost.fairplay.bots.counting import count_blocks, sample_controls
+from backpost.fairplay.bots.counting import sample_controls
 from backpost.fairplay.bots.evidence import (
     Assessment,
+    BotScore,
     BotSignal,
     Suspicion,
     describe_signals,
-    estimate_suspicion,
+    higher,
+    name_signals,
 )
 from backpost.fairplay.bots.fingerprint import Device, Fingerprint, guess_device, take_fingerprints
-from backpost.fairplay.bots.signals import BotSettings, tally
-from backpost.fairplay.bots.stretches import (
-    BotStretch,
-    describe_stretch,
-    flagged_spans,
-    scan_windows,
-)
+from backpost.fairplay.bots.play import count_play
+from backpost.fairplay.bots.score import load_scales
+from backpost.fairplay.bots.signals import BotSettings
+from backpost.fairplay.bots.stretches import BotStretch, find_stretches
 from backpost.match.model import Match
 
-__all__ = ["BotSettings", "PlayerBot", "assess_players", "match_problem", "rule_summary"]
+__all__ = [
+    "BotSettings",
+    "PlayerBot",
+    "assess_players",
+    "match_problem",
+    "seldom_updated_cars",
+    "whole_verdict",
+]
 
 _UNASSESSED_MODES = {
     "Knockout": "In Knockout the controls attack, block and grab, so the signals do not apply.",
@@ -48,6 +54,7 @@ class PlayerBot:
     signals: tuple[BotSignal, ...] = ()  # also for short play, so that matches can be pooled
     stretches: tuple[BotStretch, ...] = ()  # only where the whole match is not flagged
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
+    score: BotScore | None = None  # like the signals; None in a report stored without one
 
 
 def match_problem(match: Match) -> str | None:
@@ -62,6 +69,12 @@ def match_problem(match: Match) -> str | None:
     if missing := [name for name in _ESSENTIAL_INPUTS if name in match.inputs.unrecorded]:
         return f"The replay records no {' or '.join(missing)}."
     return _UNASSESSED_MODES.get(match.info.mode or "")
+
+
+def seldom_updated_cars(match: Match) -> list[bool]:
+    """Mark the players whose car was updated too seldom for its inputs to be measured."""
+    updates, moving_s = match.update_counts
+    return list(map(bool, updates < _LEAST_UPDATES_HZ * moving_s))
 
 
 def assess_players(
@@ -79,53 +92,63 @@ def assess_players(
     return [assessor.assess(player, score) for player, score in enumerate(classic)]
 
 
-def rule_summary(signals: tuple[BotSignal, ...]) -> str:
-    """Count the signals met, as in "3 of 4 required signals and 1 of 5 supporting"."""
+def whole_verdict(signals: tuple[BotSignal, ...], rule: Suspicion, score: BotScore | None) -> str:
+    """Say how some play stands against the rule and the score, in words that follow a subject."""
     required = [signal.met for signal in signals if signal.required]
     supporting = [signal.met for signal in signals if not signal.required]
-    return (
-        f"{sum(required)} of {len(required)} required signals and "
+    by_rule = (
+        f"meets {sum(required)} of {len(required)} required signals and "
         f"{sum(supporting)} of {len(supporting)} supporting"
     )
+    if score is None:
+        return by_rule
+    by_score = f"scores {score.value:.2f} against a line of {score.line:.2f}"
+    if (rule.value >= 1) == (score.suspicion.value >= 1):
+        return f"{by_score}, and {by_rule}"
+    return by_rule if rule.value >= 1 else by_score
 
 
 class _Assessor:
     def __init__(self, match: Match, settings: BotSettings) -> None:
         self.match, self.settings = match, settings
-        self.samples = sample_controls(match)
-        counts = count_blocks(match, self.samples)
-        self.seconds, self.tallies = counts["seconds"], tally(counts)
-        self.suspicions = estimate_suspicion(self.tallies, settings)
-        self.windows = scan_windows(self.tallies, self.seconds, settings)
-        self.fingerprints = take_fingerprints(match, self.samples)
-        updates, moving_s = match.update_counts
-        self.seldom_updated = (updates < _LEAST_UPDATES_HZ * moving_s).tolist()
+        samples = sample_controls(match)
+        self.plays = count_play(match, samples)
+        self.fingerprints = take_fingerprints(match, samples)
+        self.seldom_updated = seldom_updated_cars(match)
 
     def assess(self, player: int, classic: ClassicScore) -> PlayerBot:
-        settings, fingerprint = self.settings, self.fingerprints[player]
-        played_s = round(float(self.seconds[player].sum()), 1)
+        settings, play, fingerprint = self.settings, self.plays[player], self.fingerprints[player]
+        played_s = play.played_s
         device = guess_device(fingerprint)
         seldom_updated = self.seldom_updated[player]
         signals: tuple[BotSignal, ...] = ()
+        score = None
         if played_s and not seldom_updated:
-            signals = describe_signals(self.tallies[player].sum(axis=0), device, settings)
+            signals = describe_signals(play.rule.sum(axis=0), device, settings)
+            score = play.score(load_scales().match, settings.score_room)
         assessment: Assessment = "no_evidence"
         suspicion: Suspicion | None = None
         stretches: tuple[BotStretch, ...] = ()
         if played_s < settings.least_play_s or not played_s:
             assessment = "too_short"
             reason = f"{int(played_s)} s of live play; {settings.least_play_s:g} s are needed."
-        elif seldom_updated:
+        elif score is None:
             reason = "This car was updated too seldom to measure its inputs, so this says nothing."
-        elif (suspicion := self.suspicions[player]).value >= 1:
-            assessment, reason = "review", f"The whole match meets {rule_summary(signals)}."
-        elif stretches := self._stretches(player, device):
-            assessment = "review"
-            times = " and ".join(map(_clock_range, stretches))
-            reason = f"Play is like a bot's {times}, not throughout."
         else:
-            reason = f"Meets {rule_summary(signals)}, which is under the line."
-            reason += self._missing_inputs_note()
+            rule = play.rule_suspicion(settings)
+            suspicion, verdict = higher(rule, score.suspicion), whole_verdict(signals, rule, score)
+            if suspicion.value >= 1:
+                assessment, score = "review", play.with_moments(score)
+                reason = f"The whole match {verdict}.{name_signals(score)}"
+            elif stretches := find_stretches(play, device, settings):
+                assessment = "review"
+                times = " and ".join(map(_clock_range, stretches))
+                clearest = max(stretches, key=lambda stretch: stretch.suspicion.value)
+                reason = f"Play is like a bot's {times}, not throughout."
+                reason += name_signals(clearest.score)
+            else:
+                reason = f"The match {verdict}: too little for a flag."
+                reason += self._missing_inputs_note()
         if self.match.players[player].is_ai:
             reason = f"The game lists this player as AI. {reason}"
         return PlayerBot(
@@ -138,15 +161,7 @@ class _Assessor:
             signals,
             stretches,
             fingerprint,
-        )
-
-    def _stretches(self, player: int, device: Device | None) -> tuple[BotStretch, ...]:
-        tallies, seconds = self.tallies[player], self.seconds[player]
-        return tuple(
-            describe_stretch(
-                self.match.timeline, self.samples, span, tallies, seconds, device, self.settings
-            )
-            for span in flagged_spans(self.windows[player], tallies, self.settings)
+            score,
         )
 
     def _missing_inputs_note(self) -> str:

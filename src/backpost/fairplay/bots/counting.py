@@ -5,6 +5,7 @@ the controls ten times a second sees both alike.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _BLOCK_SAMPLES = round(BLOCK_S / SAMPLE_S)
 _OFFSET_S = 0.004  # keeps the samples off the frame edges of a steady 30 or 60 a second
 _LOW, _HIGH = 64, 192  # a stick more than half way over counts as a key held
 _SIDEWAYS_RATIO = 0.67  # torque x over y at 30 degrees off straight
+_FLOOR_UU = 25  # a car's centre rests at 17
+AIRBORNE_UU = 70  # above this the wheels are clear of the floor, however the car is turned
 
 Counts = dict[str, Floats]
 
@@ -48,9 +51,20 @@ class Samples:
     def pressed(self, button: Bools) -> Bools:
         return self.changed(button) & button
 
-    def block_frames(self, first: int, stop: int) -> tuple[int, int]:
-        """Return the first and last frame of a run of blocks."""
-        return int(self.frame[first * _BLOCK_SAMPLES]), int(self.frame[stop * _BLOCK_SAMPLES - 1])
+    def count_events(self, player: Ints, frame: Ints, events: dict[str, Bools]) -> Counts:
+        """Count each kind of event by (player, block), given where each candidate happened."""
+        starts = self.block_frames[:, 0]
+        shape = len(self.playing), len(starts)
+        cell = player * len(starts) + np.maximum(starts.searchsorted(frame, "right") - 1, 0)
+        return {
+            name: np.bincount(cell[mask], minlength=shape[0] * shape[1]).reshape(shape) * 1.0
+            for name, mask in events.items()
+        }
+
+    @cached_property
+    def block_frames(self) -> Ints:
+        """The first and last frame of each block."""
+        return self.frame.reshape(-1, _BLOCK_SAMPLES)[:, :: _BLOCK_SAMPLES - 1]
 
 
 def shifted(values: Array, steps: int) -> Array:
@@ -95,25 +109,9 @@ def sample_controls(match: Match) -> Samples:
     )
 
 
-def count_blocks(match: Match, samples: Samples) -> Counts:
-    """Count everything that the signals are ratios of, each shaped (player, block)."""
-    steer, handbrake, boosting = samples.steer, samples.handbrake, samples.boosting
-    steer_changed = samples.changed(steer)
-    changes = steer_changed.astype(np.uint8)
-    for control in (samples.throttle, handbrake, boosting, samples.jumping):
-        changes += samples.changed(control)
-    boost_pressed = samples.pressed(boosting)
-    events = {
-        "changes": changes >= 1,
-        "double_changes": changes >= 2,
-        "triple_changes": changes >= 3,
-        "steer_changes": steer_changed,
-        "reversals": steer_changed & (steer == -shifted(steer, -1)),
-        "handbrake_taps": samples.pressed(handbrake) & ~shifted(handbrake, 1),
-        "boost_presses": boost_pressed,
-        "boost_taps": boost_pressed & ~(shifted(boosting, 1) & shifted(boosting, 2)),
-        "ball_cam_toggles": samples.changed(samples.ball_cam),
-    }
+def count_controls(match: Match, samples: Samples) -> Counts:
+    """Count the rhythms and ties of the controls, each shaped (player, block)."""
+    events = _rhythms(samples) | _ties(match, samples)
     counts = {name: _by_block(mask) / GRIDS for name, mask in events.items()}
     seconds = _by_block(samples.playing) * SAMPLE_S
     counts |= {"seconds": seconds, "minutes": seconds / 60}
@@ -122,26 +120,72 @@ def count_blocks(match: Match, samples: Samples) -> Counts:
     return counts | _count_dodges(match.inputs, match.timeline.live, samples)
 
 
+def _rhythms(samples: Samples) -> dict[str, Bools]:
+    steer, throttle = samples.steer, samples.throttle
+    handbrake, boosting = samples.handbrake, samples.boosting
+    steer_changed, throttle_changed = samples.changed(steer), samples.changed(throttle)
+    changes = steer_changed.astype(np.uint8) + throttle_changed
+    for button in (handbrake, boosting, samples.jumping):
+        changes += samples.changed(button)
+    boost_pressed = samples.pressed(boosting)
+    reversals = steer_changed & (steer == -shifted(steer, -1))
+    throttle_reversals = throttle_changed & (throttle == -shifted(throttle, -1))
+    throttle_returns = shifted(throttle, 1) == shifted(throttle, -1)
+    return {
+        "changes": changes >= 1,
+        "double_changes": changes >= 2,
+        "triple_changes": changes >= 3,
+        "steer_changes": steer_changed,
+        "brief_steers": steer_changed & shifted(steer_changed, 1),
+        "reversals": reversals,
+        "steer_zigzags": reversals & shifted(reversals, 1),
+        "throttle_blips": throttle_changed & throttle_returns,
+        "throttle_reversals": throttle_reversals,
+        "throttle_zigzags": throttle_reversals & throttle_returns,
+        "handbrake_taps": samples.pressed(handbrake) & ~shifted(handbrake, 1),
+        "boost_presses": boost_pressed,
+        "boost_taps": boost_pressed & ~(shifted(boosting, 1) & shifted(boosting, 2)),
+        "ball_cam_toggles": samples.changed(samples.ball_cam),
+    }
+
+
+def _ties(match: Match, samples: Samples) -> dict[str, Bools]:
+    height = match.cars.position[..., 2].take(samples.frame, axis=1)
+    on_floor = height < _FLOOR_UU
+    on_floor &= shifted(on_floor, -1) & shifted(on_floor, 1)
+    slides = samples.pressed(samples.handbrake) & on_floor
+    jumps = samples.pressed(samples.jumping)
+    air_boosts = samples.changed(samples.boosting) & (height > AIRBORNE_UU)
+    follows = samples.changed(samples.throttle) & ((samples.throttle > 0) == samples.boosting)
+    return {
+        "slides": slides,
+        "straight_slides": slides & (samples.steer == 0),
+        "jumps": jumps,
+        "handbrake_jumps": jumps & samples.handbrake,
+        "air_boost_changes": air_boosts,
+        "throttle_with_boost": air_boosts & follows,
+    }
+
+
 def _by_block(mask: Bools) -> Floats:
-    totals: Floats = mask.reshape(len(mask), -1, _BLOCK_SAMPLES).sum(axis=-1, dtype=np.float64)
+    # A block has under 256 samples, so bytes can hold the sums, which is several times quicker.
+    blocks = mask.view(np.uint8).reshape(len(mask), -1, _BLOCK_SAMPLES)
+    totals: Floats = blocks.sum(axis=-1, dtype=np.uint8).astype(np.float64)
     return totals
 
 
 def _count_dodges(inputs: Inputs, live: Bools, samples: Samples) -> Counts:
     player, frame = inputs.dodges.player, inputs.dodges.frame
-    players, blocks = len(samples.playing), len(samples.frame) // _BLOCK_SAMPLES
-    block = np.maximum(samples.frame[::_BLOCK_SAMPLES].searchsorted(frame, "right") - 1, 0)
     roll, flip = np.abs(inputs.dodges.torque).T
     dodge = live[frame] & (roll + flip > 0)
     sideways = dodge & (roll > _SIDEWAYS_RATIO * flip)
+    steer = three_states(inputs.steer[player, frame])
     events = {
         "dodges": dodge,
         "handbrake_dodges": dodge & inputs.handbrake[player, frame],
         "side_dodges": sideways,
-        "unsteered_dodges": sideways & (three_states(inputs.steer[player, frame]) == 0),
+        "unsteered_dodges": sideways & (steer == 0),
+        # A dodge to the right has a negative torque about x.
+        "contrary_dodges": sideways & (steer * inputs.dodges.torque[:, 0] > 0),
     }
-    cell = player * blocks + block
-    return {
-        name: np.bincount(cell[mask], minlength=players * blocks).reshape(players, blocks) * 1.0
-        for name, mask in events.items()
-    }
+    return samples.count_events(player, frame, events)

@@ -2,21 +2,23 @@
 
 import hashlib
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from backpost.analysis.view import Moment, clock_text
 from backpost.arrays import Floats
 from backpost.fairplay.bots.fingerprint import Device
+from backpost.fairplay.bots.score import SCORED, Scale, average_spreads, counted_spreads
 from backpost.fairplay.bots.signals import (
     SIGNALS,
     BotSettings,
     Definition,
     Range,
     progress,
-    suspicion_of,
     values_of,
 )
 
@@ -24,6 +26,7 @@ Assessment = Literal["review", "no_evidence", "too_short"]
 
 _RESAMPLES = 200
 _TAIL = 5  # resamples left outside each end, for 95%
+_NAMED = 3  # signals in the sentence that explains a flag
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,80 @@ class Suspicion:
     high: float
 
 
+@dataclass(frozen=True)
+class ScoredSignal:
+    """One measurement of the score. It is `count / out_of`, times 100 for a percentage."""
+
+    name: str
+    label: str
+    unit: str
+    value: float | None  # None if unrecorded or too rare to count; it then adds nothing
+    people_low: float  # the range seen in people, over whole matches or over 60 s for a stretch
+    people_high: float
+    spreads: float  # how far above the median person, like standard deviations, from 0 to 8
+    counted: bool  # one of those that the score averages
+    count: float
+    out_of: float
+    moments: tuple[Moment, ...] = ()  # in a flag, the starts of the 5 s that hold most of it
+
+    @property
+    def meaning(self) -> str:
+        """A sentence that says what is counted."""
+        return next((signal.meaning for signal in SCORED if signal.name == self.name), "")
+
+
+@dataclass(frozen=True)
+class BotScore:
+    """How far a player's most unusual signals lie from people's. It requires no single signal."""
+
+    value: float
+    line: float
+    suspicion: Suspicion
+    signals: tuple[ScoredSignal, ...]
+
+    @property
+    def strongest(self) -> list[ScoredSignal]:
+        """The signals that the score averages, the most unusual first."""
+        counted = (signal for signal in self.signals if signal.counted)
+        return sorted(counted, key=lambda signal: -signal.spreads)
+
+
+def describe_score(
+    tally: Floats, scale: Scale, room: float, suspicion: Suspicion, weight: float = 1
+) -> BotScore:
+    """Turn a tally into a score and its signals. It is scored as if `weight` times as long."""
+    spreads = scale.spreads(tally * weight)
+    counted = counted_spreads(spreads)
+    values = values_of(tally, SCORED).round(2).tolist()
+    columns = (scale.low, scale.high, spreads.round(2), counted, *tally.round(3))
+    signals = tuple(
+        ScoredSignal(signal.name, signal.label, signal.unit, _known(value), *figures)
+        for signal, value, *figures in zip(
+            SCORED, values, *(column.tolist() for column in columns), strict=True
+        )
+    )
+    value = _floor(float(average_spreads(spreads)))
+    return BotScore(value, scale.line(room), suspicion, signals)
+
+
+def name_signals(score: BotScore | None) -> str:
+    """Return a sentence, after a space, on the strongest signals; or nothing if there are none."""
+    parts = []
+    for signal in score.strongest[:_NAMED] if score else ():
+        unit = "%" if signal.unit == "%" else f" {signal.unit}".replace("/", "per ")
+        seen = "".join(f"; see {clock_text(m.clock_s, m.overtime)}" for m in signal.moments[:1])
+        people = f"people {signal.people_low:g} to {signal.people_high:g}"
+        parts.append(f"{signal.label.lower()} {signal.value:.1f}{unit} ({people}{seen})")
+    return f" Most unusual: {', '.join(parts)}." if parts else ""
+
+
+def higher(rule: Suspicion, score: Suspicion) -> Suspicion:
+    """Join the suspicions of the rule and of the score, either of which can raise a flag."""
+    return Suspicion(
+        max(rule.value, score.value), max(rule.low, score.low), max(rule.high, score.high)
+    )
+
+
 def describe_signals(
     tally: Floats, device: Device | None, settings: BotSettings
 ) -> tuple[BotSignal, ...]:
@@ -64,19 +141,23 @@ def describe_signals(
             signal.name,
             signal.label,
             signal.unit,
-            None if math.isnan(value) else round(value, 2),
+            _known(value),
             getattr(settings, signal.name),
             "higher" if signal.span > 0 else "lower",
             is_met,
             signal.required,
             *_human_range(signal, device),
-            round(count, 3),
-            round(out_of, 3),
+            count,
+            out_of,
         )
         for signal, value, is_met, count, out_of in zip(
-            SIGNALS, values.tolist(), met.tolist(), *tally.tolist(), strict=True
+            SIGNALS, values.round(2).tolist(), met.tolist(), *tally.round(3).tolist(), strict=True
         )
     )
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value
 
 
 def _human_range(signal: Definition, device: Device | None) -> Range:
@@ -85,21 +166,16 @@ def _human_range(signal: Definition, device: Device | None) -> Range:
     return 0, max(signal.keyboard + signal.controller)  # people who never steer are among these
 
 
-def estimate_suspicion(pieces: Floats, settings: BotSettings) -> list[Suspicion]:
-    """Return a suspicion for each row of `pieces`, which is shaped (row, piece, 2, signal).
+def estimate_suspicion(pieces: Floats, suspicion_of: Callable[[Floats], Floats]) -> Suspicion:
+    """Return the suspicion of the sum of `pieces`, which is shaped (piece, 2, signal).
 
     A piece is a block of play or a whole match. The interval comes from resampling the pieces.
     """
-    rows, count = pieces.shape[:2]
-    resampled = _resampling_weights(count) @ pieces.reshape(rows, count, -1)
-    spread = np.sort(suspicion_of(values_of(resampled.reshape(rows, _RESAMPLES, 2, -1)), settings))
-    values = suspicion_of(values_of(pieces.sum(axis=1)), settings)
-    return [
-        Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))
-        for value, low, high in zip(
-            values.tolist(), spread[:, _TAIL].tolist(), spread[:, -1 - _TAIL].tolist(), strict=True
-        )
-    ]
+    resampled = _resampling_weights(len(pieces)) @ pieces.reshape(len(pieces), -1)
+    tallies = np.concatenate([pieces.sum(axis=0)[None], resampled.reshape(_RESAMPLES, 2, -1)])
+    suspicions = suspicion_of(tallies)
+    value, (low, high) = suspicions[0], np.sort(suspicions[1:])[[_TAIL, -1 - _TAIL]]
+    return Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))
 
 
 def _floor(suspicion: float) -> float:

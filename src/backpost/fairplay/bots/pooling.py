@@ -1,27 +1,35 @@
 """Adds up one account's evidence over several matches."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from backpost.analysis.view import ratio
 from backpost.arrays import Floats
-from backpost.fairplay.bots.assessment import PlayerBot, rule_summary
+from backpost.fairplay.bots.assessment import PlayerBot, whole_verdict
 from backpost.fairplay.bots.evidence import (
     Assessment,
+    BotScore,
     BotSignal,
+    ScoredSignal,
     Suspicion,
+    describe_score,
     describe_signals,
     estimate_suspicion,
+    higher,
+    name_signals,
 )
 from backpost.fairplay.bots.fingerprint import HABITS, Device, Fingerprint, guess_device
-from backpost.fairplay.bots.signals import SIGNALS, BotSettings
+from backpost.fairplay.bots.score import SCORED, load_scales
+from backpost.fairplay.bots.signals import SIGNALS, BotSettings, Measure, rule_suspicion
 from backpost.text import counted
 
 # A few seconds of play are mostly a kickoff, when people are at their busiest.
 _LEAST_POOLED_S = 30
 _LEAST_RESAMPLED_MATCHES = 5  # resampling fewer gives an interval that is far too narrow
+_FULL_MATCH_S = 300
 
 
 @dataclass(frozen=True)
@@ -38,13 +46,14 @@ class PooledBot:
     suspicion: Suspicion | None = None
     signals: tuple[BotSignal, ...] = ()
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
+    score: BotScore | None = None  # from the matches that have one, if they hold enough play
 
 
 def pool_evidence(bots: Iterable[PlayerBot], settings: BotSettings | None = None) -> PooledBot:
     """Assess an account from its results, one for each match.
 
-    A flag in any match stands. The rule is also applied to all the play together, so short matches
-    add up, and a flag never comes from counting near misses.
+    A flag in any match stands. The rule and the score are also applied to all the play together,
+    so short matches add up, and a flag never comes from counting near misses.
     """
     settings, bots = settings or BotSettings(), list(bots)
     flagged = sum(bot.assessment == "review" for bot in bots)
@@ -54,12 +63,16 @@ def pool_evidence(bots: Iterable[PlayerBot], settings: BotSettings | None = None
     fingerprint = pool_fingerprints(bots)
     device = guess_device(fingerprint)
     signals: tuple[BotSignal, ...] = ()
-    suspicion = None
+    suspicion, score, verdict = None, None, ""
     if usable:
-        tallies = np.stack([_tally(bot) for bot in usable])
+        tallies = np.stack([_tally(bot.signals, SIGNALS) for bot in usable])
         signals = describe_signals(tallies.sum(axis=0), device, settings)
         if played_s >= settings.least_play_s:
-            suspicion = _pooled_suspicion(tallies, usable, settings)
+            rule = estimate_suspicion(tallies, partial(rule_suspicion, settings=settings))
+            score = _pooled_score(usable, settings)
+            verdict = whole_verdict(signals, rule, score)
+            suspicion = higher(rule, score.suspicion) if score else rule
+            suspicion = _widened(suspicion, [bot.suspicion for bot in usable])
 
     assessment: Assessment = "review"
     if flagged:
@@ -68,11 +81,11 @@ def pool_evidence(bots: Iterable[PlayerBot], settings: BotSettings | None = None
         assessment = "too_short"
         reason = f"{int(played_s)} s of usable play; {settings.least_play_s:g} s are needed."
     elif suspicion.value >= 1:
-        reason = f"No one match is flagged, but together they meet {rule_summary(signals)}."
+        reason = f"No one match is flagged, but their play together {verdict}.{name_signals(score)}"
     else:
         assessment = "no_evidence"
         matches = counted(len(usable), "match", "matches")
-        reason = f"Over {matches}, meets {rule_summary(signals)}: under the line."
+        reason = f"Over {matches}, the play {verdict}: too little for a flag."
     return PooledBot(
         assessment=assessment,
         reason=reason,
@@ -84,6 +97,7 @@ def pool_evidence(bots: Iterable[PlayerBot], settings: BotSettings | None = None
         suspicion=suspicion,
         signals=signals,
         fingerprint=fingerprint,
+        score=score,
     )
 
 
@@ -98,19 +112,37 @@ def pool_fingerprints(bots: Iterable[PlayerBot]) -> Fingerprint:
     return Fingerprint(**{habit: mean(habit) for habit in HABITS})
 
 
-def _tally(bot: PlayerBot) -> Floats:
+def _tally(stored: Iterable[BotSignal | ScoredSignal], wanted: Sequence[Measure]) -> Floats:
     """Return each signal's two counts. A signal that an older report lacks counts as zero."""
-    stored = {signal.name: (signal.count, signal.out_of) for signal in bot.signals}
-    return np.array([stored.get(signal.name, (0, 0)) for signal in SIGNALS], np.float64).T
+    counts = {signal.name: (signal.count, signal.out_of) for signal in stored}
+    return np.array([counts.get(signal.name, (0, 0)) for signal in wanted], np.float64).T
 
 
-def _pooled_suspicion(tallies: Floats, bots: list[PlayerBot], settings: BotSettings) -> Suspicion:
-    pooled = estimate_suspicion(tallies[None], settings)[0]
-    if len(bots) >= _LEAST_RESAMPLED_MATCHES:
+def _pooled_score(bots: list[PlayerBot], settings: BotSettings) -> BotScore | None:
+    """Score the account's play as one match of its average rates.
+
+    The scale is fitted to single matches, and trusts a ratio more the more was counted. At full
+    weight, a person's score would rise with nothing but the number of their matches.
+    """
+    scores = [bot.score for bot in bots if bot.score]
+    seconds = [bot.played_s or 0 for bot in bots if bot.score]
+    if not scores or sum(seconds) < settings.least_play_s:
+        return None
+    weight = min(1, max(_FULL_MATCH_S, *seconds) / sum(seconds))
+    tallies = np.stack([_tally(score.signals, SCORED) for score in scores])
+    scale, room = load_scales().match, settings.score_room
+    suspicion = estimate_suspicion(tallies * weight, partial(scale.suspicion, room=room))
+    suspicion = _widened(suspicion, [score.suspicion for score in scores])
+    return describe_score(tallies.sum(axis=0), scale, room, suspicion, weight)
+
+
+def _widened(pooled: Suspicion, matches: Sequence[Suspicion | None]) -> Suspicion:
+    """Widen the interval to cover each match's own, if there are too few matches to resample."""
+    if len(matches) >= _LEAST_RESAMPLED_MATCHES:
         return pooled
-    own = [bot.suspicion for bot in bots if bot.suspicion]
+    intervals = [pooled, *filter(None, matches)]
     return Suspicion(
         pooled.value,
-        min([pooled.low, *(interval.low for interval in own)]),
-        max([pooled.high, *(interval.high for interval in own)]),
+        min(interval.low for interval in intervals),
+        max(interval.high for interval in intervals),
     )

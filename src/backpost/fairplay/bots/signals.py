@@ -1,9 +1,10 @@
-"""The signals that can count toward a flag, and the rule that joins them.
+"""The rule: four required input rhythms and three supporting signals, each with a fixed line.
 
 Each is a ratio of two counts, so stretches and matches add up exactly. docs/fair-play.md gives the
 data behind every figure here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True)
 class BotSettings:
-    """The thresholds of the rule. A signal's threshold is called its line."""
+    """The thresholds of the rule and of the score. A threshold is called a line."""
 
     least_play_s: float = 90  # no bot was measured on less
     # The required lines lie at 83 to 90% of the lowest bot seen.
@@ -33,27 +34,37 @@ class BotSettings:
     least_supporting: float = 3
     stretch_s: float = 60
     stretch_suspicion: float = 1.2  # a match holds about 50 windows, each a chance to be wrong
+    # The score's lines, as multiples of the highest score of any person in its scale. The rest is
+    # room for players who are quicker than anyone measured.
+    score_room: float = 1.3
+    stretch_score_room: float = 1.25
 
 
 @dataclass(frozen=True)
-class Definition:
-    """How a signal is measured: as a ratio of two of the counts in `count_blocks`."""
+class Measure:
+    """How a signal is measured: as a ratio of two of the counts of each block."""
 
-    name: str  # also that of its line in BotSettings
+    name: str
     label: str
     unit: str
     meaning: str
     count: str
     out_of: str
     least: float  # of `out_of`, below which the ratio is noise
-    typical: float  # the median person
-    keyboard: Range
-    controller: Range
-    required: bool = False
 
     @property
     def scale(self) -> float:
         return 100 if self.unit == "%" else 1
+
+
+@dataclass(frozen=True)
+class Definition(Measure):
+    """A signal of the rule. Its line is the setting of the same name."""
+
+    typical: float  # the median person
+    keyboard: Range
+    controller: Range
+    required: bool = False
 
     @property
     def span(self) -> float:
@@ -72,7 +83,7 @@ SIGNALS = (
     ),
     Definition(
         "triple_change_pct", "3+ controls at once", "%",
-        "Of the same steps, those in which three or more change.",
+        "Of the 0.1 s steps in which a control changes, those in which three or more do.",
         "triple_changes", "changes", 20, 1.5, (0, 7), (0, 8), required=True,
     ),
     Definition(
@@ -113,24 +124,24 @@ SIGNALS = (
 )
 # fmt: on
 
-_LEAST = np.array([signal.least for signal in SIGNALS])
-_SCALE = np.array([signal.scale for signal in SIGNALS])
 _SPAN = np.array([signal.span for signal in SIGNALS])
 REQUIRED = sum(signal.required for signal in SIGNALS)  # they come first
 CAMERA = len(SIGNALS) - 1
 
 
-def tally(counts: Counts) -> Floats:
+def tally(counts: Counts, signals: Sequence[Measure] = SIGNALS) -> Floats:
     """Gather each signal's count and what it is out of, shaped (..., 2, signal), to be summed."""
-    names = [signal.count for signal in SIGNALS] + [signal.out_of for signal in SIGNALS]
+    names = [signal.count for signal in signals] + [signal.out_of for signal in signals]
     stacked = np.stack([counts[name] for name in names], axis=-1)
-    return stacked.reshape(*stacked.shape[:-1], 2, len(SIGNALS))
+    return stacked.reshape(*stacked.shape[:-1], 2, len(signals))
 
 
-def values_of(tallies: Floats) -> Floats:
+def values_of(tallies: Floats, signals: Sequence[Measure] = SIGNALS) -> Floats:
     """Return each signal's value, shaped (..., signal). It is NaN if too little was counted."""
+    least = np.array([signal.least for signal in signals])
+    scale = np.array([signal.scale for signal in signals])
     out_of = tallies[..., 1, :]
-    values: Floats = _SCALE * tallies[..., 0, :] / np.where(out_of >= _LEAST, out_of, np.nan)
+    values: Floats = scale * tallies[..., 0, :] / np.where(out_of >= least, out_of, np.nan)
     return values
 
 
@@ -154,3 +165,7 @@ def suspicion_of(values: Floats, settings: BotSettings) -> Floats:
     if needed:
         weakest = np.minimum(weakest, np.sort(scaled[..., REQUIRED:], axis=-1)[..., -needed])
     return weakest
+
+
+def rule_suspicion(tallies: Floats, settings: BotSettings) -> Floats:
+    return suspicion_of(values_of(tallies), settings)

@@ -1,126 +1,119 @@
 """Finds a bot that was switched on for part of a match, which whole-match figures would hide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from backpost.analysis.view import Moment, moment_at
-from backpost.arrays import Floats, runs
-from backpost.fairplay.bots.counting import BLOCK_S, Samples
-from backpost.fairplay.bots.evidence import (
-    BotSignal,
-    Suspicion,
-    describe_signals,
-    estimate_suspicion,
-)
+from backpost.analysis.view import Moment
+from backpost.arrays import Bools, Floats, runs
+from backpost.fairplay.bots.evidence import BotScore, BotSignal, Suspicion, describe_signals, higher
 from backpost.fairplay.bots.fingerprint import Device
-from backpost.fairplay.bots.signals import (
-    CAMERA,
-    REQUIRED,
-    SIGNALS,
-    BotSettings,
-    lines_of,
-    suspicion_of,
-    values_of,
-)
-from backpost.match.timeline import Timeline
+from backpost.fairplay.bots.play import Play, window_blocks
+from backpost.fairplay.bots.score import SCALE_STRETCH_S, levels_of, load_scales
+from backpost.fairplay.bots.signals import CAMERA, BotSettings, rule_suspicion
 
-_LEAST_PLAYED_SHARE = 0.85  # of a window; leaves room for a couple of demolitions
-# A block belongs to a stretch if it is, on average, this far from the median person to the lines.
-_EDGE_PROGRESS = 0.8
+Span = tuple[int, int]  # a first block, and the block after the last
 
 
 @dataclass(frozen=True)
 class BotStretch:
-    """A part of a match in which a player meets the rule."""
+    """A part of a match in which a player meets the rule, or scores over the line."""
 
     start: Moment
     end: Moment
     played_s: float
     suspicion: Suspicion
     signals: tuple[BotSignal, ...]
+    score: BotScore | None = None  # None in a report stored without one
 
 
-def without_camera(tallies: Floats) -> Floats:
-    """Leave out the camera signal, because many people do not touch the camera for a minute."""
-    others = tallies.copy()
-    others[..., CAMERA] = 0
-    return others
-
-
-def window_blocks(settings: BotSettings) -> int:
-    return max(1, round(settings.stretch_s / BLOCK_S))
-
-
-def scan_windows(tallies: Floats, seconds: Floats, settings: BotSettings) -> Floats:
-    """Return the suspicion in each window of `stretch_s`, shaped (player, first block).
-
-    It is NaN if the player was absent for too much of the window.
-    """
-    width = window_blocks(settings)
-
-    def in_windows(blocks: Floats) -> Floats:
-        total = np.cumsum(blocks, axis=1)
-        sums = total[:, width - 1 :].copy()
-        sums[:, 1:] -= total[:, :-width]
-        return sums
-
-    played = in_windows(seconds) >= _LEAST_PLAYED_SHARE * width * BLOCK_S
-    suspicion = suspicion_of(values_of(in_windows(without_camera(tallies))), settings)
-    return np.where(played, suspicion, np.nan)
-
-
-def flagged_spans(windows: Floats, tallies: Floats, settings: BotSettings) -> list[tuple[int, int]]:
-    """Return one player's stretches, each as its first block and the block after its last.
+def find_stretches(
+    play: Play, device: Device | None, settings: BotSettings
+) -> tuple[BotStretch, ...]:
+    """Return a player's flagged stretches.
 
     A window over the line shows that there is one. Its ends are then moved to where the play
-    changes, as far as the whole still meets the rule.
+    changes, as far as the whole is still over the line.
     """
-    over = windows >= settings.stretch_suspicion
-    if not over.any():
-        return []
-    width, tallies = window_blocks(settings), without_camera(tallies)
-    running = np.concatenate([[0], np.cumsum(_bot_likeness(tallies, settings))])
-    inside = np.zeros(len(tallies), bool)
-    for window in np.flatnonzero(over).tolist():
-        middle = window + width // 2
-        first = int(running[: middle + 1].argmin())
-        stop = middle + 1 + int(running[middle + 1 :].argmax())
-        if suspicion_of(values_of(tallies[first:stop].sum(axis=0)), settings) < 1:
-            first, stop = window, window + width
-        inside[first:stop] = True
-    firsts, stops = runs(inside)
-    return list(zip(firsts.tolist(), stops.tolist(), strict=True))
+    # Many people do not touch the camera for a minute, so that signal is left out.
+    play = replace(play, rule=play.rule.copy())
+    play.rule[..., CAMERA] = 0
+    windows = _flagged_windows(play, settings)
+    if not windows:
+        return ()
+    likeness = _bot_likeness(play, _covered(play, windows))
+    spans = []
+    for window in windows:
+        moved = _moved_ends(window, likeness)
+        spans.append(moved if _suspicion(play.part(*moved), settings) >= 1 else window)
+    stretches = []
+    for first, stop in zip(*runs(_covered(play, spans)), strict=True):
+        part = play.part(first, stop)
+        if _suspicion(part, settings) < 1:  # spans that each pass can fall short when joined
+            parts = (play.part(*span) for span in spans if first <= span[0] < stop)
+            part = max(parts, key=lambda candidate: _suspicion(candidate, settings))
+        stretches.append(_describe(part, device, settings))
+    return tuple(stretches)
 
 
-def _bot_likeness(tallies: Floats, settings: BotSettings) -> Floats:
-    """Score each block, above zero if it is more like a bot's play than a person's."""
-    likeness = np.zeros(len(tallies))
-    for index, (signal, line) in enumerate(
-        zip(SIGNALS[:REQUIRED], lines_of(settings), strict=False)
-    ):
-        count, out_of = tallies[:, 0, index], tallies[:, 1, index]
-        edge = (line - (1 - _EDGE_PROGRESS) * signal.span) / signal.scale
-        # In units of Poisson noise, so that the signals with more events weigh more.
-        likeness += (count - edge * out_of) / np.sqrt(max(count.mean(), 1))
+def _flagged_windows(play: Play, settings: BotSettings) -> list[Span]:
+    firsts, tallies = play.windows(play.rule, settings.stretch_s)
+    by_rule = firsts[rule_suspicion(tallies, settings) >= settings.stretch_suspicion]
+    # A window shorter than those that the scale was fitted to would be noisier than it allows for.
+    scored_s = max(settings.stretch_s, SCALE_STRETCH_S)
+    firsts, tallies = play.windows(play.scored, scored_s)
+    by_score = firsts[load_scales().stretch.suspicion(tallies, settings.stretch_score_room) >= 1]
+    return [
+        (first, first + window_blocks(length_s))
+        for flagged, length_s in ((by_rule, settings.stretch_s), (by_score, scored_s))
+        for first in flagged.tolist()
+    ]
+
+
+def _moved_ends(window: Span, likeness: Floats) -> Span:
+    """Return the most bot-like run of blocks through a window's peak, within a window each way."""
+    first, stop = window
+    peak, reach = first + int(likeness[first:stop].argmax()), stop - first
+    before, after = likeness[max(first - reach, 0) : peak + 1], likeness[peak : stop + reach]
+    return peak - int(before[::-1].cumsum().argmax()), peak + 1 + int(after.cumsum().argmax())
+
+
+def _covered(play: Play, spans: list[Span]) -> Bools:
+    covered = np.zeros(len(play.seconds), bool)
+    for first, stop in spans:
+        covered[first:stop] = True
+    return covered
+
+
+def _suspicion(play: Play, settings: BotSettings) -> float:
+    score = load_scales().stretch.suspicion(play.scored.sum(axis=0), settings.stretch_score_room)
+    return max(float(score), float(rule_suspicion(play.rule.sum(axis=0), settings)))
+
+
+def _bot_likeness(play: Play, flagged: Bools) -> Floats:
+    """Score each block, above zero if it is more like the flagged play than like the rest.
+
+    This is the log of the ratio of Poisson likelihoods, summed over the signals.
+    """
+    people = load_scales().stretch.ratio
+    inside, outside = (
+        np.square(levels_of(play.scored[blocks].sum(axis=0), people))
+        for blocks in (flagged, ~flagged)
+    )
+    outside = np.where(np.isnan(outside), people, outside)
+    count, out_of = play.scored[:, 0], play.scored[:, 1]
+    evidence = count * np.log(inside / outside) - out_of * (inside - outside)
+    likeness: Floats = np.nansum(evidence, axis=1)
     return likeness
 
 
-def describe_stretch(
-    timeline: Timeline,
-    samples: Samples,
-    span: tuple[int, int],
-    tallies: Floats,
-    seconds: Floats,
-    device: Device | None,
-    settings: BotSettings,
-) -> BotStretch:
-    blocks = without_camera(tallies[slice(*span)])
-    start, end = (moment_at(timeline, frame) for frame in samples.block_frames(*span))
+def _describe(play: Play, device: Device | None, settings: BotSettings) -> BotStretch:
+    score = play.with_moments(play.score(load_scales().stretch, settings.stretch_score_room))
     return BotStretch(
-        start=start,
-        end=end,
-        played_s=round(float(seconds[slice(*span)].sum()), 1),
-        suspicion=estimate_suspicion(blocks[None], settings)[0],
-        signals=describe_signals(blocks.sum(axis=0), device, settings),
+        start=play.moment(play.frames[0, 0]),
+        end=play.moment(play.frames[-1, 1]),
+        played_s=play.played_s,
+        suspicion=higher(play.rule_suspicion(settings), score.suspicion),
+        signals=describe_signals(play.rule.sum(axis=0), device, settings),
+        score=score,
     )
