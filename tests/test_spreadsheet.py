@@ -10,7 +10,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backpost.library.league.rosters import read_rosters
+from backpost.library.league.rosters import read_roster_sheet
 from backpost.ratings import read_history
 from backpost.tables import (
     SpreadsheetError,
@@ -251,16 +251,16 @@ def test_a_workbook_reads_like_its_csv():
 
 def test_of_several_sheets_the_one_read_is_named():
     data = workbook(Teams=[["Team"], ["Owls"]], Players=[["Team", "Name"], ["Owls", "Oak"]])
-    teams, warnings = read_rosters(data)
-    assert teams[0].roster[0].names == ("Oak",)
-    assert 'sheet "Players": only this sheet' in warnings[0]
+    sheet = read_roster_sheet(data)
+    assert sheet.teams[0].roster[0].names == ("Oak",)
+    assert 'sheet "Players": only this sheet' in sheet.warnings[0]
 
 
 def test_a_long_id_stored_as_a_number_is_never_taken_as_exact():
     rows = [["team", "player", "player_id"], ["Owls", "Oak", 76561198012345678]]
-    teams, warnings = read_rosters(workbook(S=[*rows, ["Owls", "Elm", "76561198012345679"]]))
-    assert [player.account for player in teams[0].roster] == [None, "76561198012345679"]
-    assert "rounded an id" in warnings[0]
+    sheet = read_roster_sheet(workbook(S=[*rows, ["Owls", "Elm", "76561198012345679"]]))
+    assert [player.account for player in sheet.teams[0].roster] == [None, "76561198012345679"]
+    assert "rounded an id" in sheet.warnings[0]
     series = [[*rows[0], "series_id", "date", "won"], [*rows[1], "s", "2024-03-25", 1]]
     with pytest.raises(SpreadsheetError, match=r"player_id.*has rounded"):
         read_history(workbook(S=series))

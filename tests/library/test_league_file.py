@@ -25,7 +25,7 @@ def read(tmp_path, monkeypatch):
     [
         ("# best_of = 1\n\nbestof = 3", "line 3: there is no key bestof. Did you mean best_of?"),
         ('name = "x"\r\n"Best Of" = true', "line 2: best_of must be a whole number."),
-        ("colour = 1\nversion = 2", "line 2: is for a newer backpost. Upgrade to read it."),
+        ("colour = 1\nversion = 3", "line 2: is for a newer backpost. Upgrade to read it."),
         ('[points]\nwin = 3\nloss = "0"', "line 3, [points]: loss must be a number."),
         ('points.win = 3\npoints.draw = "1"', "line 2, [points]: draw must be a number."),
         (

@@ -75,12 +75,11 @@ def test_series_end_at_their_length_and_may_resume_within_a_week(library, rules)
     assert [one[1:] for one in results(library)] == [((3, 0), "played"), ((2, 0), "played")]
     league = rules("best_of = 3\n" + TEAMS)
     assert [one[1:] for one in results(library, league)] == [
+        ((0, 0), "held"),
         ((0, 2), "played"),
-        ((0, 2), "played"),
-        ((0, 1), "incomplete"),
     ]
-    assert league_standings(library, league).table[0].points == 6
-    assert [item.kind for item in review_queue(library, league)] == ["series"]
+    assert league_standings(library, league).table[0].points == 3
+    assert [item.kind for item in review_queue(library, league)] == ["extra_games"]
     league = rules("best_of = 5\nall_games_played = true\n" + TEAMS)
     assert [one[1:] for one in results(library, league)] == [((0, 5), "played")]
 
@@ -244,7 +243,7 @@ def test_an_id_whose_last_digits_a_spreadsheet_dropped(library, rules):
         ("best_of =\xa03", "no-break"),
         ("best_of = 0", "1 or more"),
         ('best_of = "3"', "whole number"),
-        ("version = 2", "newer backpost"),
+        ("version = 3", "newer backpost"),
         ("name = \u201cSpring\u201d", "straight quotes"),
         ("[points]\nwin = nan", "a number"),
         ('tiebreaks = ["coin"]', "no tie-break coin"),

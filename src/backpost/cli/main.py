@@ -48,6 +48,7 @@ COMMANDS = {
         "watch": "importing",
         "pull": "importing",
         "matches": "matches",
+        "league": "league",
         "standings": "standings",
         "review": "review",
         "player": "player",

@@ -17,3 +17,7 @@ class AmbiguousError(LibraryError):
 
 class LeagueError(LibraryError):
     """A league file or roster is unusable."""
+
+
+class StaleRevisionError(LeagueError):
+    """Someone changed a league after the revision that a change to it was based on."""

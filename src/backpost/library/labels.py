@@ -22,6 +22,11 @@ def week_label(week: str | int | None) -> str | None:
     return numbered[1] if numbered else text
 
 
+def week_name(week: str | None) -> str:
+    """Return a stored week as it is shown: `week 3`, `final`, or nothing for no week."""
+    return f"week {week}" if week and week.isdecimal() else week or ""
+
+
 def short_id(prefix: str, *parts: object) -> str:
     """Return a short hash of the parts. A letter in front stops a spreadsheet altering it."""
     digest = hashlib.sha256(storable("\0".join(map(str, parts))).encode()).digest()

@@ -40,6 +40,10 @@ class MatchFilter:
     until: date | None = None  # the last day that is wanted
     search: str | None = None  # words in the names of players, teams, map, playlist or file
     complete: bool | None = None  # False for those of which only the header could be read
+    league_file: str | None = None  # the rules of `league`, in place of the library's
+    # The ids that `ruled_filter` chose. They take the place of `week`, `since` and `until`, since
+    # a league can move a game to another week and has a time zone.
+    ruled: tuple[str, ...] | None = None
 
 
 EVERY_MATCH = MatchFilter()

@@ -156,6 +156,13 @@ def show_match(library: Library, named: str, report: bool, as_json: bool) -> Non
     )
     columns = ["Player", "Team", *(figure.label for figure in figures)]
     show(heading, table(teams, columns, rows, left=2))
+    # Judging a league loads much that the other commands here do not need.
+    from backpost.library.league.counting import place_of
+
+    if place := place_of(library, match.id):
+        verdict = f"It counts for {getattr(place, place.winner)}." if place.winner else None
+        parts = f"{place.name}.", verdict or "It does not count.", place.reason
+        say(" ".join(filter(None, parts)), "")
     for copy in copies:
         _show_copy(copy)
 

@@ -1,6 +1,7 @@
 """`standings`: a league's table, series and stat leaders."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from backpost.cli.options.common import json_option
 from backpost.cli.options.league import with_league
 from backpost.cli.options.table_files import refuse_other_formats
 from backpost.cli.views import library as views
+from backpost.cli.views.league import fixture_table, team_table
 from backpost.cli.views.terminal import (
     number,
     print_json,
@@ -80,7 +82,7 @@ def standings(
     else:
         if not output:
             series = _series_table(result) if with_series else None
-            show(_team_table(result), series, _leaders_table(result))
+            show(*_team_tables(result), series, _leaders_table(result))
         _print_notes(result)
 
 
@@ -96,7 +98,11 @@ def _write(
     elif to.suffix.lower() == ".csv":
         if league and to.exists() and any(map(to.samefile, league.files)):
             raise click.UsageError(f"{to} is the league's own file. Write to another name.")
-        write_csv(to, TeamRow.__match_args__, map(astuple, result.table))
+        # The division is the last column, and a league without any leaves it out.
+        width = None if any(result.divisions) else -1
+        write_csv(
+            to, TeamRow.__match_args__[:width], (astuple(row)[:width] for row in result.table)
+        )
     else:
         # The site loads the analysis, the charts and the templates, which a table does not need.
         from backpost.web.pages.site import write_site
@@ -104,27 +110,13 @@ def _write(
         write_site(library, to, league, where, progress=partial(with_progress, label="Writing"))
 
 
-def _team_table(result: Standings) -> Table:
-    has_draws = any(row.series_drawn for row in result.table)
-    has_ties = any(row.tiebreak for row in result.table)
-    columns = ["#", "Team", "Points", "W-D-L" if has_draws else "Series", "Games", "Goals", "+/-"]
-    if has_ties:
-        columns.append("Tie-break")
-    rows = []
-    for row in result.table:
-        drawn = f"{row.series_drawn}-" if has_draws else ""
-        cells = [
-            row.rank,
-            row.team,
-            f"{row.points:g}",
-            f"{row.series_won}-{drawn}{row.series_lost}",
-            f"{row.games_won}-{row.games_lost}",
-            f"{row.goals_for}-{row.goals_against}",
-            f"{row.goals_for - row.goals_against:+}",
-            (row.tiebreak or "").replace("_", " "),
-        ]
-        rows.append(cells[: len(columns)])
-    return table(result.name or "Standings", columns, rows, left=2)
+def _team_tables(result: Standings) -> Iterator[Table]:
+    name = result.name or "Standings"
+    for division, rows in result.divisions.items():
+        yield team_table(f"{name}: {division}" if division else name, rows)
+    for stage in result.stages:
+        for each in stage.rounds:
+            yield fixture_table(f"{stage.name}: {each.name}", each.fixtures)
 
 
 def _series_table(result: Standings) -> Table:
@@ -162,7 +154,7 @@ def _print_notes(result: Standings) -> None:
         if not series.is_final
     ]
     left_out = [
-        f"{game.match_id}, {game.file}. {game.reason}" for game in result.left_out[:_MOST_LEFT_OUT]
+        f"{game.game} ({game.match_id}). {game.reason}" for game in result.left_out[:_MOST_LEFT_OUT]
     ]
     if more := len(result.left_out) - len(left_out):
         left_out.append(f"And {more:,} more, which --json lists.")

@@ -1,18 +1,47 @@
 """`--league` on the commands that apply a league's rules: a league's name, or its file."""
 
 import functools
+import getpass
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from backpost.cli.options.common import Command
+from backpost.cli.options.common import Command, together
 from backpost.cli.options.library import is_league_file, with_filter_except, with_library
 from backpost.cli.options.table_files import encoding_option
 from backpost.cli.views.terminal import say
 from backpost.library import Library, MatchFilter, load_league
-from backpost.library.league.remembered import forget_leagues, remember_league, remembered_file
+from backpost.library.league.remembered import (
+    forget_leagues,
+    remember_league,
+    remembered_file,
+    remembered_league,
+)
+
+
+def typist() -> str | None:
+    """Return the name that the user is signed in under, if the system knows it."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError, ImportError):
+        return None
+
+
+by_option = click.option(
+    "--by", default=typist, metavar="NAME", help="Who decides, if not the signed-in user."
+)
+change_options = together(
+    by_option,
+    click.option(
+        "--revision", type=int, metavar="N", help="Refuse if the league has changed since this."
+    ),
+)
+"""Passes `by` and `revision`, as the functions that change a league take them."""
+preview_option = click.option(
+    "--preview", is_flag=True, help="Show the outcome, and store nothing."
+)
 
 
 def with_league(command: Command) -> Command:
@@ -64,6 +93,12 @@ def with_league(command: Command) -> Command:
             if file:
                 say(f"Using {file}", err=True)
         league = load_league(file, rosters=rosters, encoding=encoding) if file or rosters else None
+        if name and not file and (stored := remembered_league(library, name)):
+            if rosters and stored.revision:
+                raise click.UsageError(
+                    f"The library holds this league. Give it rosters with `league rosters {name}`."
+                )
+            league = league or stored
         return command(library=library, where=replace(where, league=name), league=league, **options)
 
     return with_rules

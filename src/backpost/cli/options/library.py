@@ -134,7 +134,6 @@ def parse_team_size(
 _FILTERS: dict[str, dict[str, Any]] = {
     "league": {
         "metavar": "NAME_OR_FILE",
-        "callback": lambda _context, _option, typed: league_tag(typed),
         "help": "Only this league.",
     },
     "week": {"metavar": "WEEK", "help": "Only this week."},
@@ -155,7 +154,10 @@ def with_filter_except(*left_out: str) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def filtered(*arguments: Any, **options: Any) -> Any:
-            where = MatchFilter(**{name: options.pop(name) for name in names})
+            given = {name: options.pop(name) for name in names}
+            if (typed := given.get("league")) and is_league_file(typed):
+                given |= {"league": league_tag(typed), "league_file": typed}
+            where = MatchFilter(**given)
             return command(*arguments, where=where, **options)
 
         flags = [click.option("--" + name.replace("_", "-"), **_FILTERS[name]) for name in names]

@@ -4,6 +4,7 @@ import calendar
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from backpost.disk import base_name
@@ -35,6 +36,8 @@ def within_range(limit: int, offset: int) -> tuple[int, int]:
 def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[object]]:
     """Return the SQL condition on `matches` that a filter stands for, and its parameters."""
     size = where.team_size
+    if where.ruled is not None:
+        where = replace(where, week=None, since=None, until=None)
     wanted: list[tuple[str, object]] = [
         ("matches.league = ?", label(where.league)),
         ("matches.week = ?", week_label(where.week)),
@@ -44,6 +47,7 @@ def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[ob
         ("matches.at >= ?", where.since and _midnight(where.since)),
         ("matches.at BETWEEN 1 AND ?", where.until and _midnight(where.until) + _DAY_S - 1),
         ("matches.complete = ?", where.complete),
+        (f"matches.id {IN_LIST}", None if where.ruled is None else as_list(where.ruled)),
     ]
     words = fold(where.search or "").split(maxsplit=_MOST_SEARCH_WORDS)
     wanted += [("instr(matches.words, ?)", word) for word in words]

@@ -1,5 +1,6 @@
 """Turns a report into the rows that lists, players' pages and standings read."""
 
+import json
 import sqlite3
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -100,6 +101,8 @@ def _match_row(report: Report) -> Plain:
     words += [player.name for player in report.players]
     return row | {
         "at": unix_time(summary.started_at),
+        "length_s": summary.length_s,
+        "mutators": None if summary.mutators is None else json.dumps(summary.mutators),
         "file": report.file,
         "complete": report.complete,
         "alarmed": bool(report.alarms),

@@ -12,6 +12,7 @@ from backpost.disk import PathLike, temporary_folder
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.pieces import columns, pieces
+from backpost.library.league.counting import game_places, ruled_filter
 from backpost.library.results import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
 from backpost.text import counted
@@ -128,9 +129,12 @@ class _Run:
 
     def encoded(self, encode: Encode) -> Iterator[Any]:
         with self._library() as library:
-            total, unknown = library.count(self.where), 0
+            where = ruled_filter(library, self.where)
+            total, unknown = library.count(where), 0
+            if where.ruled is not None:
+                self._note_struck(library)
             jobs = job_count(self.jobs, total)
-            with closing(pieces(self.table, library, self.where, encode, jobs)) as found:
+            with closing(pieces(self.table, library, where, encode, jobs)) as found:
                 for done, piece in enumerate(found, start=1):
                     self._tell("Exporting", done, total)
                     if piece.error:
@@ -146,6 +150,13 @@ class _Run:
             self.notes.append(
                 f"Left out {counted(unknown, 'match', 'matches')} whose replay cannot give this "
                 "table, as when only its header reads. See `warnings` in the matches table."
+            )
+
+    def _note_struck(self, library: Library) -> None:
+        if struck := sum(p.is_struck for p in game_places(library, where=self.where).values()):
+            self.notes.append(
+                f"Left out {counted(struck, 'game')} that the league does not count. "
+                "`backpost standings` says why."
             )
 
     def warn(self) -> None:

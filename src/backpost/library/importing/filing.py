@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain
+from backpost.library.db import decisions
 from backpost.library.db.database import insert, note_change, now, update
 from backpost.library.db.reports import typed_report, unpack
 from backpost.library.db.rows import Rows, rows_of, store_rows
@@ -177,9 +178,7 @@ def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> int:
     kept_id = db.execute("SELECT id FROM matches WHERE number = ?", (kept,)).fetchone()[0]
     for table in ("copies", "tags", "former_ids"):
         db.execute(f"UPDATE OR IGNORE {table} SET match = ? WHERE match = ?", (kept, gone))
-    db.execute(
-        "UPDATE OR IGNORE dismissals SET match_id = ? WHERE match_id = ?", (kept_id, old["id"])
-    )
+    db.execute("UPDATE decisions SET match_id = ? WHERE match_id = ?", (kept_id, old["id"]))
     apply_labels(db, kept, Labels(old["league"], old["week"]))
     db.execute("DELETE FROM matches WHERE number = ?", (gone,))
     insert(db, "former_ids", {"id": old["id"], "match": kept})
@@ -214,8 +213,7 @@ def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
     match_id = db.execute("SELECT id FROM matches WHERE number = ?", (match,)).fetchone()[0]
     rivals = "SELECT sha256 FROM copies WHERE match = ? AND disagreement IS NOT NULL"
     for (sha256,) in db.execute(rivals, (match,)).fetchall():
-        row = match_id, f"conflict {sha256}", f"Chose {base_name(copy['name'])}.", now()
-        db.execute("INSERT OR REPLACE INTO dismissals VALUES (?, ?, ?, ?)", row)
+        decisions.record(db, match_id, [f"conflict {sha256}"], f"Chose {base_name(copy['name'])}.")
     return match
 
 

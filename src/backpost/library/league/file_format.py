@@ -6,7 +6,8 @@ ValueError is shown as it is worded, after the file, the line and the table.
 
 import datetime
 import difflib
-from typing import Annotated, Any, Self
+import zoneinfo
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -26,12 +27,12 @@ from pydantic_core import PydanticCustomError
 
 from backpost.library.errors import LeagueError
 from backpost.library.labels import label, week_label
-from backpost.library.league import rules
+from backpost.library.league import rules, rulings
 from backpost.library.league.rosters import registration
-from backpost.library.league.toml_file import TomlFile
+from backpost.library.league.rules import League
+from backpost.library.league.toml_file import Document
 from backpost.tables import column_key
-
-VERSION = 1
+from backpost.text import fold
 
 # Our words for each of pydantic's types of error.
 _PROBLEMS = {
@@ -44,6 +45,7 @@ _PROBLEMS = {
     "list_type": "{key} must be a list in [ ].",
     "model_type": "{key} must be a table of keys and values.",
     "greater_than": "{key} must be 1 or more.",
+    "dict_type": "{key} must be a table of keys and values.",
     "greater_than_equal": "{key} must be {ge} or more.",
     "value_error": "{error}",
     "wrong_kind": "{key} must be {kind}.",
@@ -82,6 +84,30 @@ def _known_tiebreaks(names: list[str]) -> list[str]:
     return names
 
 
+def _known_zone(name: str) -> str:
+    try:
+        return zoneinfo.ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        zones = {fold(zone): zone for zone in zoneinfo.available_timezones()}
+    wanted = fold(name).replace(" ", "_")
+    if wanted in zones:
+        return zones[wanted]
+    near = [zone for zone in sorted(zones) if zone.endswith(f"/{wanted}")]
+    near += difflib.get_close_matches(wanted, zones, n=1)
+    hint = f"Did you mean {zones[near[0]]}?" if near else "Name one like America/New_York."
+    raise ValueError(f"there is no time zone {name}. {hint}")
+
+
+def _named_week(week: int | str) -> str:
+    if named := week_label(week):
+        return named
+    raise ValueError("a week needs a number or a name.")
+
+
+def _as_text(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime.date) else value
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[list[str], _must_be("a list of texts in quotes")]
 Number = Annotated[int | FiniteFloat, _must_be("a number")]
@@ -92,6 +118,14 @@ Score = Annotated[
     dict[str, NonNegativeInt],
     Field(min_length=2, max_length=2),
     _must_be("like { Owls = 3, Foxes = 1 }"),
+]
+NamedWeek = Annotated[NumberOrText, AfterValidator(_named_week)]
+Moment = Annotated[str, BeforeValidator(_as_text)]
+Pair = Annotated[
+    list[Text],
+    Field(min_length=2, max_length=2),
+    _must_be('two teams, like ["Owls", "Foxes"]'),
+    AfterValidator(tuple),
 ]
 _REPEATED = BeforeValidator(_refuse_one_bracket)
 
@@ -121,9 +155,34 @@ class _Points(_Table):
     game_win: Number = rules.Points.game_win
 
 
+class _Rules(_Table):
+    mode: Text | None = None
+    team_size: PositiveInt | None = None
+    length_min: Number | None = None
+    mutators: bool | None = None
+    ai_players: bool | None = None
+
+
+class _Stage(_Table):
+    name: Text
+    best_of: PositiveInt | None = None
+    table: bool = True
+    weeks: Annotated[list[NamedWeek], AfterValidator(tuple)] = Field(default_factory=tuple)
+
+
+class _Fixture(_Table):
+    week: NamedWeek
+    home: Text
+    away: Text
+    day: Day | None = Field(None, alias="date")
+    stage: Text | None = None
+    round: Text | None = None
+
+
 class _Player(_Table):
     name: str | None = None
     id: NumberOrText | None = None
+    aliases: Texts = []
     from_week: NonNegativeInt | None = None
     to_week: NonNegativeInt | None = None
 
@@ -140,6 +199,7 @@ class _Player(_Table):
 
 class _Team(_Table):
     name: Text
+    division: Text | None = None
     aliases: Texts = []
     players: list[_Player] = []
     substitutes: list[_Player] = []
@@ -147,15 +207,44 @@ class _Team(_Table):
     def to_team(self) -> rules.LeagueTeam:
         roster: list[rules.Registration] = []
         for player in self.players + self.substitutes:
-            texts = [str(text) for text in (player.name, player.id) if text]
+            texts = [str(text) for text in (player.name, player.id, *player.aliases) if text]
             roster += registration(texts, player.from_week, player.to_week)
-        return rules.LeagueTeam(self.name, tuple(self.aliases), tuple(roster))
+        return rules.LeagueTeam(self.name, tuple(self.aliases), tuple(roster), self.division)
 
 
-class _Override(_Table):
-    match: Text
+class _Undoing(_Table):
     reason: Text
+    by: str | None = None
+    at: Moment | None = None
+
+
+class _Ruling(_Table):
+    reason: Text
+    by: str | None = None
+    at: Moment | None = None
+    undone: Annotated[_Undoing, AfterValidator(lambda u: rulings.Undoing(**dict(u)))] | None = None
+
+
+class _DatedRuling(_Ruling):
+    week: Week | None = None
+    day: Day | None = Field(None, alias="date")
+
+
+class _RulingOverWeeks(_Ruling):
+    from_week: NonNegativeInt | None = None
+    to_week: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _check_weeks(self) -> Self:
+        if self.to_week is not None and self.to_week < (self.from_week or 0):
+            raise ValueError("it ends before it begins. Swap the weeks.")
+        return self
+
+
+class _Override(_Ruling):
+    match: Text
     void: bool = False
+    extra: bool = False
     winner: str | None = None
     score: Score | None = None
     blue: str | None = None
@@ -163,64 +252,108 @@ class _Override(_Table):
 
     @model_validator(mode="after")
     def _check_effect(self) -> Self:
-        if not self.void and self.model_fields_set <= {"match", "reason", "void"}:
-            raise ValueError("changes nothing. Give winner, score, void = true, blue or orange.")
-        if self.void and (self.winner or self.score):
-            raise ValueError("a void game cannot have a winner or a score.")
+        struck = self.void or self.extra
+        if not struck and not self.model_fields_set & {"winner", "score", "blue", "orange"}:
+            raise ValueError(
+                "changes nothing. Give winner, score, void = true, extra = true, blue or orange."
+            )
+        if struck and (self.winner or self.score):
+            raise ValueError("a void or extra game cannot have a winner or a score.")
         return self
 
 
-class _Forfeit(_Table):
+class _Forfeit(_DatedRuling):
     winner: Text
     loser: Text
-    reason: Text
-    week: Week | None = None
-    day: Day | None = Field(None, alias="date")
     games: NonNegativeInt | None = None
 
 
-class _Adjustment(_Table):
+class _DoubleForfeit(_DatedRuling):
+    teams: Pair
+
+
+class _SeriesScore(_DatedRuling):
+    score: Score
+
+
+class _Move(_Ruling):
+    teams: Pair
+    to_week: NamedWeek
+    from_week: Week | None = None
+    matches: Annotated[Texts, AfterValidator(tuple)] = Field(default_factory=tuple)
+
+
+class _Suspension(_RulingOverWeeks):
+    player: Text
+    from_date: Day | None = None
+    to_date: Day | None = None
+
+
+class _LateRegistration(_RulingOverWeeks):
+    team: Text
+    player: Text
+    id: Annotated[NumberOrText, AfterValidator(str)] | None = None
+
+
+class _Adjustment(_DatedRuling):
     team: Text
     points: Number
-    reason: Text
-    week: Week | None = None
 
 
 class _LeagueFile(_Table):
-    version: int = VERSION
+    version: int = 1
     name: str | None = None
     tag: str | None = None
+    time_zone: Annotated[Text, AfterValidator(_known_zone)] | None = None
     rosters: str | None = None
+    fixtures: Annotated[list[_Fixture], _REPEATED] = []
+    rules: _Rules = _Rules()
+    stages: Annotated[list[_Stage], _REPEATED] = []
     best_of: PositiveInt | None = None
     all_games_played: bool = False
-    series_gap_min: Number = rules.League.series_gap_min
+    series_gap_min: Number = League.series_gap_min
     points: _Points = _Points()
-    tiebreaks: Annotated[Texts, AfterValidator(_known_tiebreaks)] = list(rules.League.tiebreaks)
+    tiebreaks: Annotated[Texts, AfterValidator(_known_tiebreaks)] = list(League.tiebreaks)
     teams: Annotated[list[_Team], _REPEATED] = []
     overrides: Annotated[list[_Override], _REPEATED] = []
     forfeits: Annotated[list[_Forfeit], _REPEATED] = []
+    double_forfeits: Annotated[list[_DoubleForfeit], _REPEATED] = []
+    scores: Annotated[list[_SeriesScore], _REPEATED] = []
+    moves: Annotated[list[_Move], _REPEATED] = []
+    suspensions: Annotated[list[_Suspension], _REPEATED] = []
+    registrations: Annotated[list[_LateRegistration], _REPEATED] = []
     adjustments: Annotated[list[_Adjustment], _REPEATED] = []
 
 
-def league_in(file: TomlFile) -> tuple[rules.League, str | None]:
-    """Return the league that a file describes, and the name of its sheet of rosters, if any."""
+class Contents(NamedTuple):
+    """A file's league, its rulings by where they are written, and the names of its sheets."""
+
+    league: League
+    rulings: dict[tuple[str, int], rulings.AnyRuling]
+    rosters: str | None
+    schedule: str | None
+
+
+def league_in(file: Document, newest: int) -> Contents:
+    """Return what a file describes. `newest` is the latest version that can be read."""
     if not file.values:
         raise file.error((), "is empty. Check that it was saved.")
+    values = {column_key(key): value for key, value in file.values.items()}
     # The version is checked first, because a newer file has keys that are unknown here.
-    for key, value in file.values.items():
-        if column_key(key) == "version" and isinstance(value, int) and value > VERSION:
-            raise file.error(("version",), "is for a newer backpost. Upgrade to read it.")
+    if isinstance(values.get("version"), int) and values["version"] > newest:
+        raise file.error(("version",), "is for a newer backpost. Upgrade to read it.")
+    # `fixtures` is either a sheet's name or the fixtures themselves.
+    schedule = values.pop("fixtures") if isinstance(values.get("fixtures"), str) else None
     try:
-        given = _LeagueFile.model_validate(file.values)
+        given = _LeagueFile.model_validate(values)
     except ValidationError as error:
         raise _first_fault(file, error) from None
     if given.all_games_played and not given.best_of:
         problem = "all_games_played needs best_of, the number of games."
         raise file.error(("all_games_played",), problem)
-    league = rules.League(
+    league = League(
         name=given.name,
-        source=str(file.path),
-        files=(str(file.path),),
+        source=file.name,
         tag=label(given.tag),
         best_of=given.best_of,
         all_games_played=given.all_games_played,
@@ -228,15 +361,21 @@ def league_in(file: TomlFile) -> tuple[rules.League, str | None]:
         points=rules.Points(**dict(given.points)),
         tiebreaks=tuple(given.tiebreaks),
         teams=tuple(team.to_team() for team in given.teams),
-        overrides=tuple(rules.Override(**dict(ruling)) for ruling in given.overrides),
-        forfeits=tuple(rules.Forfeit(**dict(ruling)) for ruling in given.forfeits),
-        adjustments=tuple(rules.Adjustment(**dict(ruling)) for ruling in given.adjustments),
         warnings=file.warnings,
+        time_zone=given.time_zone,
+        rules=rules.LobbyRules(**dict(given.rules)),
+        stages=tuple(rules.Stage(**dict(stage)) for stage in given.stages),
+        fixtures=tuple(rules.Fixture(**dict(fixture)) for fixture in given.fixtures),
     )
-    return league, given.rosters
+    made = {
+        (kind.table, index): kind(**dict(ruling), origin=file.place((kind.table, index)))
+        for kind in rulings.KINDS
+        for index, ruling in enumerate(getattr(given, kind.table))
+    }
+    return Contents(rules.with_rulings(league, list(made.values())), made, given.rosters, schedule)
 
 
-def _first_fault(file: TomlFile, error: ValidationError) -> LeagueError:
+def _first_fault(file: Document, error: ValidationError) -> LeagueError:
     fault = error.errors()[0]
     location, details = fault["loc"], fault.get("ctx", {})
     key = next((step for step in reversed(location) if isinstance(step, str)), "")

@@ -1,13 +1,14 @@
 """Stored matches with their line-ups, as standings and ratings read them."""
 
+import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from backpost.library.db import identities, listing
-from backpost.library.db.figures import StoredFigures
 from backpost.library.league.findings import Findings
 from backpost.library.results import SIDES, MatchFilter, Side
 
@@ -56,33 +57,45 @@ class StoredGame:
     forfeit: bool
     alarmed: bool
     held: str | None  # why its result is in doubt
+    length_s: float | None
+    mutators: Mapping[str, object] | None  # None if the stored report does not say
 
 
-_AS_STORED = ("id", "file", "at", "started_at", "league", "week", "mode", "match_type", "team_size")
+_AS_STORED = (
+    *("id", "file", "at", "started_at", "league", "week", "mode", "match_type", "team_size"),
+    "length_s",
+)
 
 
 def load_games(
-    db: sqlite3.Connection, where: MatchFilter, figures: Sequence[str]
+    db: sqlite3.Connection, where: MatchFilter, figures: Sequence[str], *, in_league: bool = False
 ) -> Iterator[StoredGame]:
-    """Yield the wanted matches in playing order, with each driver's figures of these keys."""
+    """Yield the wanted matches in playing order, with each driver's figures of these keys.
+
+    With `in_league`, a match that has no tag is held to the standard of a league game.
+    """
     condition, values = listing.conditions(db, where)
-    merged, held = identities.merges(db), Findings(db, where).held()
-    stored = StoredFigures(db)
+    merged, held = identities.merges(db), Findings(db, where, in_league).held()
 
     def driver(row: sqlite3.Row) -> Driver:
-        match, _, account, name, is_ai, played_s = row
-        known = stored.read(match, account)
-        wanted = tuple(known[key] for key in figures)
-        return Driver(merged.get(account, account), account, name, bool(is_ai), played_s, wanted)
+        _, account, name, is_ai, played_s = row[:5]
+        return Driver(merged.get(account, account), account, name, bool(is_ai), played_s, row[5:])
 
+    # SQLite picks a few figures out of an array several times faster than all can be parsed.
+    positions = dict(db.execute("SELECT key, position FROM figure_keys").fetchall())
+    picked = "".join(
+        f", json_extract(array, '$[{positions[key]}]')" if key in positions else ", NULL"
+        for key in figures
+    )
     line_ups = (
-        "SELECT match, team, account, name, is_ai, played_s FROM appearances "
+        f"SELECT team, account, name, is_ai, played_s{picked} FROM appearances "
+        "LEFT JOIN figures USING (match, account) "
         "WHERE match = ? AND played ORDER BY team, played_s DESC, seat"
     )
     for row in db.execute(f"SELECT * FROM matches WHERE {condition} ORDER BY at, id", values):
         drivers = {
             team: tuple(map(driver, rows))
-            for team, rows in groupby(db.execute(line_ups, (row["number"],)), lambda r: r["team"])
+            for team, rows in groupby(db.execute(line_ups, (row["number"],)), itemgetter(0))
         }
         yield StoredGame(
             **{key: row[key] for key in _AS_STORED},
@@ -95,4 +108,5 @@ def load_games(
             forfeit=bool(row["forfeit"]),
             alarmed=bool(row["alarmed"]),
             held=held.get(row["id"]),
+            mutators=row["mutators"] and json.loads(row["mutators"]),
         )

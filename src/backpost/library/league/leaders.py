@@ -49,10 +49,9 @@ def leaderboards(season: Season, count: int) -> tuple[Leaderboard, ...]:
     values: dict[str, dict[str, list[float]]] = {stat: defaultdict(list) for stat in LEADER_STATS}
     name_and_team: dict[str, tuple[str, str]] = {}
     for game in sorted(season.games, key=lambda game: game.at):
-        stored, pairing = season.stored[game.match_id]
-        # A ruling can settle a doubted file's result, but not its scoreboard.
-        if stored.held or (stored.alarmed and season.is_ruled_on(stored.id)):
+        if not season.places[game.match_id].stats_count:
             continue
+        stored, pairing = season.stored[game.match_id]
         for side in SIDES:
             for driver in stored.sides[side].people:
                 name_and_team[driver.player] = driver.name, pairing[side] or ""

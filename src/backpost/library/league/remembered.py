@@ -1,17 +1,20 @@
-"""The league files that a library remembers, so that later commands need not name them.
+"""Finding a league by its name: one that the library holds, or whose file it remembers.
 
-Only a file's path is stored. The file is read afresh each time, so an edit takes effect at once.
+Only a remembered file's path is stored. It is read afresh each time, so an edit counts at once.
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from backpost.disk import PathLike
+from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, note_change
 from backpost.library.errors import LeagueError
 from backpost.library.labels import label
 from backpost.library.league.league_file import is_sheet, load_league
 from backpost.library.league.rules import League
+from backpost.library.league.stored import stored_league, stored_tags, tag_called
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
 
@@ -21,6 +24,10 @@ _PREFIX = "league file "  # of the setting that holds a league's path; the leagu
 def remember_league(library: Library, path: PathLike, name: str | None = None) -> None:
     """Use this file whenever its league is asked for."""
     league = load_league(path)
+    if tag := tag_called(library, name or league.tag or league.name):
+        raise LeagueError(
+            f"{path}: the library holds the league {tag}. Update it with `backpost league load`."
+        )
     absolute = os.fsencode(Path(path).absolute())
     with library.database.writing() as db:
         earlier = "DELETE FROM settings WHERE name GLOB ? AND value = ?"
@@ -50,9 +57,13 @@ def remembered_file(
 
     With `other_rosters`, the caller has rosters that take the place of a remembered sheet.
     """
-    files = files_by_league(library)
+    tags = stored_tags(library)
+    if tag_called(library, name):
+        return None
+    # The library's own league takes the place of a file that was remembered under its tag.
+    files = {key: path for key, path in files_by_league(library).items() if key not in tags}
     path = files.get(label(name) or "") or files.get("")
-    if len(files) == 1:
+    if len(files) == 1 and not (tags and name is None):
         ((key, only),) = files.items()
         # A file whose own name is on no match covers them all, whatever their league is called.
         if name is None or not library.count(MatchFilter(league=key)):
@@ -63,14 +74,44 @@ def remembered_file(
 
 
 def remembered_league(library: Library, name: str | None = None) -> League | None:
-    """Load the league that `remembered_file` finds, if it finds one."""
-    path = remembered_file(library, name)
-    return load_league(path) if path else None
+    """Return the league that has this name or, given none, the only league that is known."""
+    if path := remembered_file(library, name):
+        return load_league(path)
+    tags = stored_tags(library)
+    if name is None and len(tags) == 1 and set(files_by_league(library)) <= set(tags):
+        name = tags[0]
+    tag = tag_called(library, name)
+    return stored_league(library, tag) if tag else None
 
 
-def remembered_leagues(library: Library) -> list[League]:
-    """Load every remembered league."""
-    return [load_league(_require_present(path)) for path in files_by_league(library).values()]
+def league_for(library: Library, where: MatchFilter) -> League | None:
+    """Return the rules of the league that a filter is about, if it has any."""
+    if where.league_file:
+        return load_league(where.league_file)
+    return remembered_league(library, where.league)
+
+
+def remembered_leagues(library: Library, problems: list[str] | None = None) -> list[League]:
+    """Return every league that is known. One whose file is unusable is named in `problems`."""
+    tags = stored_tags(library)
+    leagues = [stored_league(library, tag) for tag in tags]
+    for key, path in files_by_league(library).items():
+        if key in tags:
+            continue
+        try:
+            league = load_league(_require_present(path))
+        except BackpostError as error:
+            if problems is not None:
+                problems.append(str(error))
+            continue
+        has_matches = key and library.count(MatchFilter(league=key))
+        leagues.append(replace(league, tag=key) if has_matches else league)
+    return leagues
+
+
+def league_names(library: Library) -> list[str]:
+    """Return the leagues that matches are in, and those that the library holds."""
+    return sorted({*library.facets().leagues, *stored_tags(library)})
 
 
 def default_league_name(library: Library) -> str | None:
@@ -79,7 +120,9 @@ def default_league_name(library: Library) -> str | None:
     A table of one league mixed with other matches would mean nothing, so the first league is
     taken, unless a remembered file says which matches count.
     """
-    return None if remembered_file(library) else next(iter(library.facets().leagues), None)
+    if remembered_file(library):
+        return None
+    return next(iter(stored_tags(library) or league_names(library)), None)
 
 
 def _require_present(path: Path) -> Path:

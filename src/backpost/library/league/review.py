@@ -1,29 +1,41 @@
 """The review queue: findings, gathered into items that an admin can dismiss with a note."""
 
+import re
+import sqlite3
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from backpost.library.db.database import note_change, now
+from backpost.library.db import decisions
+from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.labels import short_id
+from backpost.library.labels import short_id, week_name
+from backpost.library.league.counting import seasons
 from backpost.library.league.findings import Dismissals, Finding, Findings, ReviewKind
-from backpost.library.league.remembered import remembered_league
+from backpost.library.league.judging import GamePlace
+from backpost.library.league.remedies import Remedy, remedies_for
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
-from backpost.library.results import EVERY_MATCH, MatchFilter, Record
+from backpost.library.league.series import LeagueGame, Meeting
+from backpost.library.results import EVERY_MATCH, SIDES, MatchFilter, Record
 from backpost.library.store import Library
-from backpost.text import storable
+from backpost.text import counted
 
 # What an admin can do about each kind of item. The queue is in this order, the gravest first.
 ADVICE: dict[ReviewKind, str] = {
     "conflict": "See both with `backpost matches show`, and pick one with `matches choose`.",
-    "alarm": "Ask another player for their copy, or rule on the game in the league file.",
+    "alarm": "Ask another player for their copy, or rule on the game.",
     "signature": "Ask the signer for the original, or `backpost trust add` a key that you know.",
     "bot": "Watch the play and see `backpost player` before you act. A flag is no proof.",
-    "unregistered": "Add them to the roster, merge their accounts, or rule on the games.",
-    "unknown_team": "Mend the rosters, or name blue and orange in an override.",
-    "shared_guid": "If one was abandoned or is false, void it in the league file or remove it.",
-    "series": "Import the missing replay, award the series, or void the extra games.",
+    "suspended": "Award the series or void the games, if the suspension stands.",
+    "unregistered": "Register them, merge their accounts, or rule on the games.",
+    "lobby": "Void the game and have it played again, or dismiss this to let it count.",
+    "extra_games": "Ask the teams which games were the series, and rule that the others are extra.",
+    "unscheduled": "Move it to their fixture, or add one. If it was a scrim, dismiss this.",
+    "unknown_team": "Mend the rosters, or rule on which team played on each side.",
+    "shared_guid": "If one was abandoned or is false, void it or remove it.",
+    "series": "Import the missing replay, give the series' score, or award it.",
+    "unplayed": "Ask for the replays, give the series' score, or award a forfeit.",
     "unfinished": "If it stands, give its winner in an override.",
     "lower_score": "Ask the leaders whether they gave up. If not, give the winner in an override.",
     "restart": "If goals from before the restart stand, give the score in an override.",
@@ -32,7 +44,20 @@ ADVICE: dict[ReviewKind, str] = {
     "header_only": "Upgrade backpost and run `backpost matches refresh`, or get another copy.",
     "unreadable": "Ask for the file again.",
 }
-_ABOUT_THE_RESULT = ("unfinished", "lower_score", "restart", "uneven_teams", "shared_guid")
+# No ruling on a result answers these, so only a dismissal closes them.
+_ABOUT_CONDUCT = ("alarm", "signature", "bot")
+_NO_LONGER_PLAYED = ("void", "extra", "forfeited")
+_COLOUR = re.compile(r"(?<![\w/.-])(blue|orange)(?![\w/-]|\.\w)")
+
+
+@dataclass(frozen=True)
+class Decision(Record):
+    """A dismissal or a reopening, with who made it, when in ISO 8601, and why."""
+
+    reopens: bool
+    note: str
+    by: str | None
+    at: str
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,9 @@ class Occurrence(Record):
         reason: What was found there.
         note: The admin's note, or None until this occurrence is dismissed.
         dismissed_at: When it was dismissed, in ISO 8601, or None.
+        game: The game by its week, teams and number, or None if it is in no league.
+        place: Where that game stands in its league, or None.
+        decisions: Every dismissal and reopening, the earliest first.
     """
 
     match_id: str | None
@@ -52,6 +80,9 @@ class Occurrence(Record):
     reason: str
     note: str | None
     dismissed_at: str | None
+    game: str | None = None
+    place: GamePlace | None = None
+    decisions: tuple[Decision, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +98,8 @@ class ReviewItem(Record):
         holds_result: Whether a game does not count while this item is open.
         dismissed: Whether every occurrence is dismissed. A further match opens the item again.
         occurrences: Where it was found.
+        league: The tag or name of the league whose rules apply to it, or None.
+        remedies: The ways to settle it.
     """
 
     id: str
@@ -77,6 +110,8 @@ class ReviewItem(Record):
     holds_result: bool
     dismissed: bool
     occurrences: tuple[Occurrence, ...]
+    league: str | None = None
+    remedies: tuple[Remedy, ...] = ()
 
 
 def review_queue(
@@ -90,8 +125,8 @@ def review_queue(
 
     Args:
         library: The library that holds the matches.
-        league: The rules and rosters to check against. Without them, the file that is remembered
-            for `where.league` is used, if there is one.
+        league: The rules and rosters to check against. Without them, those of the league that
+            `where` names are used or, if it names none, those of every league that is known.
         where: Which matches to look at.
         dismissed: Whether to list dismissed items too, after the open ones.
 
@@ -102,10 +137,8 @@ def review_queue(
         ['Synthetic Blue against Synthetic Orange stands at 0-1']
         >>> library.close()
     """
-    groups = _findings_by_item(library, league, where)
-    with library.database.reading() as db:
-        dismissals = Dismissals(db)
-    items = [_item(item_id, findings, dismissals) for item_id, findings in groups.items()]
+    queue = _Queue(library, league, where)
+    items = queue.items(list(queue.matters))
     kinds = list(ADVICE)
     items.sort(key=lambda item: (item.dismissed, kinds.index(item.kind)))
     return tuple(item for item in items if dismissed or not item.dismissed)
@@ -117,6 +150,8 @@ def dismiss(
     note: str,
     league: League | None = None,
     where: MatchFilter = EVERY_MATCH,
+    *,
+    by: str | None = None,
 ) -> ReviewItem:
     """Close a review item with a note, and return it as it then stands.
 
@@ -128,6 +163,7 @@ def dismiss(
         note: Why it is dismissed, for the record.
         league: The same as was given to `review_queue`.
         where: The same as was given to `review_queue`, or narrower to cover fewer matches.
+        by: Who dismisses it, for the record.
 
     Raises:
         NotFoundError: The queue has no such item.
@@ -143,91 +179,214 @@ def dismiss(
     """
     if not note.strip():
         raise LibraryError("A dismissal needs a note that says why.")
-    findings = _findings_of(library, item_id, league, where)
+    queue = _Queue(library, league, where)
+    item_id = queue.require(item_id)
+    findings = queue.matters[item_id].findings
     with library.database.writing() as db:
         earlier = Dismissals(db)
         # Earlier matches keep the note that they were dismissed with.
         still_open = [finding for finding in findings if not earlier.of(finding)]
         for finding in still_open or findings:
-            rows = [(finding.match_id, key, storable(note).strip(), now()) for key in finding.keys]
-            db.executemany("INSERT OR REPLACE INTO dismissals VALUES (?, ?, ?, ?)", rows)
-        note_change(db)
-        return _item(_id_of(findings[0]), findings, Dismissals(db))
+            decisions.record(db, finding.match_id, finding.keys, note, by)
+    return queue.items([item_id])[0]
 
 
 def reopen(
-    library: Library, item_id: str, league: League | None = None, where: MatchFilter = EVERY_MATCH
+    library: Library,
+    item_id: str,
+    league: League | None = None,
+    where: MatchFilter = EVERY_MATCH,
+    *,
+    note: str = "",
+    by: str | None = None,
 ) -> ReviewItem:
-    """Undo an item's dismissal, and return it as it then stands."""
-    findings = _findings_of(library, item_id, league, where)
+    """Open a dismissed item again, and return it. Its earlier notes stay in its `decisions`.
+
+    The arguments are those of `dismiss`.
+
+    Example:
+        >>> library, league = Library("league.sqlite"), League(best_of=3)
+        >>> _ = library.import_files("match.replay", league="spring")
+        >>> item = dismiss(library, review_queue(library, league)[0].id, "Later.", league)
+        >>> reopen(library, item.id, league).occurrences[0].decisions[0].note
+        'Later.'
+        >>> library.close()
+    """
+    queue = _Queue(library, league, where)
+    item_id = queue.require(item_id)
     with library.database.writing() as db:
-        keys = [(finding.match_id, key) for finding in findings for key in finding.keys]
-        db.executemany("DELETE FROM dismissals WHERE match_id = ? AND finding = ?", keys)
-        note_change(db)
-        return _item(_id_of(findings[0]), findings, Dismissals(db))
+        earlier = Dismissals(db)
+        for finding in filter(earlier.of, queue.matters[item_id].findings):
+            decisions.record(db, finding.match_id, finding.keys, note, by, reopens=True)
+    return queue.items([item_id])[0]
 
 
-def _findings_of(
-    library: Library, item_id: str, league: League | None, where: MatchFilter
-) -> list[Finding]:
-    if findings := _findings_by_item(library, league, where).get(item_id.strip().lower()):
-        return findings
-    raise NotFoundError(
-        f"{item_id}: is not in the queue. See `backpost review`, and give the same --league."
-    )
+@dataclass
+class _Matter:
+    """The findings of one item, with the league and the series that it is about, if any."""
+
+    season: Season | None
+    meeting: Meeting | None
+    findings: list[Finding] = field(default_factory=list)
 
 
-def _id_of(finding: Finding) -> str:
-    return short_id("r", finding.kind, finding.subject)
+class _Queue:
+    """Everything that is found in the matches that a filter selects, by item."""
 
+    def __init__(self, library: Library, league: League | None, where: MatchFilter) -> None:
+        self.library = library
+        self.matters: dict[str, _Matter] = {}
+        problems: list[str] = []
+        judged = list(seasons(library, league, where, problems))
+        self.places = {id_: place for season in judged for id_, place in season.places.items()}
+        season_of = {id_: season for season in judged for id_ in season.places}
+        outside = {id_ for season in judged for id_ in season.outside} - self.places.keys()
+        in_league = False
+        is_named = league or where.league or where.league_file
+        if judged and (is_named or all(season.takes_untagged for season in judged)):
+            where = replace(judged[0].where, ruled=tuple(judged[0].selected))
+            in_league = judged[0].takes_untagged
+        with library.database.reading() as db:
+            in_files = list(Findings(db, where, in_league).all())
+            self._name_games_of_other_leagues(db, in_files)
+        for finding in in_files:
+            if season := season_of.get(finding.match_id):
+                self._add_unless_settled(_in_teams_names(finding, season), season)
+            elif finding.match_id not in outside or finding.kind in (*_ABOUT_CONDUCT, "conflict"):
+                self._add(finding)
+        for season in judged:
+            for finding in season.judge.findings:
+                if finding.match_id in season.places:
+                    self._add_unless_settled(finding, season)
+            for meeting in season.meetings:
+                for finding in _about_series(season, meeting):
+                    self._add(finding, season, meeting)
+        for problem in problems:
+            title, keys = "A league cannot be read, so it was not checked", (f"league {problem}",)
+            self._add(Finding("unreadable", problem, title, problem, "", keys))
 
-def _findings_by_item(
-    library: Library, league: League | None, where: MatchFilter
-) -> dict[str, list[Finding]]:
-    league = league or remembered_league(library, where.league)
-    with library.database.reading() as db:
-        season = Season(db, league, where) if league else None
-        findings = list(Findings(db, season.where if season else where).all())
-    if season:
-        findings = [
-            replace(finding, holds=False) if season.is_ruled_on(finding.match_id) else finding
-            for finding in findings
-            if not _is_settled(finding, season)
-        ]
-        findings += season.findings
-    groups = defaultdict(list)
-    for finding in findings:
-        groups[_id_of(finding)].append(finding)
-    return groups
+    def _name_games_of_other_leagues(self, db: sqlite3.Connection, found: list[Finding]) -> None:
+        """A league without rules has its teams worked out from the replays."""
+        unplaced = as_list({finding.match_id for finding in found} - self.places.keys())
+        query = f"SELECT DISTINCT league FROM matches WHERE league NOTNULL AND id {IN_LIST}"
+        for (tag,) in db.execute(query, (unplaced,)).fetchall():
+            self.places = Season(db, League(tag=tag), EVERY_MATCH).places | self.places
 
+    def _add(
+        self, finding: Finding, season: Season | None = None, meeting: Meeting | None = None
+    ) -> None:
+        item_id = short_id("r", finding.kind, finding.subject)
+        matter = self.matters.setdefault(item_id, _Matter(season, meeting))
+        matter.season = season or matter.season
+        matter.findings.append(finding)
 
-def _is_settled(finding: Finding, season: Season) -> bool:
-    """Return whether a ruling answers the finding. One about conduct always stays open."""
-    return finding.kind in _ABOUT_THE_RESULT and (
-        season.is_ruled_on(finding.match_id) or finding.match_id in season.outside
-    )
+    def _add_unless_settled(self, finding: Finding, season: Season) -> None:
+        """A ruling closes what was asked about a game's result, but not about conduct."""
+        place = season.places[finding.match_id]
+        if not (place.ruled or place.status in _NO_LONGER_PLAYED):
+            self._add(finding, season)
+        elif finding.kind in _ABOUT_CONDUCT:
+            self._add(replace(finding, holds=False), season)
 
-
-def _item(item_id: str, findings: list[Finding], dismissals: Dismissals) -> ReviewItem:
-    notes = [dismissals.of(finding) for finding in findings]
-    occurrences = tuple(
-        Occurrence(
-            match_id=finding.match_id or None,
-            file=finding.file,
-            reason=finding.reason,
-            note=note["note"] if note else None,
-            dismissed_at=note["dismissed_at"] if note else None,
+    def require(self, typed: str) -> str:
+        """Return an item's id as it is spelled."""
+        if (item_id := typed.strip().lower()) in self.matters:
+            return item_id
+        raise NotFoundError(
+            f"{typed}: is not in the queue. See `backpost review`, and give the same --league."
         )
-        for finding, note in zip(findings, notes, strict=True)
-    )
-    last = findings[-1]
-    return ReviewItem(
-        id=item_id,
-        kind=last.kind,
-        title=last.title,
-        advice=ADVICE[last.kind],
-        player_id=last.player_id,
-        holds_result=any(finding.holds and not dismissals.of(finding) for finding in findings),
-        dismissed=all(notes),
-        occurrences=occurrences,
-    )
+
+    def items(self, ids: list[str]) -> list[ReviewItem]:
+        """Return these items, with the decisions that are stored now."""
+        history: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+        with self.library.database.reading() as db:
+            dismissals = Dismissals(db)
+            for row in db.execute("SELECT * FROM decisions ORDER BY number"):
+                made = Decision(bool(row["reopens"]), row["note"], row["made_by"], row["made_at"])
+                history[row["match_id"], row["finding"]].append(made)
+
+        def occurrence(finding: Finding) -> Occurrence:
+            note, place = dismissals.of(finding), self.places.get(finding.match_id)
+            return Occurrence(
+                match_id=finding.match_id or None,
+                file=finding.file,
+                reason=finding.reason,
+                note=note["note"] if note else None,
+                dismissed_at=note["dismissed_at"] if note else None,
+                game=place.name if place else None,
+                place=place,
+                decisions=tuple(max((history[finding.match_id, k] for k in finding.keys), key=len)),
+            )
+
+        items = []
+        for item_id in ids:
+            matter = self.matters[item_id]
+            findings, season, last = matter.findings, matter.season, matter.findings[-1]
+            still_open = [finding for finding in findings if not dismissals.of(finding)]
+            holds = any(finding.holds for finding in still_open)
+            items.append(
+                ReviewItem(
+                    id=item_id,
+                    kind=last.kind,
+                    title=last.title,
+                    advice=ADVICE[last.kind],
+                    player_id=last.player_id,
+                    holds_result=holds,
+                    dismissed=not still_open,
+                    occurrences=tuple(map(occurrence, findings)),
+                    league=(season.where.league or season.league.name) if season else None,
+                    remedies=remedies_for(still_open or findings, season, matter.meeting),
+                )
+            )
+        return items
+
+
+def _in_teams_names(finding: Finding, season: Season) -> Finding:
+    """Put the teams' names in place of their colours, unless a player goes by a colour."""
+    game, pairing = season.stored[finding.match_id]
+    names = (driver.name for side in SIDES for driver in game.sides[side].drivers)
+    if any(map(_COLOUR.search, names)):
+        return finding
+    teams: dict[str, str] = {side: pairing[side] or side for side in SIDES}
+    return replace(finding, reason=_COLOUR.sub(lambda colour: teams[colour[0]], finding.reason))
+
+
+def _about_series(season: Season, meeting: Meeting) -> Iterator[Finding]:
+    """Yield what a meeting's games, or the lack of them, raise. A ruling on it settles all that."""
+    if meeting.ruling:
+        return
+    series, week = season.results.get(meeting), week_name(meeting.week)
+    teams, when = " against ".join(meeting.teams), f", {week}," if week else ""
+    games = [game for game in meeting.games if game.match_id in season.places]
+
+    def for_each_game(kind: ReviewKind, title: str, *, holds: bool) -> Iterator[Finding]:
+        for game in games:
+            place, file = season.places[game.match_id], season.stored[game.match_id].game.file
+            outcome = f" {place.reason}" if not place.counts and place.status != "held" else ""
+            reason = f"{_result(game)}{outcome}"
+            subject = meeting.games[0].match_id
+            yield Finding(kind, subject, title, reason, game.match_id, (kind,), file, holds=holds)
+
+    if not meeting.scheduled:
+        yield from for_each_game("unscheduled", f"{teams}{when} is not on the schedule", holds=True)
+    elif runs := meeting.whole_runs():
+        title = f"{teams}{when} has {counted(len(meeting.games), 'game')}, more than it needed"
+        yield from for_each_game("extra_games", title, holds=len(runs) > 1)
+    elif series and series.status == "incomplete" and len(games) == len(meeting.games):
+        title = "{}{} stands at {}-{}".format(teams, when, *series.wins)
+        reason = f"{series.reason} A replay may be missing, or these are extra games."
+        yield Finding("series", games[0].match_id, title, reason, games[-1].match_id, ("series",))
+    elif (fixture := meeting.fixture) and not meeting.games and season.calendar.is_overdue(fixture):
+        is_past = fixture.day and fixture.day < season.calendar.today
+        if season.covers(fixture.week, fixture.day):
+            reason = f"It was due on {fixture.day}." if is_past else "A later week has games."
+            key = f"unplayed {season.where.league} {meeting.id}"
+            title = f"{fixture.home} against {fixture.away}{when} has no games"
+            yield Finding("unplayed", key, title, reason, "", (key,))
+
+
+def _result(game: LeagueGame) -> str:
+    if not game.winner:
+        return "It is held for review."
+    score = " {}-{}".format(*sorted(game.goals, reverse=True)) if game.goals else ""
+    return f"{game.winner} won{score}."

@@ -1,9 +1,27 @@
 """A league's rules, as a league file gives them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, tzinfo
+from functools import cached_property
+from typing import Any
+from zoneinfo import ZoneInfo
 
+from backpost import series_rule
+from backpost.library.labels import week_label
+from backpost.library.league.rulings import (
+    KINDS,
+    Adjustment,
+    AnyRuling,
+    DoubleForfeit,
+    Forfeit,
+    LateRegistration,
+    Move,
+    Override,
+    SeriesScore,
+    Suspension,
+    is_within,
+)
 from backpost.text import fold
 
 TIEBREAKS = (
@@ -35,22 +53,18 @@ class Registration:
     to_week: int | None = None
 
     def covers(self, week: str | None) -> bool:
-        """Return whether the player may play in this week."""
-        if not (week and week.isdecimal()):
-            # Playoffs follow the numbered weeks. A game with no week could be in any.
-            return week is None or self.to_week is None
-        return (self.from_week or 0) <= int(week) and (
-            self.to_week is None or int(week) <= self.to_week
-        )
+        """Return whether the player may play in this week. A game with no week could be in any."""
+        return week is None or is_within(week, self.from_week, self.to_week)
 
 
 @dataclass(frozen=True)
 class LeagueTeam:
-    """A team in a league, with the other names that it goes by and its registered players."""
+    """A team in a league, with its other names, its registered players and its division."""
 
     name: str
     aliases: tuple[str, ...] = ()
     roster: tuple[Registration, ...] = ()
+    division: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,57 +87,52 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Override:
-    """An admin's ruling on one game.
+class LobbyRules:
+    """How a league's lobbies must be set up. A rule that is None is not checked.
 
     Attributes:
-        match: The match's id, GUID or file name.
-        reason: Why the ruling was made. The standings show it.
-        void: Whether the game is struck from the league.
-        winner: The team or colour that wins, whatever the replay says.
-        score: The goals that count, by team or colour.
-        blue: The team that played blue, if the rosters cannot tell.
-        orange: The team that played orange, if the rosters cannot tell.
+        mode: The game mode, such as `Soccar`.
+        team_size: The number of players on a side.
+        length_min: The match length in minutes.
+        mutators: Whether mutators are allowed.
+        ai_players: Whether the game's AI may play.
     """
 
-    match: str
-    reason: str
-    void: bool = False
-    winner: str | None = None
-    score: Mapping[str, int] | None = None
-    blue: str | None = None
-    orange: str | None = None
-
-    @property
-    def sets_result(self) -> bool:
-        """Whether the ruling decides the result, rather than only naming the teams."""
-        return bool(self.void or self.winner or self.score)
+    mode: str | None = None
+    team_size: int | None = None
+    length_min: float | None = None
+    mutators: bool | None = None
+    ai_players: bool | None = None
 
 
 @dataclass(frozen=True)
-class Forfeit:
-    """An admin's ruling that awards a series to one team.
+class Stage:
+    """A part of a season, such as the playoffs.
 
-    It replaces whatever the two teams played on its `day` or, if it has none, in its `week`.
-    The winner is credited with `games` wins, which by default is as many as win a series.
+    Attributes:
+        name: What the schedule calls it.
+        best_of: The length of its series, or None for the league's.
+        table: Whether its series earn points, and its games are in the table.
+        weeks: The weeks that are in it, where no fixture says otherwise. A week that is called
+            by the stage's name is in it too.
     """
 
-    winner: str
-    loser: str
-    reason: str
-    week: str | None = None
+    name: str
+    best_of: int | None = None
+    table: bool = True
+    weeks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A series that is meant to be played. `round` is a name such as `Semi-final`."""
+
+    week: str
+    home: str
+    away: str
     day: date | None = None
-    games: int | None = None
-
-
-@dataclass(frozen=True)
-class Adjustment:
-    """An admin's ruling that gives a team points or, if `points` is negative, takes them away."""
-
-    team: str
-    points: float
-    reason: str
-    week: str | None = None
+    stage: str | None = None
+    round: str | None = None
 
 
 @dataclass(frozen=True)
@@ -145,6 +154,17 @@ class League:
         forfeits: The awarded series.
         adjustments: The points given or taken away.
         warnings: Sentences about what was odd in its files.
+        time_zone: The zone of every date in the league, such as `America/New_York`. None is UTC.
+        rules: How its lobbies must be set up.
+        stages: The parts of its season.
+        fixtures: Its schedule. Without one, every series between two teams counts.
+        double_forfeits: The series that both teams lose.
+        scores: The series whose scores an admin gave.
+        moves: The series that were moved to another week's fixture.
+        suspensions: The players who may not play.
+        registrations: The players that rulings added to rosters.
+        undone: The rulings that were undone, and so have no effect.
+        revision: A number that rises with each change, or None unless the library holds the league.
 
     Example:
         >>> league = League(best_of=5, teams=(LeagueTeam("Owls", aliases=("Night Owls",)),))
@@ -158,8 +178,7 @@ class League:
     tag: str | None = None
     best_of: int | None = None
     all_games_played: bool = False
-    # Games of a series start about seven minutes apart. This allows for a pause or a lost replay.
-    series_gap_min: float = 90
+    series_gap_min: float = series_rule.GAP_MIN
     points: Points = field(default_factory=Points)
     tiebreaks: tuple[str, ...] = ("head_to_head", "game_difference", "goal_difference", "goals_for")
     teams: tuple[LeagueTeam, ...] = ()
@@ -167,6 +186,29 @@ class League:
     forfeits: tuple[Forfeit, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     warnings: tuple[str, ...] = ()
+    time_zone: str | None = None
+    rules: LobbyRules = field(default_factory=LobbyRules)
+    stages: tuple[Stage, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
+    double_forfeits: tuple[DoubleForfeit, ...] = ()
+    scores: tuple[SeriesScore, ...] = ()
+    moves: tuple[Move, ...] = ()
+    suspensions: tuple[Suspension, ...] = ()
+    registrations: tuple[LateRegistration, ...] = ()
+    undone: tuple[AnyRuling, ...] = ()
+    revision: int | None = None
+
+    @property
+    def rulings(self) -> tuple[AnyRuling, ...]:
+        """Every ruling, undone ones included, in the order in which they were made."""
+        in_force = [ruling for kind in KINDS for ruling in getattr(self, kind.table)]
+        every = [*in_force, *self.undone]
+        return tuple(sorted(every, key=lambda ruling: (ruling.number or 0, ruling.at or "")))
+
+    @property
+    def zone(self) -> tzinfo:
+        """The league's time zone."""
+        return ZoneInfo(self.time_zone) if self.time_zone else UTC
 
     @property
     def has_rosters(self) -> bool:
@@ -180,8 +222,28 @@ class League:
 
     def team_called(self, name: str | None) -> str | None:
         """Return the name of the team that has this name or alias, in any case, or None."""
-        wanted = fold(name or "")
-        for team in self.teams:
-            if wanted in map(fold, (team.name, *team.aliases)):
-                return team.name
+        return self._team_names.get(fold(name or ""))
+
+    def stage_of(self, week: str | None, fixture: Fixture | None = None) -> Stage | None:
+        """Return the stage that the fixture names or else that the week is in, if there is one."""
+        if fixture and fixture.stage:
+            named = (stage for stage in self.stages if fold(stage.name) == fold(fixture.stage))
+            return next(named, Stage(fixture.stage))
+        for stage in self.stages:
+            if week in (*map(week_label, stage.weeks), week_label(stage.name)):
+                return stage
         return None
+
+    @cached_property
+    def _team_names(self) -> dict[str, str]:
+        teams = reversed(self.teams)
+        return {fold(name): team.name for team in teams for name in (team.name, *team.aliases)}
+
+
+def with_rulings(league: League, rulings: Sequence[AnyRuling]) -> League:
+    """Return the league with these rulings in place of its own."""
+    in_force: dict[str, Any] = {
+        kind.table: tuple(r for r in rulings if isinstance(r, kind) and not r.undone)
+        for kind in KINDS
+    }
+    return replace(league, undone=tuple(r for r in rulings if r.undone), **in_force)

@@ -1,27 +1,26 @@
 """A league's rules applied to the stored games: who played whom, and what counts."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import NamedTuple
 
-from backpost.library.db import identities, listing
-from backpost.library.labels import label, week_label
-from backpost.library.league.findings import Finding
+from backpost.library.db import listing
+from backpost.library.labels import label, week_label, week_name
+from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state, meetings_meant
 from backpost.library.league.games import StoredGame, load_games
-from backpost.library.league.rules import League, Override
-from backpost.library.league.rulings import replaces, resolve_overrides, ruled_result
-from backpost.library.league.series import (
-    LeagueGame,
-    Series,
-    alphabetical,
-    awarded_series,
-    group_series,
+from backpost.library.league.judging import GameStatus, Judge, Teams
+from backpost.library.league.rules import League
+from backpost.library.league.rulings import (
+    AnyRuling,
+    Forfeit,
+    SeriesRuling,
+    SeriesScore,
+    describe_ruling,
 )
-from backpost.library.league.teams import Pairing, Rosters, infer_teams
-from backpost.library.results import SIDES, MatchFilter, Record
-from backpost.text import counted, fold
+from backpost.library.league.series import LeagueGame, Meeting, Series, alphabetical, divide
+from backpost.library.results import MatchFilter, Record
+from backpost.text import counted
 
 LEADER_STATS = (
     *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
@@ -31,21 +30,23 @@ LEADER_STATS = (
 
 @dataclass(frozen=True)
 class LeftOut(Record):
-    """A game that does not count towards the table, with a sentence that says why."""
+    """A game that does not count towards the table, with a sentence that says why.
+
+    `game` names it by week, teams and number.
+    """
 
     match_id: str
     file: str
     reason: str
-
-
-class PairedGame(NamedTuple):
-    game: StoredGame
-    pairing: Pairing
+    game: str = ""
 
 
 def with_league_tag(where: MatchFilter, league: League | None) -> MatchFilter:
-    """Narrow a filter that names no league to the tag that the league's file gives."""
-    return replace(where, league=where.league or (league.tag if league else None))
+    """Narrow a filter to the league's tag, if it names no league or names this one by its name."""
+    if not league or not league.tag:
+        return where
+    by_name = league.revision is not None and label(where.league) == label(league.name)
+    return where if where.league and not by_name else replace(where, league=league.tag)
 
 
 def _league_filter(db: sqlite3.Connection, league: League, where: MatchFilter) -> MatchFilter:
@@ -60,169 +61,265 @@ def _league_filter(db: sqlite3.Connection, league: League, where: MatchFilter) -
 class Season:
     """The games that a filter selects, judged by a league's rules.
 
-    The standings and the review queue both read this, so they cannot disagree.
+    Everything that names a league reads this, so no two of them can disagree. The whole season
+    is judged before the filter is applied, so one week's table agrees with the season's.
 
     Attributes:
-        series: The series, played and awarded, by week and then by time.
+        meetings: Every meeting that was played, scheduled or ruled on, whatever the filter.
+        results: The series of each meeting that has one, by week and then by time.
+        series: Those series.
         games: The games in those series.
-        stored: The line-ups and teams of each game that counts or is held, by match id.
-        left_out: The league's games that do not count, apart from those that are held.
+        places: Where each of the league's games stands, by match id, in playing order.
+        stored: The line-ups and teams of each game, by match id.
+        selected: The ids of the matches that the filter selects, including any in `outside`.
         outside: The ids of the matches that have nothing to do with the league.
-        findings: What the league's rules add to the review queue.
-        warnings: Sentences about what may be a mistake in the league file or the filter.
+        left_out: The league's games that do not count, apart from those that are held.
+        takes_untagged: Whether it has a file that claims every match, tagged or not.
+        idle: The rulings that can have no effect, each with the reason.
+        warnings: Sentences about what may be a mistake in the league or the filter.
     """
 
     def __init__(self, db: sqlite3.Connection, league: League, where: MatchFilter) -> None:
         self.league = league
         self.where = where = _league_filter(db, league, where)
-        self.left_out: list[LeftOut] = []
-        self.findings: list[Finding] = []
-        self.warnings = list(league.warnings)
-        self.stored: dict[str, PairedGame] = {}
-        self.outside: set[str] = set()
-        self._overrides = resolve_overrides(db, league, self.warnings)
-        # Teams are worked out from the whole season, so that one week's table agrees with it.
-        whole = replace(where, week=None, since=None, until=None)
-        games = list(load_games(db, whole, LEADER_STATS))
-        condition, values = listing.conditions(db, where)
-        rows = db.execute(f"SELECT id FROM matches WHERE {condition}", values)
-        self._wanted = {row["id"] for row in rows}
-        self._rosters = None
-        if league.has_rosters:
-            aliases = dict(db.execute("SELECT folded, account FROM aliases").fetchall())
-            self._rosters = Rosters(league, games, identities.merges(db), aliases)
-            pairings = list(map(self._rosters.pairing, games))
-        else:
-            pairings = infer_teams(league, games)
-        self._names = {fold(name): name for pair in pairings for name in pair.values() if name}
-        judged = [self._judge(*pair) for pair in zip(games, pairings, strict=True)]
-        played = [game for game in judged if game and game.match_id in self._wanted]
-        self.series = self._with_forfeits(played)
+        undated = replace(where, week=None, since=None, until=None, ruled=None)
+        # One league may hold a competition in each mode and team size, so those narrow it first.
+        whole = MatchFilter(league=where.league, mode=where.mode, team_size=where.team_size)
+        self.picks_games = undated != replace(whole, league_file=where.league_file)
+        self.takes_untagged = bool(league.source) and not where.league
+        scope = whole if where.league else undated
+        games = list(load_games(db, scope, LEADER_STATS, in_league=self.takes_untagged))
+        self.judge = judge = Judge(db, league, games)
+        self.stored, self.outside, self.warnings = judge.stored, judge.outside, judge.warnings
+        self.team_named = judge.team_named
+        self.places = judge.places
+        self._has_games = bool(games)
+        played = [(self.stored[id_].game.week or p.week, p.day) for id_, p in self.places.items()]
+        self.calendar = Calendar(league, played)
+        self.selected = self._select(db, undated)
+        self.idle: list[tuple[AnyRuling, str]] = []
+        self.meetings = self._meet()
+        self._by_teams: dict[Teams, list[Meeting]] = defaultdict(list)
+        for meeting in self.meetings:
+            self._by_teams[meeting.teams].append(meeting)
+        self._apply_rulings()
+        results = [(each, series) for each in self.meetings if (series := self._settle(each))]
+        self.results = dict(sorted(results, key=lambda pair: self._week_and_time(pair[1])))
+        self.series = list(self.results.values())
         self.games = [game for series in self.series for game in series.games]
-        self.left_out = [game for game in self.left_out if game.match_id in self._wanted]
-        self.findings = [found for found in self.findings if found.match_id in self._wanted]
-        self.findings += self._incomplete_series()
+        self.places = {id_: place for id_, place in self.places.items() if id_ in self.selected}
+        self.left_out = self._left_out(held=False)
+        self.warnings += [f"{describe_ruling(ruling)}: {why}" for ruling, why in self.idle]
         self._warn_of_scope(db, games)
 
-    def team_named(self, name: str) -> str:
-        """Return the league's spelling of a team that a ruling names, and warn if it has none."""
-        if known := self.league.team_called(name) or self._names.get(fold(name)):
-            return known
-        self.warnings.append(f"{name} has played no game. Check the spelling in the league file.")
-        return self._names.setdefault(fold(name), name)
-
     def covers(self, week: str | None, day: date | None = None) -> bool:
-        """Return whether a ruling of this week and day is within the season's filter."""
+        """Return whether something of this week and day, which has no game, is within the filter.
+
+        It has no tag and no players, so a filter by those leaves it out.
+        """
         where = self.where
-        if where.week and week != week_label(where.week):
+        if self.picks_games or (where.week and week != week_label(where.week)):
             return False
-        return day is None or (where.since or date.min) <= day <= (where.until or date.max)
+        if (where.mode or where.team_size) and not self._has_games:
+            return False
+        if not (where.since or where.until):
+            return True
+        first, last = (day, day) if day else self.calendar.bounds(week)
+        return (where.since or date.min) <= first and last <= (where.until or date.max)
 
     def is_ruled_on(self, match_id: str) -> bool:
         """Return whether an override decides this match's result."""
-        ruling = self._overrides.get(match_id)
-        return bool(ruling and ruling.sets_result)
+        return match_id in self.places and self.places[match_id].ruled
 
-    def _judge(self, game: StoredGame, pairing: Pairing) -> LeagueGame | None:
-        """Return the game as the league counts it, or record why it is left out."""
-        ruling = self._overrides.get(game.id) or Override(game.id, "")
-        for side in SIDES:
-            if name := getattr(ruling, side):
-                pairing[side] = self.team_named(name)
-        if ruling.void:
-            return self._leave_out(game, f"Void: {ruling.reason}")
-        blue, orange = pairing["blue"], pairing["orange"]
-        if self._rosters and not ruling.reason and _is_outside(game, pairing):
-            self.outside.add(game.id)
-            return None
-        if not blue or not orange or blue == orange:
-            return self._without_teams(game, pairing)
-        if self._rosters:
-            self.findings += _unregistered(self._rosters, game, pairing)
-        goals, winner = ruled_result(self.league, game, pairing, ruling)
-        held = None if self.is_ruled_on(game.id) else game.held
-        if not winner and not held:
-            return self._leave_out(game, "It was not played to a result.")
-        self.stored[game.id] = PairedGame(game, pairing)
-        teams = alphabetical(blue, orange)
-        first, second = SIDES if teams[0] == blue else SIDES[::-1]
-        return LeagueGame(
-            match_id=game.id,
-            started_at=game.started_at,
-            at=game.at,
-            week=game.week,
-            teams=teams,
-            goals=(goals[first], goals[second]) if goals and not held else None,
-            winner=pairing[winner] if winner and not held else None,
-            blue=blue,
-            overtime=game.overtime,
-            forfeit=game.forfeit,
-            held=held,
-            override=ruling.reason or None,
-        )
+    def meetings_of(self, teams: Teams) -> list[Meeting]:
+        """Return every meeting of two teams, given in alphabetical order."""
+        return self._by_teams[teams]
 
-    def _leave_out(self, game: StoredGame, reason: str) -> LeagueGame | None:
-        self.left_out.append(LeftOut(game.id, game.file, reason))
+    def not_counting(self) -> list[LeftOut]:
+        """Return every game that does not count, beginning with those that are held."""
+        return self._left_out(held=True) + self.left_out
+
+    def states(self) -> list[FixtureState]:
+        """Return the state of each fixture, and of each series that needs none, by week."""
+        states = [
+            fixture_state(meeting, self.results.get(meeting), self.calendar)
+            for meeting in self.meetings
+            if meeting in self.results
+            or (meeting.fixture and not meeting.games and self.covers(meeting.week, meeting.day))
+        ]
+        return sorted(states, key=lambda state: self.calendar.order(state.fixture.week))
+
+    def _left_out(self, *, held: bool) -> list[LeftOut]:
+        return [
+            LeftOut(id_, self.stored[id_].game.file, place.reason or "", place.name)
+            for id_, place in self.places.items()
+            if not place.counts and (place.status == "held") == held
+        ]
+
+    def _select(self, db: sqlite3.Connection, undated: MatchFilter) -> set[str]:
+        """Apply the filter, with the league's own weeks and days for the games that are in it."""
+
+        def fitting(where: MatchFilter) -> set[str]:
+            condition, values = listing.conditions(db, where)
+            rows = db.execute(f"SELECT id FROM matches WHERE {condition}", values)
+            return {row[0] for row in rows}
+
+        where, week = self.where, week_label(self.where.week)
+        first, last = where.since or date.min, where.until or date.max
+        ours = {
+            id_
+            for id_, place in self.places.items()
+            if (not week or place.week == week)
+            and (not (where.since or where.until) or (place.day and first <= place.day <= last))
+        }
+        ours = ours & fitting(undated) if self.picks_games else ours
+        return ours | (self.outside & fitting(where) if self.outside else set())
+
+    def _meet(self) -> list[Meeting]:
+        """Give each game to its fixture or, if there is none, to a meeting of its own."""
+        league = self.league
+        planned: dict[tuple[Teams, str | None], list[Meeting]] = defaultdict(list)
+        for fixture in self.judge.schedule:
+            teams = alphabetical(fixture.home, fixture.away)
+            meetings = planned[teams, fixture.week]
+            meetings.append(Meeting(league, teams, fixture.week, fixture, len(meetings)))
+        played: dict[tuple[Teams, str | None], list[LeagueGame]] = defaultdict(list)
+        for game in self.judge.games:
+            played[game.teams, game.week].append(game)
+        self._scheduled_weeks = {week for _, week in planned}
+        for key, games in played.items():
+            unplanned = [Meeting(league, *key, scheduled=self._needs_no_fixture(key[1]))]
+            planned[key] = divide(games, planned.get(key) or unplanned)
+        return [meeting for meetings in planned.values() for meeting in meetings]
+
+    def _needs_no_fixture(self, week: str | None) -> bool:
+        """A stage may claim weeks that the schedule leaves to a bracket elsewhere."""
+        claimed = week not in self._scheduled_weeks and self.league.stage_of(week)
+        return not self.league.fixtures or bool(claimed)
+
+    def _apply_rulings(self) -> None:
+        for ruling in self.league.rulings:
+            if isinstance(ruling, SeriesRuling) and not ruling.undone:
+                spelled = self._spelled(ruling)
+                teams = alphabetical(*map(self.team_named, spelled.teams))
+                if why := self._apply(spelled, teams):
+                    self.idle.append((ruling, why))
+        for move in self.league.moves:
+            teams = alphabetical(*map(self.team_named, move.teams))
+            weeks = {meeting.week for meeting in self.meetings_of(teams) if meeting.fixture}
+            if move.to_week not in weeks and not self._needs_no_fixture(move.to_week):
+                self.idle.append((move, f"they have no fixture in {week_name(move.to_week)}."))
+
+    def _spelled(self, ruling: SeriesRuling) -> SeriesRuling:
+        if isinstance(ruling, Forfeit):
+            return replace(ruling, winner=self.team_named(ruling.winner))
+        if isinstance(ruling, SeriesScore):
+            score = {self.team_named(team): won for team, won in ruling.score.items()}
+            return replace(ruling, score=score)
+        return ruling
+
+    def _apply(self, ruling: SeriesRuling, teams: Teams) -> str | None:
+        """Put a ruling on the series that it is about, or return why it can have no effect."""
+        meetings = [meeting for meeting in self.meetings_of(teams) if meeting.scheduled]
+        meant = meetings_meant(self.league, ruling, meetings)
+        if any(meeting.fixture and meeting.ruling for meeting in meant):
+            return "this has no effect, as that series has a ruling. Undo that one first."
+        if open_to_it := [meeting for meeting in meant if not meeting.ruling]:
+            meeting, *others = open_to_it
+            for other in others:
+                meeting.games, other.games = meeting.games + other.games, []
+        elif not self._needs_no_fixture(ruling.week):
+            return "this has no effect, as it fits no fixture of theirs. Give the fixture's week."
+        else:
+            played = [meeting for meeting in meetings if meeting.games and not meeting.ruling]
+            if played and not (ruling.day or (ruling.week and all(each.week for each in played))):
+                self.warnings.append(
+                    f"{' and '.join(teams)} have both a ruling and a played series, and "
+                    "both count. If it replaces that series, give the ruling the series' date."
+                )
+            ordinal = sum(meeting.week == ruling.week for meeting in meetings)
+            meeting = Meeting(self.league, teams, ruling.week, ordinal=ordinal)
+            self._by_teams[teams].append(meeting)
+            self.meetings.append(meeting)
+        meeting.ruling = ruling
         return None
 
-    def _without_teams(self, game: StoredGame, pairing: Pairing) -> LeagueGame | None:
-        reasons = []
-        for side in SIDES:
-            names = ", ".join(driver.name for driver in game.sides[side].people)
-            if not pairing[side]:
-                reasons.append(
-                    f"No one team fits {side}: {names}." if names else f"Nobody played for {side}."
-                )
-        reason = " ".join(reasons) or f"Both sides are {pairing['blue']}."
-        if self._rosters:
-            title, keys = "A game cannot be given to two teams", ("unknown_team",)
-            self.findings.append(
-                Finding("unknown_team", game.id, title, reason, game.id, keys, game.file)
-            )
-        return self._leave_out(game, reason)
+    def _settle(self, meeting: Meeting) -> Series | None:
+        """Record where a meeting's games stand, and return its series within the filter."""
+        ruling = meeting.ruling
+        status: GameStatus
+        games: list[LeagueGame] = []
+        if not meeting.scheduled:
+            when = f"in {week_name(meeting.week)}" if meeting.week else "near this day"
+            status, reason = "unscheduled", f"These teams have no fixture {when}."
+        elif ruling and not isinstance(ruling, SeriesScore):
+            status, reason = "forfeited", f"Forfeited: {ruling.reason}"
+        else:
+            games = meeting.counted_games()
+            status, reason = "extra", "An extra game: the series was already decided."
+        self._place(meeting, games, status, reason)
+        if isinstance(ruling, SeriesScore):
+            self._check_score(meeting, ruling, games)
+        games = [game for game in games if game.match_id in self.selected]
+        if not ruling:
+            return meeting.series(games) if games else None
+        if meeting.games:
+            is_wanted = any(game.match_id in self.selected for game in meeting.games)
+        else:
+            is_wanted = self.covers(meeting.week, meeting.day)
+        return meeting.series(games) if is_wanted else None
 
-    def _with_forfeits(self, games: list[LeagueGame]) -> list[Series]:
-        """Group games into series, and put awarded series in place of those they replace."""
-        all_series = group_series(self.league, games)
-        for forfeit in self.league.forfeits:
-            if not self.covers(forfeit.week, forfeit.day):
-                continue
-            winner, loser = self.team_named(forfeit.winner), self.team_named(forfeit.loser)
-            award = awarded_series(self.league, forfeit, winner, loser)
-            met = [series for series in all_series if series.teams == award.teams and series.games]
-            replaced = [series for series in met if replaces(forfeit, series)]
-            for series in replaced:
-                all_series.remove(series)
-                for game in series.games:
-                    self._leave_out(self.stored[game.match_id].game, f"Forfeited: {forfeit.reason}")
-            is_dated = forfeit.day or (forfeit.week and all(series.week for series in met))
-            if met and not replaced and not is_dated:
+    def _place(
+        self, meeting: Meeting, kept: list[LeagueGame], status: GameStatus, reason: str
+    ) -> None:
+        """Put a meeting's games in its series. Those that are not `kept` take this status."""
+        holds = {game.match_id: game.held for game in kept}
+        series_id = meeting.id if meeting.scheduled else None
+        stage = meeting.stage.name if meeting.stage else None
+        for game in meeting.games:
+            place = replace(self.places[game.match_id], series_id=series_id, stage=stage)
+            if game.match_id not in holds:
+                place = replace(place, status=status, reason=reason)
+            elif held := holds[game.match_id]:
+                place = replace(place, status="held", reason=f"Held: {held}.")
+            if not place.counts:
+                place = replace(place, winner=None, stats_count=False)
+            self.places[game.match_id] = place
+
+    def _check_score(self, meeting: Meeting, ruling: SeriesScore, games: list[LeagueGame]) -> None:
+        for team, won in zip(meeting.teams, meeting.wins(games), strict=True):
+            if won > ruling.score[team]:
                 self.warnings.append(
-                    f"{' and '.join(award.teams)} have both a forfeit and a played series, and "
-                    "both count. If it replaces that series, give the forfeit the series' date."
+                    f"{describe_ruling(ruling)}, but the replays show {counted(won, 'win')} for "
+                    f"{team}. Void any that should not count."
                 )
-            all_series.append(award)
-        return sorted(all_series, key=_week_and_time)
 
-    def _incomplete_series(self) -> Iterator[Finding]:
-        for series in self.series:
-            if series.status == "incomplete":
-                first, last = series.games[0].match_id, series.games[-1].match_id
-                title = "{} against {} stands at {}-{}".format(*series.teams, *series.wins)
-                reason = f"{series.reason} A replay may be missing, or these are extra games."
-                yield Finding("series", first, title, reason, last, ("series",))
+    def _week_and_time(self, series: Series) -> tuple[object, ...]:
+        # A tilde sorts after any date, so a series without one comes last in its week.
+        return self.calendar.order(series.week), series.started_at or "~", series.teams
 
     def _warn_of_scope(self, db: sqlite3.Connection, games: list[StoredGame]) -> None:
-        if unused := listing.unused_label(db, self.where):
+        # A week may have only fixtures, forfeits or moved games, and a new league has no games.
+        is_new = self.league.revision is not None and not games
+        has_week = week_label(self.where.week) in {meeting.week for meeting in self.meetings}
+        asked = replace(self.where, week=None) if has_week else self.where
+        if not is_new and (unused := listing.unused_label(db, asked)):
             self.warnings.append(unused)
         leagues = sorted({game.league for game in games if game.league and game.id in self.stored})
         if len(leagues) > 1:
             self.warnings.append(
                 f"This mixes the leagues {', '.join(leagues)}. Choose one with --league."
             )
-        if outside := len(self.outside & self._wanted):
+        if outside := len(self.outside & self.selected):
             matches = counted(outside, "match", "matches")
             self.warnings.append(f"Left out: {matches} from outside the league.")
+        rules = self.league.rules
+        unchecked = sum(self.stored[game.match_id].game.mutators is None for game in self.games)
+        if unchecked and (rules.length_min or rules.mutators is False):
+            self.warnings.append(
+                f"The length and mutators of {counted(unchecked, 'game')} are not known, so were "
+                "not checked. `backpost matches refresh` may read them."
+            )
         if not self.where.league:
             return
         start = min((game.at for game in games), default=0)
@@ -236,30 +333,3 @@ class Season:
                 f"Left out: {counted(untagged, 'private match', 'private matches')} in no league. "
                 "`backpost matches tag` can add those that belong."
             )
-
-
-def _is_outside(game: StoredGame, pairing: Pairing) -> bool:
-    """Return whether a match is in no league, and is public or has none of this league's teams."""
-    public = (game.match_type or "").lower() == "online" and not all(pairing.values())
-    return not game.league and (public or not any(pairing.values()))
-
-
-def _unregistered(rosters: Rosters, game: StoredGame, pairing: Pairing) -> Iterator[Finding]:
-    for side in SIDES:
-        team = pairing[side] or ""
-        for driver, reason in rosters.unregistered(game, side, team):
-            yield Finding(
-                kind="unregistered",
-                subject=f"{driver.player} {fold(team)}",
-                title=f"{driver.name} is not registered for {team}",
-                reason=reason,
-                match_id=game.id,
-                keys=(f"unregistered {driver.account}",),
-                file=game.file,
-                player_id=driver.player,
-            )
-
-
-def _week_and_time(series: Series) -> tuple[object, ...]:
-    # A tilde sorts after any date, so a series without one comes last in its week.
-    return listing.week_order(series.week), series.started_at or "~", series.teams

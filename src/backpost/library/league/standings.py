@@ -1,11 +1,14 @@
 """A league's standings: its table, series, leaders and rulings, gathered into one result."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from backpost.library.labels import week_name
+from backpost.library.league.fixtures import FixtureState, StageRounds, stage_rounds
 from backpost.library.league.leaders import Leaderboard, leaderboards
-from backpost.library.league.remembered import remembered_league
+from backpost.library.league.remembered import league_for
 from backpost.library.league.rules import League
+from backpost.library.league.rulings import Adjustment, SeriesScore, describe_ruling
 from backpost.library.league.season import LeftOut, Season
 from backpost.library.league.series import Series
 from backpost.library.league.table import TeamRow, rank_teams
@@ -19,12 +22,14 @@ class Standings(Record):
 
     Attributes:
         name: The league's name, or None if it has none.
-        table: A row for each team, the leader first.
+        table: A row for each team, the leader first. Divisions follow one another.
         series: Every series, by week and then by time.
         leaders: The best players in each scoreboard figure.
-        rulings: A sentence for each override, forfeit and adjustment, with its reason.
+        rulings: A sentence for each ruling that applies, with its reason.
         left_out: The games that do not count, including those held for review.
         warnings: Sentences about what may be a mistake, such as a week that no match has.
+        fixtures: The state of each fixture, by week.
+        stages: The stages that are not in the table, such as playoffs, round by round.
     """
 
     name: str | None
@@ -34,6 +39,16 @@ class Standings(Record):
     rulings: tuple[str, ...]
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...]
+    fixtures: tuple[FixtureState, ...] = ()
+    stages: tuple[StageRounds, ...] = ()
+
+    @property
+    def divisions(self) -> dict[str | None, list[TeamRow]]:
+        """The table's rows by division. A league without divisions has one, called None."""
+        rows: dict[str | None, list[TeamRow]] = {}
+        for row in self.table:
+            rows.setdefault(row.division, []).append(row)
+        return rows
 
 
 def league_standings(
@@ -47,8 +62,8 @@ def league_standings(
 
     Args:
         library: The library that holds the matches.
-        league: The rules to apply. Without them, the file that is remembered for `where.league`
-            is used or, if there is none, the default rules.
+        league: The rules to apply. Without them, those that the library holds or remembers for
+            `where.league` are used or, if there are none, the default rules.
         where: Which matches to count, such as those of one week.
         leaders: How many players to list for each figure.
 
@@ -63,39 +78,52 @@ def league_standings(
         [('Synthetic Orange', 2), ('Synthetic Blue', 0)]
         >>> library.close()
     """
-    league = league or remembered_league(library, where.league) or League()
+    league = league or league_for(library, where) or League()
     with library.database.reading() as db:
-        season = Season(db, league, where)
-    rulings = list(_describe_rulings(season.series))
+        return standings_of(Season(db, league, where), leaders)
+
+
+def standings_of(season: Season, leaders: int) -> Standings:
+    """Gather a season into its standings, with this many leaders for each figure."""
+    league = season.league
     # A team that has not played yet still has a row.
-    extra_points: dict[str, float] = {team.name: 0 for team in league.teams}
-    for adjustment in league.adjustments:
-        if season.covers(adjustment.week):
-            team = season.team_named(adjustment.team)
-            extra_points[team] = extra_points.get(team, 0) + adjustment.points
-            rulings.append(f"{team}, {adjustment.points:+g} points: {adjustment.reason}")
-    held = [
-        LeftOut(game.match_id, season.stored[game.match_id].game.file, f"Held: {game.held}.")
-        for game in season.games
-        if game.held
+    scheduled = (team for meeting in season.meetings if meeting.fixture for team in meeting.teams)
+    listed = (team.name for team in league.teams)
+    extra_points: dict[str, float] = dict.fromkeys((*listed, *scheduled), 0)
+    adjustments = [
+        replace(ruling, team=season.team_named(ruling.team))
+        for ruling in league.adjustments
+        if season.covers(ruling.week, ruling.day)
     ]
+    for ruling in adjustments:
+        extra_points[ruling.team] = extra_points.get(ruling.team, 0) + ruling.points
+    states = season.states()
     return Standings(
         name=league.name or season.where.league,
         table=rank_teams(league, season.series, extra_points),
         series=tuple(season.series),
         leaders=leaderboards(season, leaders),
-        rulings=tuple(rulings),
-        left_out=(*held, *season.left_out),
+        rulings=tuple(_describe_rulings(season, adjustments)),
+        left_out=tuple(season.not_counting()),
         warnings=tuple(season.warnings),
+        fixtures=tuple(state for state in states if state.is_scheduled),
+        stages=stage_rounds(league, states),
     )
 
 
-def _describe_rulings(all_series: Iterable[Series]) -> Iterator[str]:
-    for series in all_series:
-        week = f", week {series.week}" if series.week else ""
-        meeting = f"{series.teams[0]} against {series.teams[1]}{week}"
-        if series.status == "awarded":
-            yield f"{meeting}, awarded to {series.winner}: {series.reason}"
-        for number, game in enumerate(series.games, start=1):
+def _describe_rulings(season: Season, adjustments: list[Adjustment]) -> Iterator[str]:
+    for meeting, series in season.results.items():
+        name = ", ".join(filter(None, [" against ".join(series.teams), week_name(series.week)]))
+        if isinstance(meeting.ruling, SeriesScore):
+            yield "{}, scored {}-{}: {}".format(name, *series.wins, series.reason)
+        elif meeting.ruling:
+            outcome = f"awarded to {series.winner}" if series.winner else "forfeited by both"
+            yield f"{name}, {outcome}: {series.reason}"
+        for game in series.games:
             if game.override:
-                yield f"{meeting}, game {number} ({game.match_id}): {game.override}"
+                yield f"{name}, game {game.number} ({game.match_id}): {game.override}"
+    for move in season.league.moves:
+        if season.covers(move.to_week):
+            yield f"{describe_ruling(move)}: {move.reason}"
+    for ruling in adjustments:
+        yield f"{ruling.team}, {ruling.points:+g} points: {ruling.reason}"

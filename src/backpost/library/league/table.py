@@ -26,6 +26,7 @@ class TeamRow(Record):
     Points and series come from decided series alone, while games and goals also count those of
     a series that is still open. Teams that no tie-break separates share a `rank`. `tiebreak`
     names the rule that placed this team among those level on points, and is otherwise None.
+    In a league with divisions, a team is ranked within its `division`.
     """
 
     rank: int
@@ -39,16 +40,27 @@ class TeamRow(Record):
     goals_for: int
     goals_against: int
     tiebreak: str | None
+    division: str | None = None
 
 
 def rank_teams(
     league: League, series: Sequence[Series], extra_points: Mapping[str, float]
 ) -> tuple[TeamRow, ...]:
-    """Return the table of the teams that play in `series` or are named in `extra_points`."""
+    """Return the table of the teams that play in `series` or are named in `extra_points`.
+
+    The divisions follow one another, in the order in which the league lists their teams.
+    """
+    series = [meeting for meeting in series if meeting.in_table]
     totals = _add_up(series, league.points)
     for team, points in extra_points.items():
         totals[team]["points"] += points
-    return _Ranking(league, series, totals).table()
+    spelling = {fold(team.division or ""): team.division for team in reversed(league.teams)}
+    division_of = {team.name: spelling[fold(team.division or "")] for team in league.teams}
+    divisions: dict[str | None, list[str]] = {division: [] for division in division_of.values()}
+    for team in sorted(totals, key=fold):
+        divisions.setdefault(division_of.get(team), []).append(team)
+    ranking = _Ranking(league, series, totals)
+    return tuple(row for name, teams in divisions.items() for row in ranking.table(teams, name))
 
 
 def _add_up(all_series: Iterable[Series], points: Points) -> dict[str, _Totals]:
@@ -69,7 +81,7 @@ def _add_up(all_series: Iterable[Series], points: Points) -> dict[str, _Totals]:
 
 
 def _outcome(series: Series, team: str, points: Points) -> tuple[str, float]:
-    if series.winner is None:
+    if series.winner is None and series.status == "played":
         return "series_drawn", points.draw
     if series.winner == team:
         return "series_won", points.win
@@ -90,9 +102,9 @@ class _Ranking:
                 self.final_series[meeting.teams[0]].append(meeting)
         self.decided_by: dict[str, str] = {}
 
-    def table(self) -> tuple[TeamRow, ...]:
+    def table(self, teams: list[str], division: str | None) -> tuple[TeamRow, ...]:
         rows: list[TeamRow] = []
-        for level in self._split(sorted(self.totals, key=fold), "points"):
+        for level in self._split(teams, "points"):
             for tied in self._separate(level):
                 rank = len(rows) + 1
                 rows += [
@@ -101,6 +113,7 @@ class _Ranking:
                         team=team,
                         points=round(self.totals[team]["points"], _POINT_DIGITS),
                         tiebreak=self.decided_by.get(team),
+                        division=division,
                         **{key: int(self.totals[team][key]) for key in _COUNTS},
                     )
                     for team in tied

@@ -9,7 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from backpost import series_rule
+from backpost.library.labels import week_name
 from backpost.library.league.games import Driver, LineUp, StoredGame
+from backpost.library.league.rosters import account_in, registration
 from backpost.library.league.rules import League, Registration
 from backpost.library.results import SIDES, Side
 from backpost.text import fold
@@ -49,18 +52,33 @@ class Rosters:
         for alias, account in aliases.items():
             by_name[alias] = {merged.get(account, account)}
         entries = [(team.name, entry) for team in league.teams for entry in team.roster]
+        self._with_roster = {team for team, _ in entries}
+        for late in league.registrations:
+            texts = [late.player, late.id] if late.id else [late.player]
+            team = league.team_called(late.team) or late.team
+            entries += [(team, new) for new in registration(texts, late.from_week, late.to_week)]
+        self._by_id, self._by_name = by_id, by_name
+        self._by_listed_name: dict[str, set[str]] = defaultdict(set)
         for team, entry in entries:
             self._listed_names |= {(team, fold(name)): name for name in entry.names}
             if entry.account:
                 rounded = (by_id[f"{entry.account} {fold(name)}"] for name in entry.names)
                 for player in by_id[entry.account].union(*rounded):
                     self._places[player].append((team, entry))
+                for name in entry.names:
+                    self._by_listed_name[fold(name)] |= by_id[entry.account]
         known_by_id = set(self._places)
         for team, entry in entries:
             if not entry.account:
                 named = {player for name in entry.names for player in by_name[fold(name)]}
                 for player in named - known_by_id:
                     self._places[player].append((team, entry))
+
+    def players_called(self, text: str) -> set[str]:
+        """Return the players that an id or a name stands for. A roster's ids settle a name."""
+        if account := account_in(text):
+            return self._by_id[account]
+        return self._by_listed_name.get(fold(text), self._by_name[fold(text)])
 
     def teams_of(self, player: str, week: str | None) -> set[str]:
         """Return the teams that this player is registered for in this week."""
@@ -88,27 +106,29 @@ class Rosters:
         most = max(counts.values(), default=0)
         return {team for team, count in counts.items() if count == most}
 
-    def unregistered(self, game: StoredGame, side: Side, team: str) -> Iterator[tuple[Driver, str]]:
+    def unregistered(
+        self, side: LineUp, team: str, week: str | None
+    ) -> Iterator[tuple[Driver, str]]:
         """Yield each player on this side who is not registered for the team, with the reason.
 
         Call this in playing order, because a place that a roster gives by name belongs to the
         first account that played in it.
         """
-        if not any(listed.roster for listed in self.league.teams if listed.name == team):
+        if team not in self._with_roster:
             return
-        for driver in game.sides[side].people:
+        for driver in side.people:
             places = [place for place in self._places.get(driver.player, ()) if place[0] == team]
-            current = [place for place in places if place[1].covers(game.week)]
+            current = [place for place in places if place[1].covers(week)]
             if any(
                 place[1].account or self._owners.setdefault(place, driver.player) == driver.player
                 for place in current
             ):
                 continue
             if places and not current:
-                yield driver, f"Not on the roster of {team} in week {game.week}."
+                yield driver, f"Not on the roster of {team} in {week_name(week)}."
             elif listed := self._listed_names.get((team, fold(driver.name))):
                 yield driver, f"The roster's {listed} is another account."
-            elif others := self.teams_of(driver.player, game.week) - {team}:
+            elif others := self.teams_of(driver.player, week) - {team}:
                 yield driver, f"Registered for {' and '.join(sorted(others))}."
             else:
                 yield driver, "On no roster."
@@ -184,7 +204,7 @@ class _Inference:
             return named
         for team, count in counts.most_common():
             when, against = team.last_game
-            same_series = game.at - when <= 60 * self.league.series_gap_min
+            same_series = series_rule.follows(game.at - when, self.league.series_gap_min)
             if count > size / 2 or (same_series and against in (taken, *opponents)):
                 return team
         if named and named is not taken and not opponents[named]:

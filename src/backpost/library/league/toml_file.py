@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,24 +25,39 @@ _END_OF_KEY = re.compile(r"""(?<=\w)(?=["']?[ \t]*=)""")
 _HEADING = re.compile(r"\s*\[+\s*[A-Za-z][\w. \t-]*\]+\s*(#.*)?")
 
 
-class TomlFile:
-    """A parsed file, whose `error` method words a fault so that its author can find it."""
+class Document:
+    """A league's keys and values, with the name that messages give them."""
+
+    warnings: tuple[str, ...] = ()
+
+    def __init__(self, name: str, values: dict[str, Any]) -> None:
+        self.name, self.values = name, values
+
+    def place(self, location: Location) -> str:
+        """Return where a value is, in words that let its author find it."""
+        return self.name
+
+    def error(self, location: Location, problem: str) -> LeagueError:
+        """Return an error that begins with the place of the value at fault."""
+        return LeagueError(f"{self.place(location)}: {problem}")
+
+
+class TomlFile(Document):
+    """A parsed file, whose errors name the line and the table."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
         text, self.warnings = read_text(path)
         self._lines = re.split(r"\r\n|\r|\n", text)
         try:
             if len(text) > _MAX_CHARACTERS:
                 raise ValueError(f"it is longer than the limit of {_MAX_CHARACTERS:,} characters")
-            self.values = _parse(self._lines)
+            super().__init__(str(path), _parse(self._lines))
         except (ValueError, RecursionError) as error:
             hint = "".join(words for mark, words in _HINTS_FOR_PASTED_TEXT.items() if mark in text)
             raise LeagueError(f"{path}: is not valid TOML: {error}.{hint}") from None
 
-    def error(self, location: Location, problem: str) -> LeagueError:
-        """Return an error that names the file, the line and the table at this location."""
-        place = [str(self.path)]
+    def place(self, location: Location) -> str:
+        place = [self.name]
         if line := self._line_of(location):
             place.append(f"line {line}")
         match location:
@@ -49,14 +65,14 @@ class TomlFile:
                 place.append(f"[[{table}]] number {index + 1}")
             case (table, _):
                 place.append(f"[{table}]")
-        return LeagueError(f"{', '.join(place)}: {problem}")
+        return ", ".join(place)
 
     def _line_of(self, location: Location) -> str | None:
         """Return the line of a key or, if the key is missing, of the table that lacks it.
 
         tomllib keeps no positions, so the text is parsed again with its line numbers in its keys.
         """
-        line, node = None, self._with_line_numbers()
+        line, node = None, self._with_line_numbers
         for step in location:
             if isinstance(node, list) and isinstance(step, int) and step < len(node):
                 node = node[step]
@@ -68,6 +84,7 @@ class TomlFile:
                 line = next(iter(node)).partition(_LINE_MARK)[2] or line
         return line
 
+    @cached_property
     def _with_line_numbers(self) -> Any:
         """Parse a copy in which each key ends in its line, and each heading adds such a key."""
         marked = []

@@ -11,6 +11,8 @@ from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, PlayerGames
 from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
 from backpost.library.db.reports import typed, unpack_if_sound
+from backpost.library.league.counting import ruled_filter
+from backpost.library.league.remembered import league_for
 from backpost.library.league.rules import League
 from backpost.library.players.league_results import LeagueResults, league_results
 from backpost.library.players.rating import LadderRating, player_ratings
@@ -132,7 +134,11 @@ def player_page(
         1
     """
     limit, offset = listing.within_range(limit, offset)
-    ruled = league_results(library, where.league, league) if where.league else LeagueResults()
+    ruled = LeagueResults()
+    if where.league:
+        league = league or league_for(library, where)
+        where = ruled_filter(library, where, league)
+        ruled = league_results(library, where.league, league)
     with library.database.reading() as db:
         player = identities.describe(db, identities.resolve(db, who))
         games = PlayerGames(db, player.accounts, where, ruled.winners, ruled.left_out)

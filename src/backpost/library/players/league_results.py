@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from backpost.library.league.remembered import remembered_league, remembered_leagues
+from backpost.library.league.counting import seasons
+from backpost.library.league.remembered import league_for
 from backpost.library.league.rules import League
-from backpost.library.league.rulings import resolve_overrides
 from backpost.library.league.season import Season
 from backpost.library.results import MatchFilter, Side
 from backpost.library.store import Library
@@ -18,7 +18,7 @@ class LeagueResults:
     series_winners: dict[str, Side | None] = field(default_factory=dict)
     winners: dict[str, Side | None] = field(default_factory=dict)  # None while a game is held
     overridden: set[str] = field(default_factory=set)
-    left_out: set[str] = field(default_factory=set)  # only when one league was asked for
+    left_out: set[str] = field(default_factory=set)
 
     def add(self, season: Season) -> None:
         for series in season.series:
@@ -34,24 +34,15 @@ def _side(team: str | None, blue: str) -> Side | None:
 
 
 def league_results(library: Library, tag: str | None, league: League | None) -> LeagueResults:
-    """Apply the league that is named by its tag or rules or, if none is, every remembered one."""
-    results = LeagueResults()
-    is_named = bool(tag or league)
-    if is_named:
-        leagues = [league or remembered_league(library, tag) or League()]
-        tagged: dict[str | None, League | None] = {tag: leagues[0]}
-    else:
-        leagues = remembered_leagues(library)
-        tags = (library.facets().leagues or (None,)) if leagues else ()
-        tagged = {name: remembered_league(library, name) for name in tags}
-    with library.database.reading() as db:
-        for rules in leagues:
-            rulings = resolve_overrides(db, rules, [])
-            results.overridden |= {match for match, ruling in rulings.items() if ruling.sets_result}
-        for name, found in tagged.items():
-            if found:
-                season = Season(db, found, MatchFilter(league=name))
-                results.add(season)
-                if is_named:
-                    results.left_out = {game.match_id for game in season.left_out} | season.outside
+    """Apply the league that is named by its tag or rules or, if none is, every known one."""
+    results, where = LeagueResults(), MatchFilter(league=tag)
+    if tag:
+        league = league or league_for(library, where) or League()
+    for season in seasons(library, league, where):
+        results.add(season)
+        places = season.places.values()
+        results.overridden |= {place.match_id for place in places if place.ruled}
+        results.left_out |= {place.match_id for place in places if place.is_struck}
+        if league:
+            results.left_out |= {game.match_id for game in season.left_out} | season.outside
     return results

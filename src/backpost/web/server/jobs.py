@@ -10,6 +10,7 @@ from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
+from backpost.library.league.counting import place_of
 from backpost.library.receipts import sign_if_league_signs
 from backpost.signing import verify_bytes
 from backpost.sources.replay_file import ReplayFile
@@ -70,7 +71,8 @@ def match_page(stored: Stored) -> bytes:
     with Library(stored.library) as library:
         entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
         context = match_context(*report_and_match(library, entry.id))
-    context |= {"entry": entry, "copies": copies, "player_url": player_url}
+        place = place_of(library, entry.id)
+    context |= {"entry": entry, "copies": copies, "place": place, "player_url": player_url}
     return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
 
 
@@ -79,7 +81,9 @@ def loose_page(file: ReplayFile) -> bytes:
 
     replay = load(file.read(), cache=False, name=file.name)
     context = match_context(analyze(replay), replay.match)
-    return render("app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), **context)
+    return render(
+        "app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), place=None, **context
+    )
 
 
 def match_file(stored: Stored) -> bytes:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from backpost.library import MatchFilter, dismiss, league_standings, review_queue
-from backpost.library.league.remembered import default_league_name, remembered_file
+from backpost.library.league.remembered import default_league_name, league_names, remembered_file
 from backpost.library.league.review import reopen
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
@@ -31,6 +31,7 @@ def standings(
         series=shown[pager.rows],
         paging=pager.links(len(shown)),
         facets=state.library.facets(),
+        leagues=league_names(state.library),
         has_file=remembered_file(state.library) is not None,
         where=where,
         team=team,
@@ -55,7 +56,7 @@ def review(state: Shared, pager: Pager, league: str = "", dismissed: bool = Fals
         dismissed_count=sum(item.dismissed for item in queue),
         dismissed=dismissed,
         league=league,
-        leagues=state.library.facets().leagues,
+        leagues=league_names(state.library),
         player_url=player_url,
     )
 

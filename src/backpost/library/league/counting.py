@@ -1,0 +1,96 @@
+"""Which games count in a league. Whatever names a league asks here, so rulings apply everywhere."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from backpost.errors import BackpostError
+from backpost.library.errors import LeagueError
+from backpost.library.league.judging import GamePlace
+from backpost.library.league.remembered import league_for, remembered_league, remembered_leagues
+from backpost.library.league.rules import League
+from backpost.library.league.season import Season
+from backpost.library.results import EVERY_MATCH, MatchFilter
+from backpost.library.store import Library
+
+
+def seasons(
+    library: Library,
+    league: League | None,
+    where: MatchFilter,
+    problems: list[str] | None = None,
+) -> Iterator[Season]:
+    """Yield the season of the league that is given or named or else of every one that is known.
+
+    Of every league, one that has a mistake is named in `problems`, and stops no other.
+    """
+    problems = [] if problems is None else problems
+    if league or where.league or where.league_file:
+        if league := league or league_for(library, where):
+            with library.database.reading() as db:
+                season = Season(db, league, where)
+            yield season
+        return
+    for known in remembered_leagues(library, problems):
+        try:
+            with library.database.reading() as db:
+                season = Season(db, known, where)
+        except LeagueError as error:
+            problems.append(str(error))
+        else:
+            yield season
+
+
+def game_places(
+    library: Library, league: League | None = None, where: MatchFilter = EVERY_MATCH
+) -> dict[str, GamePlace]:
+    """Return where each game stands: its teams, series and stage, and whether it counts.
+
+    The result is by match id, and leaves out the matches of leagues that have no rules.
+
+    Args:
+        library: The library that holds the matches.
+        league: The rules to apply. Without them, those of the league that `where` names are used
+            or, if it names none, those of every league that the library holds or remembers.
+        where: Which matches are wanted.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = library.import_files("match.replay", league="spring", week=1)
+        ...     [(p.name, p.counts) for p in game_places(library, League()).values()]
+        [('Week 1, Synthetic Blue against Synthetic Orange, game 1', True)]
+    """
+    found = seasons(library, league, where)
+    return {id_: place for season in found for id_, place in season.places.items()}
+
+
+def place_of(library: Library, match: str) -> GamePlace | None:
+    """Return where one match stands in its league, or None if that has no usable rules."""
+    entry = library.match(match)
+    try:
+        league = remembered_league(library, entry.league)
+        places = game_places(library, league, MatchFilter(league=entry.league)) if league else {}
+    except BackpostError:  # a league's mistake is for its own pages to report
+        return None
+    return places.get(entry.id)
+
+
+def ruled_filter(library: Library, where: MatchFilter, league: League | None = None) -> MatchFilter:
+    """Return a filter that follows the rulings of the league that is given, or that it names.
+
+    It leaves out the games that are void, extra, forfeited, unscheduled or held, and reads weeks
+    and days as the league does. A filter that names no league with rules is returned as it is.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = library.import_files("match.replay", league="spring")
+        ...     _ = create_league(library, "spring")
+        ...     _ = add_ruling(library, "spring", Override("match.replay", "A scrim.", void=True))
+        ...     library.count(ruled_filter(library, MatchFilter(league="spring")))
+        0
+    """
+    if where.ruled is not None or not (league or where.league or where.league_file):
+        return where
+    for season in seasons(library, league, where):
+        kept = tuple(id_ for id_, place in season.places.items() if not place.is_struck)
+        return replace(season.where, ruled=kept)
+    return where
