@@ -31,7 +31,7 @@ LineUp = Annotated[
 
 
 # These classes only describe the answers in the OpenAPI document, and are never instantiated.
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Table(Standings):
     schema: int
 
