@@ -167,7 +167,7 @@ class _Stage(_Table):
     name: Text
     best_of: PositiveInt | None = None
     table: bool = True
-    weeks: Annotated[list[NamedWeek], AfterValidator(tuple)] = Field(default_factory=tuple)
+    weeks: Annotated[list[NamedWeek], AfterValidator(tuple)] = Field([], validate_default=True)
 
 
 class _Fixture(_Table):
@@ -280,7 +280,7 @@ class _Move(_Ruling):
     teams: Pair
     to_week: NamedWeek
     from_week: Week | None = None
-    matches: Annotated[Texts, AfterValidator(tuple)] = Field(default_factory=tuple)
+    matches: Annotated[Texts, AfterValidator(tuple)] = Field([], validate_default=True)
 
 
 class _Suspension(_RulingOverWeeks):

@@ -183,7 +183,7 @@ def _check_teams(ruling: AnyRuling, league: League, file: Document, location: Lo
     for key, name in _teams_named(ruling):
         if league.teams and not league.team_called(name):
             raise file.error((*location, key), no_such_team(league, name))
-    teams = getattr(ruling, "teams", ())
+    teams: tuple[str, ...] = getattr(ruling, "teams", ())
     if len({league.team_called(name) or fold(name) for name in teams}) == 1:
         raise file.error(location, f"{teams[0]} cannot play against itself.")
 

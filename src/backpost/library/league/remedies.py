@@ -112,13 +112,15 @@ def _for_player(finding: Finding, season: Season, place: GamePlace) -> Iterator[
         for driver in game.sides[side].people:
             if driver.player != finding.player_id or not (team and opponent):
                 continue
-            about = {"player_id": driver.player}
+            player = driver.player
             if finding.kind == "unregistered":
                 late = LateRegistration(team, driver.name, "", driver.account)
-                yield Remedy("register", f"Register {driver.name} for {team}", late, **about)
+                yield Remedy(
+                    "register", f"Register {driver.name} for {team}", late, player_id=player
+                )
             week = int(place.week) + 1 if place.week and place.week.isdecimal() else None
-            ban = Suspension(driver.player, "", from_week=week)
-            yield Remedy("suspend", f"Suspend {driver.name}", ban, **about)
+            ban = Suspension(player, "", from_week=week)
+            yield Remedy("suspend", f"Suspend {driver.name}", ban, player_id=player)
             forfeit = Forfeit(opponent, team, "", place.week, None if place.week else place.day)
             series = week_name(place.week) or place.day
             yield Remedy("forfeit", f"Award the series of {series} to {opponent}", forfeit)

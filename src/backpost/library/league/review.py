@@ -307,6 +307,7 @@ class _Queue:
 
         def occurrence(finding: Finding) -> Occurrence:
             note, place = dismissals.of(finding), self.places.get(finding.match_id)
+            fullest = max((history[finding.match_id, key] for key in finding.keys), key=len)
             return Occurrence(
                 match_id=finding.match_id or None,
                 file=finding.file,
@@ -315,7 +316,7 @@ class _Queue:
                 dismissed_at=note["dismissed_at"] if note else None,
                 game=place.name if place else None,
                 place=place,
-                decisions=tuple(max((history[finding.match_id, k] for k in finding.keys), key=len)),
+                decisions=tuple(fullest),
             )
 
         items = []
