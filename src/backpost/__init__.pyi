@@ -15,6 +15,9 @@ from .analysis.goals import GoalSequence as GoalSequence
 from .analysis.kickoff import PlayerKickoffs as PlayerKickoffs
 from .analysis.kickoff_outcomes import KickoffOutcome as KickoffOutcome
 from .analysis.kickoff_outcomes import KickoffRole as KickoffRole
+from .analysis.mechanics.fifty_fifty import FiftyFifty as FiftyFifty
+from .analysis.mechanics.results import Mechanic as Mechanic
+from .analysis.mechanics.results import PlayerMechanics as PlayerMechanics
 from .analysis.movement import PlayerMovement as PlayerMovement
 from .analysis.ping import PlayerPing as PlayerPing
 from .analysis.positioning import PlayerPositioning as PlayerPositioning

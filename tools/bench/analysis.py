@@ -8,6 +8,7 @@ import tracemalloc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import subtr_actor
 
@@ -49,7 +50,7 @@ def run() -> list[Row]:
         Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
         Row("Load and whole report", whole, "ms", baseline, bare, at_most=6.5),
     ]
-    return [*rows, *_command(path), *_scaling(), _portable(path, data)]
+    return [*rows, _mechanics(path, bare), *_command(path), *_scaling(), _portable(path, data)]
 
 
 def _report(path: Path) -> backpost.Report:
@@ -67,6 +68,16 @@ def _published_analyses(path: Path) -> None:
     commits = find_double_commits(view, approaching, contacts, settings.double_commit)
     analyse_rotation(view, approaching, commits, settings.rotation, graded=True)
     classic_scores(match, settings.classic, settings.kickoff)
+
+
+def _mechanics(path: Path, bare_ms: float) -> Row:
+    def without() -> None:
+        with mock.patch("backpost.report.analyze._analyse_mechanics"):
+            _report(path)
+
+    with_ms, without_ms = best_ms(lambda: _report(path), without, rounds=40)
+    added_ms = with_ms - without_ms
+    return Row("What mechanics add", added_ms, "ms", "bare boxcars decode", bare_ms, at_most=1.5)
 
 
 def _command(path: Path) -> list[Row]:

@@ -56,6 +56,7 @@ class GoalReport(Moment):
     position_uu: Point | None  # the ball's, as the goal counted
     ball_speed_uups: float | None
     sequence: GoalSequence | None
+    mechanics: tuple[str, ...] | None = None  # the kinds that its last touch came from
 
 
 def analyse_goals(

@@ -34,6 +34,7 @@ class KickoffRole:
     went: bool
     time_to_ball_s: float | None
     boost_left_pct: float | None  # at the first touch
+    speed_flip: bool | None = None  # before the first touch
 
 
 @dataclass(frozen=True)

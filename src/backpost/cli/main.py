@@ -30,6 +30,7 @@ COMMANDS = {
         "boost": "analyze",
         "kickoff": "analyze",
         "rotation": "analyze",
+        "mechanics": "analyze",
         "value": "analyze",
         "report": "report",
         "menu": "menu",

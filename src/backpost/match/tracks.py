@@ -43,8 +43,7 @@ class Track:
     @cached_property
     def spin(self) -> Floats:
         """The angular velocity about each axis at each frame, in rad/s."""
-        scale = 100 if self._net_version >= _FULL_SCALE_VERSION else 10
-        return self._spread(self._bodies[:, _SPIN] / scale)
+        return self._spread(_spin(self._bodies, self._net_version))
 
     @cached_property
     def heading(self) -> Floats:
@@ -61,12 +60,7 @@ class Track:
         It turns the body's own axes into the arena's. A car's nose is its +x, its right side +y
         and its roof +z.
         """
-        stored = self._bodies[:, _ROTATION]
-        if self._net_version < _QUATERNION_VERSION:
-            return self._spread(_from_angles(stored))
-        # Rounding can leave the part that the file omits with no real root.
-        stored = np.nan_to_num(stored)
-        return self._spread(stored / np.maximum(length(stored), 1e-6)[:, None])
+        return self._spread(_rotation(self._bodies, self._net_version))
 
     @cached_property
     def awake(self) -> Bools:
@@ -84,9 +78,30 @@ class Track:
         return np.concatenate([values, absent]).take(self._row, axis=0)
 
 
+def rotation_and_spin(track: Track, index: tuple[Ints, ...]) -> tuple[Floats, Floats]:
+    """Return `track.rotation[index]` and `track.spin[index]`, without working out every frame."""
+    row = track._row[index]
+    bodies = np.where(row[..., None] == NOBODY, np.nan, track._bodies[row])
+    return _rotation(bodies, track._net_version), _spin(bodies, track._net_version)
+
+
+def _spin(bodies: Floats, net_version: int) -> Floats:
+    return bodies[..., _SPIN] / (100 if net_version >= _FULL_SCALE_VERSION else 10)
+
+
+def _rotation(bodies: Floats, net_version: int) -> Floats:
+    stored = bodies[..., _ROTATION]
+    if net_version < _QUATERNION_VERSION:
+        return _from_angles(stored)
+    # Rounding can leave the part that the file omits with no real root.
+    stored = np.where(np.isnan(stored), 0, stored)
+    size = length(stored)[..., None]
+    return stored / np.where(size > 0, size, np.nan)
+
+
 def _from_angles(stored: Floats) -> Floats:
     """Return quaternions for an old file's pitch, yaw and roll, each a turn from -1 to 1."""
-    halves = (stored[:, :3].T + 1) * np.float32(np.pi / 2)
+    halves = (np.moveaxis(stored[..., :3], -1, 0) + 1) * np.float32(np.pi / 2)
     (cos_pitch, cos_yaw, cos_roll), (sin_pitch, sin_yaw, sin_roll) = np.cos(halves), np.sin(halves)
     parts = (
         cos_roll * sin_pitch * sin_yaw - sin_roll * cos_pitch * cos_yaw,
@@ -94,7 +109,7 @@ def _from_angles(stored: Floats) -> Floats:
         cos_roll * cos_pitch * sin_yaw - sin_roll * sin_pitch * cos_yaw,
         cos_roll * cos_pitch * cos_yaw + sin_roll * sin_pitch * sin_yaw,
     )
-    return np.stack(parts, axis=1)
+    return np.stack(parts, axis=-1)
 
 
 class Bodies:

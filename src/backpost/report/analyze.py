@@ -14,6 +14,9 @@ from backpost.analysis.double_commits import find_double_commits
 from backpost.analysis.goals import analyse_goals
 from backpost.analysis.kickoff import analyse_kickoffs
 from backpost.analysis.kickoff_outcomes import analyse_kickoff_outcomes
+from backpost.analysis.mechanics import detect
+from backpost.analysis.mechanics.fifty_fifty import find_fifty_fifties
+from backpost.analysis.mechanics.play import Play
 from backpost.analysis.movement import analyse_movement
 from backpost.analysis.ping import analyse_ping
 from backpost.analysis.positioning import analyse_positioning, heat_maps
@@ -83,6 +86,7 @@ def analyze(
             _analyse_value(draft, contacts, summary)
         touches = draft.report_fields.get("touches", ())
         draft.report_fields["goals"] = analyse_goals(view, contacts if touches else None, touches)
+        _analyse_mechanics(draft, contacts)
     classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
     draft.player_fields["bot"] = assess_players(match, classic, thresholds.bot)
     report = Report(
@@ -193,6 +197,29 @@ def _analyse_value(draft: _Draft, contacts: Contacts, summary: MatchSummary) -> 
         fields |= {"touches": touches, "shots": value_shots(fields["shots"], touches)}
         draft.player_fields["value"] = credit_players(draft.view, touches)
         draft.xg = team_xg(touches)
+
+
+def _analyse_mechanics(draft: _Draft, contacts: Contacts) -> None:
+    gaps, fields, match = draft.gaps, draft.report_fields, draft.view.match
+    if not gaps.allows("touches"):
+        return
+    for subject, reason in detect.mechanics_gaps(match).items():
+        gaps.add(reason, subject)
+    if not gaps.allows("mechanics"):
+        return
+    play = Play(draft.view, contacts)
+    found = detect.find_mechanics(play, fields.get("shots", ()), gaps.unavailable)
+    contests = find_fifty_fifties(play)
+    fields |= {
+        "mechanics": found,
+        "fifty_fifties": contests,
+        "goals": detect.tag_goals(fields["goals"], found),
+    }
+    if "kickoffs" in fields:
+        fields["kickoffs"] = detect.tag_kickoffs(match, fields["kickoffs"], found)
+    draft.player_fields["mechanics"] = detect.count_mechanics(
+        play, found, contests, gaps.unavailable
+    )
 
 
 def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:

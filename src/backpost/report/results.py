@@ -12,6 +12,8 @@ from backpost.analysis.double_commits import DOUBLE_COMMIT_FIGURES
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.kickoff import PlayerKickoffs
 from backpost.analysis.kickoff_outcomes import KickoffOutcome
+from backpost.analysis.mechanics.fifty_fifty import FiftyFifty
+from backpost.analysis.mechanics.results import Mechanic, PlayerMechanics
 from backpost.analysis.movement import PlayerMovement
 from backpost.analysis.ping import PlayerPing
 from backpost.analysis.positioning import HeatMap, PlayerPositioning
@@ -58,6 +60,7 @@ class PlayerReport:
     awards: PlayerAwards = field(default_factory=PlayerAwards)
     ping: PlayerPing = field(default_factory=PlayerPing)
     value: PlayerValue = field(default_factory=PlayerValue)
+    mechanics: PlayerMechanics = field(default_factory=PlayerMechanics)
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,8 @@ class Report:
     pads: tuple[Pad, ...] | None = None
     ball_heat_map: HeatMap | None = None
     value: MatchValue | None = None
+    mechanics: tuple[Mechanic, ...] | None = None
+    fifty_fifties: tuple[FiftyFifty, ...] | None = None
 
     def __repr__(self) -> str:
         match = self.match

@@ -7,7 +7,7 @@ import click
 
 from backpost.analysis.conventions import ConventionName
 from backpost.cli.options import common as options
-from backpost.cli.views import detail_tables, match_tables, value_tables
+from backpost.cli.views import detail_tables, match_tables, mechanics_tables, value_tables
 from backpost.cli.views.terminal import (
     console,
     each_result,
@@ -33,6 +33,7 @@ _VIEWS = {
     "boost": detail_tables.boost,
     "kickoff": detail_tables.kickoff,
     "rotation": detail_tables.rotation,
+    "mechanics": mechanics_tables.mechanics,
     "value": value_tables.value,
 }
 
@@ -134,6 +135,11 @@ goals = _command(
 boost = _command("boost", "Show boost held, collected, stolen and used.", *_FILE_OPTIONS)
 kickoff = _command("kickoff", "Show kickoff habits, and how each kickoff went.", *_FILE_OPTIONS)
 rotation = _command("rotation", "Show chasing, spacing and double commits.", *_FILE_OPTIONS)
+mechanics = _command(
+    "mechanics",
+    "Show flip resets, flicks, speed flips and more, and who won the 50/50s.",
+    *_FILE_OPTIONS,
+)
 value = _command(
     "value", "Show expected goals, threat added, and where the match turned.", *_FILE_OPTIONS
 )

@@ -63,7 +63,7 @@ def kickoff(report: Report) -> Blocks:
                 [
                     clock(outcome) if first else "",
                     player_name(report, role.player, _SHORT_NAME),
-                    role.spawn,
+                    f"{role.spawn or ''} *".strip() if role.speed_flip else role.spawn,
                     number(role.time_to_ball_s, 2),
                     number(role.boost_left_pct),
                     team_name(outcome.gained) if first else "",
@@ -72,10 +72,12 @@ def kickoff(report: Report) -> Blocks:
             )
         if not takers:
             rows.append([clock(outcome), "nobody went", "", "", "", "", ""])
+    flipped = any(r.went and r.speed_flip for k in report.kickoffs or () for r in k.players)
     columns = ["Clock", "Went", "From", "To ball s", "Boost left", "Gained", "Goal"]
     return [
         *match_tables.kickoff(report),
         table("Each kickoff", columns, rows, left=3) if rows else None,
+        styled("* with a speed flip", "dim") if flipped else None,
     ]
 
 
@@ -215,6 +217,8 @@ def _goal(report: Report, goal: GoalReport) -> Blocks:
             styled(f"{clock(goal)}  {score}  ", "bold"), team_name(goal.team), ": ", scorer
         )
     ]
+    if goal.mechanics:
+        lines[0].append(f" ({', '.join(goal.mechanics).replace('_', ' ')})")
     move = goal.sequence
     if move is None:
         return [

@@ -1,0 +1,1 @@
+"""Mechanics: a module for each, which `detect.py` runs. docs/mechanics.md gives the evidence."""
