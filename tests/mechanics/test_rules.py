@@ -38,7 +38,7 @@ def test_each_mechanic_is_found_alone_and_counted(kind, options):
     (found,), (ada, bo) = report.mechanics, report.players
     assert found.player == ada.id
     assert began <= found.frame <= found.end_frame < scene.match.frame
-    assert [getattr(p.mechanics, RULES[kind].count) for p in (ada, bo)] == [1, 0]
+    assert [getattr(p.mechanics, RULES[kind].figure) for p in (ada, bo)] == [1, 0]
 
 
 @pytest.mark.parametrize(("kind", "change"), LOOKALIKES)

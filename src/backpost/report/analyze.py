@@ -208,7 +208,9 @@ def _analyse_mechanics(draft: _Draft, contacts: Contacts) -> None:
     if not gaps.allows("mechanics"):
         return
     play = Play(draft.view, contacts)
-    found = detect.find_mechanics(play, fields.get("shots", ()), gaps.unavailable)
+    found = detect.find_mechanics(
+        play, fields["touches"], fields.get("shots", ()), gaps.unavailable
+    )
     contests = find_fifty_fifties(play)
     fields |= {
         "mechanics": found,

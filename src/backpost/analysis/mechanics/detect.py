@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from backpost.analysis.attempts import ShotOrSave
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.kickoff_outcomes import KickoffOutcome
@@ -23,18 +21,15 @@ from backpost.analysis.mechanics.results import Mechanic, PlayerMechanics
 from backpost.analysis.mechanics.speed_flip import find_speed_flips
 from backpost.analysis.mechanics.wall_aerial import find_wall_aerials
 from backpost.analysis.mechanics.wavedash import find_wavedashes
-from backpost.analysis.touches import scoring_touches
-from backpost.analysis.value.threat import threat_gained
+from backpost.analysis.possession import Touch
 from backpost.analysis.view import rounded
 from backpost.match.model import Match
 from backpost.match.teams import opponent
 
-_BALL_LEAVES_S = 0.2  # after the last touch, when the threat is taken
-
 
 class Rule(NamedTuple):
     find: Callable[[Play], list[Find]]
-    count: str  # its field of PlayerMechanics
+    figure: str  # its field of PlayerMechanics
     needs: tuple[str, ...] = ()  # the subjects of `mechanics_gaps` that must be available
 
 
@@ -69,38 +64,36 @@ def mechanics_gaps(match: Match) -> dict[str, str]:
 
 
 def find_mechanics(
-    play: Play, shots: tuple[ShotOrSave, ...], unavailable: Collection[str]
+    play: Play,
+    touches: tuple[Touch, ...],
+    shots: tuple[ShotOrSave, ...],
+    unavailable: Collection[str],
 ) -> tuple[Mechanic, ...]:
     """Return every mechanic in order. `unavailable` names the subjects that the match lacks."""
-    match = play.match
     found = [(find, kind) for kind, rule in _rules(unavailable).items() for find in rule.find(play)]
     found.sort(key=lambda pair: pair[0].frame)
-    goal_frames = {
-        touch: goal.frame
-        for goal, touch in zip(match.goals, scoring_touches(match, play.contacts), strict=True)
-    }
     shot_at = {(shot.player, shot.frame) for shot in shots}
-    mechanics, spans = [], {}
-    for index, (find, kind) in enumerate(found):
-        player, outcome = match.players[find.player].id, None
+    mechanics = []
+    for find, kind in found:
+        outcome = gained = None
         if find.follow_frame is not None:
-            outcome = "none"
-            touches = play.own_touches(find.player, find.frame, find.follow_frame)
-            if any((player, frame) in shot_at for frame in play.contacts.frame[touches].tolist()):
-                outcome = "shot"
-            if touches:
-                left_s = play.time_s[play.contacts.last_frame[touches[-1]]] + _BALL_LEAVES_S
-                end = match.timeline.frame_at(left_s)
-                if goal_frame := goal_frames.get(touches[-1]):
-                    outcome, end = "goal", goal_frame
-                spans[index] = match.side[find.player], find.frame, end
-        when = play.view.when(find.frame)
-        mechanics.append(Mechanic(*when, kind, player, find.end_frame, outcome, None, find.detail))
-    if spans and "value" not in unavailable:
-        gains = threat_gained(match, *np.array(list(spans.values())).T)
-        for index, gain in zip(spans, gains.tolist(), strict=True):
-            mechanics[index] = replace(mechanics[index], threat_gained=rounded(gain, 3))
+            own = play.own_touches(find.player, find.frame, find.follow_frame)
+            outcome, gained = _result([touches[index] for index in own], shot_at)
+        when, player = play.view.when(find.frame), play.match.players[find.player].id
+        mechanics.append(
+            Mechanic(*when, kind, player, find.end_frame, outcome, gained, find.detail)
+        )
     return tuple(mechanics)
+
+
+def _result(touches: list[Touch], shot_at: set[tuple[str, int | None]]) -> tuple[str, float | None]:
+    """Return what came of these touches, and the threat that they added if they were valued."""
+    added = [touch.threat_added for touch in touches if touch.threat_added is not None]
+    gained = rounded(sum(added), 3) if added else None
+    if any(touch.outcome == "goal" for touch in touches):
+        return "goal", gained
+    is_shot = any((touch.player, touch.frame) in shot_at for touch in touches)
+    return "shot" if is_shot else "none", gained
 
 
 def count_mechanics(
@@ -113,7 +106,7 @@ def count_mechanics(
     counts = []
     for player, seconds in zip(play.match.players, play.view.seconds_played, strict=True):
         winners = [c.winner for c in contests if player.id in (c.blue_player, c.orange_player)]
-        figures = {rule.count: used[player.id, kind] for kind, rule in _rules(unavailable).items()}
+        figures = {rule.figure: used[player.id, kind] for kind, rule in _rules(unavailable).items()}
         figures |= {
             "fifty_fifties": len(winners),
             "fifty_fifties_won": winners.count(player.team),

@@ -13,7 +13,8 @@ from backpost.match.teams import TEAMS, Team
 _TOGETHER_S = 0.2
 # The replay names one team for each frame, so it hides one of two touches that share a frame.
 # An opponent touched the ball too if, on their course, their hitbox was this near its surface.
-_TOUCHING_UU = 15.0
+_TOUCHING_UU = 15.0  # 96% of the touches that a replay does name come this near
+_ARRIVING_AT_S = np.array([0, 1 / 30])  # after the touch
 _WITHIN_REACH_UU = 400.0  # between centres at the touch, for a car to be looked at
 _SAME_CONTEST_S = 0.5  # a ball that rattles between two cars is one 50/50
 _SETTLE_S = 3.0  # the latest that the ball is judged, as for a kickoff
@@ -65,15 +66,16 @@ def _hidden_pairs(play: Play) -> list[list[int]]:
     rival, touch = np.nonzero(near & (match.side[:, None] != match.side[player]))
     frame, player = frame[touch], player[touch]
     # Updates from after the collision would carry both bodies away from where they met.
-    before = np.maximum(frame - 1, 0)
-    car = play.moved_on(match.cars, (rival, before), play.time_s[frame])
-    ball = play.moved_on(match.ball, (before,), play.time_s[frame])
+    before, time_s = np.maximum(frame - 1, 0)[:, None], play.time_s[frame, None] + _ARRIVING_AT_S
+    car = play.moved_on(match.cars, (rival[:, None], before), time_s)
+    ball = play.moved_on(match.ball, (before,), time_s)
     offset = car.along_own_axes(ball.position - car.position)
     boxes = [setup.hitbox or OCTANE for setup in match.setups]
-    centre = np.array([(box.ahead_uu, 0, box.above_uu) for box in boxes])[rival]
-    size = np.array([(box.length_uu, box.width_uu, box.height_uu) for box in boxes])[rival]
+    centre = np.array([(box.ahead_uu, 0, box.above_uu) for box in boxes])[rival, None]
+    size = np.array([(box.length_uu, box.width_uu, box.height_uu) for box in boxes])[rival, None]
     gap = length(np.maximum(np.abs(offset - centre) - size / 2, 0)) - BALL_RADIUS_UU
-    pairs: list[list[int]] = np.stack([frame, player, rival], axis=1)[gap < _TOUCHING_UU].tolist()
+    touching = (gap < _TOUCHING_UU).any(axis=1)
+    pairs: list[list[int]] = np.stack([frame, player, rival], axis=1)[touching].tolist()
     return pairs
 
 
@@ -83,7 +85,8 @@ def _judge(play: Play, frame: int) -> tuple[int, Team | None]:
     loose, end = play.frames_at(
         play.time_s[frame] + np.array([_SAME_CONTEST_S, _SETTLE_S])
     ).tolist()
-    end = int(contacts.frame[contacts.frame >= loose].min(initial=end))
+    following = contacts.frame.searchsorted(loose)
+    end = int(contacts.frame[following : following + 1].min(initial=end))
     for goal in match.goals:
         if goal.frame is not None and frame <= goal.frame <= end:
             return goal.frame, goal.team

@@ -184,10 +184,10 @@ class Play:
 
     def own_touches(self, player: int, first_frame: int, last_frame: int) -> list[int]:
         during = self.touches_during(first_frame, last_frame)
-        own: list[int] = (
-            np.flatnonzero(self.contacts.player[during] == player) + during.start
-        ).tolist()
-        return own
+        players = self.contacts.player
+        return [
+            index for index in range(during.start, during.stop) if players.item(index) == player
+        ]
 
     @cached_property
     def near_ball(self) -> NearBall:

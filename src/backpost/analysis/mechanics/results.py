@@ -15,7 +15,7 @@ class Mechanic(Moment):
     player: str
     end_frame: int
     outcome: str | None  # goal, shot or none; None for a way of moving, such as a speed flip
-    threat_gained: float | None  # for the player's team, in goals
+    threat_gained: float | None  # the sum of its touches' `threat_added`, in goals
     detail: str | None  # "reverse" for a reverse flick
 
     @property
