@@ -116,3 +116,29 @@ def test_a_leader_who_may_really_have_forfeited_is_only_a_note(how):
     result = backpost.audit(match.to_bytes())
     assert result.alarms == ()
     assert "gives orange the win" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("edit", [{"Shots": 2, "Score": 180}, {"Saves": 1}, {"Goals": 0}])
+def test_a_last_play_or_a_lower_figure_is_a_note_and_the_frames_count(edit):
+    honest, data = (game_with(lambda h, r, g, e=e: r["Ada"].update(e)) for e in ({}, edit))
+    result = backpost.audit(data)
+    assert (result.alarms, len(result.notes)) == ((), len(edit))
+    assert backpost.load(data).match.players == backpost.load(honest).match.players
+
+
+def test_points_for_holding_the_ball_are_neither_goals_nor_an_alarm():
+    match, _ = ahead_with(15)
+    for _ in range(8):
+        match.record.score[BLUE] += 1
+        match.teams[BLUE].set("Score", match.record.score[BLUE])
+        match.advance(1)
+    match.header.update(Team0Score=10, WinningTeam=0)
+    report = backpost.analyze(match.to_bytes())
+    assert (report.alarms, len(report.goals), report.match.winner) == ((), 1, "blue")
+    assert not any("misses some goals" in warning for warning in report.warnings)
+
+
+def test_lowering_the_frame_count_past_the_last_goal_raises_an_alarm():
+    match = quick_game(["Ada"], ["Bo"], score=(2, 1), overtime=True, fps=30, length_s=20)
+    match.header.update(NumFrames=match.tick_marks[-1].frame - 1)
+    assert "frames, but" in backpost.audit(match.to_bytes()).alarms[0]

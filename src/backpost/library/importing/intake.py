@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from backpost.replay import Replay
 
 _OPENING_BYTES = 1024  # they hold the first frame's time, which differs between recorders
-_LATE_S = 5  # of the game clock, gone before the recording began
+
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,13 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
     accounts = sorted(line.id for line in lines)
     likeness = short_id("", (summary.map_code or "").lower(), accounts, goals)
     sound = container.header_crc_ok and container.body_crc_ok
-    opening, first_clock_s, last_clock_s = None, None, None
+    opening, last_clock_s, began_late = None, None, False
     if stream:
         start = read_body(replay.data, container.body_start).stream_start
         opening = hashlib.sha256(replay.data[start : start + _OPENING_BYTES]).hexdigest()[:16]
-        first_clock_s, last_clock_s = timeline.clock_at(0), timeline.clock_at(stream.last_frame)
+        last_clock_s = timeline.clock_at(stream.last_frame)
+        missed_goals = sum(goal.points for goal in replay.match.goals) < sum(stream.score.values())
+        began_late = bool(timeline.live[0] or timeline.overtime[0] or missed_goals)
     return GameFacts(
         guid=storable(guid).upper() if guid else None,
         recording=storable(summary.recording_id or "") or None,
@@ -118,8 +120,7 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
         play=_play(replay.match, accounts),
         opening=opening,
         file_hash=hashlib.sha3_256(replay.data).hexdigest(),
-        began_late=first_clock_s is not None
-        and (timeline.overtime.item(0) or (timeline.regulation_s or 0) - first_clock_s > _LATE_S),
+        began_late=began_late,
         last_clock_s=last_clock_s,
         notes=len(audit(replay).notes),
         stated_score=list(claims.header.score.values()) if report.alarms and sound else None,
