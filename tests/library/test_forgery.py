@@ -23,6 +23,7 @@ from backpost.library.receipts import open_chain, sign_received
 from tests.library.forging import doctored, edited
 from tests.library.making import add, game, script, statuses, with_header, without_frames
 from tests.library.test_copies import GUID, no_decoder, recording
+from tests.signing.making import make_key
 from tools.writer import BLUE, ORANGE
 
 LEAGUE = MatchFilter(league="s")
@@ -134,7 +135,7 @@ def test_a_doctored_copy_never_counts_unheld_beside_an_honest_one(library, seed)
     rng.shuffle(files)
     signs = rng.random() < 0.5
     # A captain has the league's sidecars of other games and of all it received, and their own key.
-    own_key = signing.SigningKey.generate("Captain")
+    own_key = make_key("Captain")
     sidecars = [signing.sign_bytes(game(minute=99), key=key)]
     sidecars += [signing.sign_bytes(data, key=own_key) for data in files]
     honest_hashes, stored = {hashlib.sha256(data).hexdigest() for data in honest}, set()

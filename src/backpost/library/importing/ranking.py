@@ -29,14 +29,15 @@ class Copy:
         mine, theirs = self.facts, counting.facts
         if mine.suspect != theirs.suspect:
             return theirs.suspect
-        settled = counting.signed_on_receipt and theirs.whole and theirs.borne_out
-        if disagreement(mine, theirs):
-            if counting.is_edit_of(self) != self.is_edit_of(counting):
-                return counting.is_edit_of(self) and not settled
-            return not settled and self._credibility() > counting._credibility()
-        if mine.same_frames(theirs):
-            return self._tidiness() > counting._tidiness()
-        return not settled and mine.is_fuller_than(theirs)
+        if counting.signed_on_receipt and theirs.whole and theirs.borne_out:
+            return False
+        if not disagreement(mine, theirs):
+            if mine.same_frames(theirs):
+                return self._tidiness() > counting._tidiness()
+            return mine.is_fuller_than(theirs)
+        if counting.is_edit_of(self) != self.is_edit_of(counting):
+            return counting.is_edit_of(self)
+        return self._credibility() > counting._credibility()
 
     def casts_doubt_on(self, counting: "Copy") -> bool:
         """Return whether this copy, which contradicts the one that counts, may be the true one."""
