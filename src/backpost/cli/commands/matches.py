@@ -53,10 +53,6 @@ def matches() -> None:
     """
 
 
-matches.add_command(disputes.accept)
-matches.add_command(disputes.compare)
-
-
 @matches.command("list")
 @with_filter
 @click.option("--header-only", is_flag=True, help="Only those whose frames could not be read.")
@@ -334,3 +330,7 @@ def save(
     say(f"Saved {_match_count(saved)} in {output}.")
     if saved < len(ids):
         click.get_current_context().exit(1)
+
+
+matches.add_command(disputes.accept)
+matches.add_command(disputes.compare)

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _OPENING_BYTES = 1024  # they hold the first frame's time, which differs between recorders
 
 
-
 @dataclass(frozen=True)
 class SignatureCheck:
     """A sidecar's verdict as if no key were trusted, since the trust list can change later."""
