@@ -84,6 +84,24 @@ def test_a_season_backed_up_during_an_import_is_the_same_elsewhere(run, tmp_path
     assert signing.verify_chain(other / "data" / "library.spring.chain").status == "open"
 
 
+@pytest.mark.parametrize("keep", [("league", "load"), ("standings", "--remember", "--league")])
+def test_a_leagues_schedule_travels_with_it(run, tmp_path, elsewhere, keep):
+    schedule, rules = tmp_path / "schedule.csv", tmp_path / "spring.toml"
+    schedule.write_text("week,home,away\n1,Owls,Foxes\n")
+    rules.write_text(
+        f"version = 2\nname = 'Spring'\nfixtures = '{schedule}'\n"
+        "[[teams]]\nname = 'Owls'\n[[teams]]\nname = 'Foxes'\n"
+    )
+    assert run(*keep, rules).exit_code == 0
+    assert run("backup", "-o", tmp_path / "b.zip").exit_code == 0
+    schedule.unlink()
+    rules.unlink()
+    elsewhere()
+    run("restore", tmp_path / "b.zip")
+    (fixture,) = lines(run("league", "fixtures", "spring", "--json"))
+    assert (fixture["fixture"]["home"], fixture["fixture"]["away"]) == ("Owls", "Foxes")
+
+
 def test_with_its_key_a_restored_league_signs_on_into_its_chain(run, tmp_path, elsewhere):
     key = signing.generate_key("Spring League")
     games = write_games(tmp_path / "games", 2)
