@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Mapping
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -14,13 +15,15 @@ _AS_IS = frozenset({str, int, bool, type(None)})
 def to_plain(value: Any) -> Any:
     """Return `value` with dataclasses as dicts, tuples as lists, and NaN or infinity as None.
 
-    A field whose metadata has `json=False` is left out.
+    A day is in ISO 8601. A field whose metadata has `json=False` is left out.
     """
     kind: Any = type(value)
     if kind in _AS_IS:
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
+    if kind is date:
+        return value.isoformat()
     if isinstance(value, tuple | list):
         return [to_plain(item) for item in value]
     if isinstance(value, Mapping):

@@ -5,7 +5,7 @@ import sys
 
 from tools.bench.measure import Row, bench_replay
 
-PARTS = ("analysis", "bots", "signing", "ratings", "library", "report", "peers")
+PARTS = ("analysis", "bots", "signing", "ratings", "library", "league", "report", "peers")
 
 
 def _line(row: Row) -> str:

@@ -83,7 +83,9 @@ def remedies_for(
                 found += _for_game(finding, season, place, by_name=len(findings) > 1)
     if last.kind == "unregistered":
         found.append(Remedy("merge", "Merge with another account", player_id=last.player_id))
-    label = "Accept it as it is" if any(finding.holds for finding in findings) else "Dismiss"
+    # A dismissal releases a held game, but cannot give a series a fixture or pick its games.
+    releases = not meeting and any(finding.holds for finding in findings)
+    label = "Accept it as it is" if releases else "Dismiss"
     # Several games may each offer the same forfeit or registration.
     return (*{remedy.label: remedy for remedy in found}.values(), Remedy("dismiss", label))
 
