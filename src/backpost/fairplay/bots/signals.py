@@ -79,12 +79,12 @@ SIGNALS = (
         "multi_change_pct", "2+ controls at once", "%",
         "Of the 0.1 s steps in which steer, throttle, handbrake, boost or jump changes, those in "
         "which two or more do.",
-        "double_changes", "changes", 20, 17, (7, 33), (3, 32), required=True,
+        "double_changes", "changes", 20, 17, (7, 33), (3, 35), required=True,
     ),
     Definition(
         "triple_change_pct", "3+ controls at once", "%",
         "Of the 0.1 s steps in which a control changes, those in which three or more do.",
-        "triple_changes", "changes", 20, 1.5, (0, 7), (0, 8), required=True,
+        "triple_changes", "changes", 20, 1.5, (0, 10), (0, 9), required=True,
     ),
     Definition(
         "handbrake_taps_per_min", "Handbrake taps", "/min",
@@ -94,7 +94,7 @@ SIGNALS = (
     Definition(
         "steer_changes_per_s", "Steer changes", "/s",
         "Changes between left, centre and right.",
-        "steer_changes", "seconds", 6, 2.3, (0.7, 3.3), (0.6, 3.5), required=True,
+        "steer_changes", "seconds", 6, 2.3, (0.7, 3.3), (0.3, 3.7), required=True,
     ),
     Definition(
         "handbrake_dodge_pct", "Handbrake dodges", "%",
@@ -104,17 +104,17 @@ SIGNALS = (
     Definition(
         "unsteered_dodge_pct", "Unsteered side dodges", "%",
         "Of dodges 30 degrees or more off straight, those begun with the steering centred.",
-        "unsteered_dodges", "side_dodges", 5, 5, (0, 84), (0, 76),
+        "unsteered_dodges", "side_dodges", 5, 5, (0, 84), (0, 100),
     ),
     Definition(
         "boost_tap_pct", "Short boost presses", "%",
         "Of boost presses, those that last one or two 0.1 s steps.",
-        "boost_taps", "boost_presses", 10, 25, (0, 63), (0, 57),
+        "boost_taps", "boost_presses", 10, 25, (0, 63), (0, 63),
     ),
     Definition(
         "reversals_per_min", "Steer reversals", "/min",
         "Steering changes from one side straight to the other.",
-        "reversals", "minutes", 0.1, 5, (1, 26), (0, 26),
+        "reversals", "minutes", 0.1, 5, (0, 26), (0, 31),
     ),
     Definition(
         "ball_cam_toggles_per_min", "Ball-cam toggles", "/min",
