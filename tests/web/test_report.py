@@ -14,6 +14,7 @@ from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.fairplay.bots.stretches import BotStretch
 from backpost.match.arena import STANDARD
 from backpost.web.pages.match_page import report_page
+from backpost.web.pages.match_shots import chances
 from backpost.web.viewer import playback
 from backpost.web.viewer.pitch import heat_layers, place
 from tests.web.making import HOSTILE, header_only, page_of, two_goals, words_of
@@ -168,3 +169,33 @@ def test_every_real_replay_makes_a_sound_page(shared):
         assert not re.search(r"\b(None|nan|inf)\b", words_of(page)), path.name
         assert not re.search(r'="[^"]*\bnan\b', page.partition("</head>")[2]), path.name
     assert made > 80
+
+
+def test_the_page_opens_with_where_the_match_turned_and_links_to_each_moment(sample):
+    report, match = sample
+    page = report_page(report, match).decode()
+    turning = page.partition('id="turning"')[2].partition('id="scoreboard"')[0]
+    assert "chance of winning through the match" in turning
+    assert report.value.turning_points
+    for turn in report.value.turning_points:
+        assert f'data-frame="{turn.start_frame}" data-lead="0"' in turning
+    value = page.partition('id="value"')[2].partition("</section>")[0]
+    moments = [t for p in report.players for t in p.value.best_moments + p.value.worst_moments]
+    assert moments
+    assert all(f'data-frame="{touch.frame}"' in value for touch in moments)
+
+
+def test_a_likelier_shot_has_a_larger_mark(sample):
+    shot = next(shot for shot in sample[0].shots if shot.position_uu)
+    shots = tuple(replace(shot, xg=xg) for xg in (0.1, 0.9, 0.0))
+    marks = chances(replace(sample[0], shots=shots, goals=()))
+    assert [mark.xg for mark in marks] == [0.9, 0.1, 0.0]
+    assert marks[0].size > 2 * marks[1].size > 2 * marks[2].size > 0
+
+
+def test_a_match_that_cannot_be_valued_says_why_in_each_place(sample):
+    reason = "the value model knows only Soccar"
+    report = replace(sample[0], value=None, unavailable={"value": reason})
+    words = words_of(report_page(report, sample[1]).decode())
+    for opening in ("winning is not shown", "Threat is not shown", "Not shown", "by their worth"):
+        assert f"{opening}: {reason}." in words

@@ -24,16 +24,51 @@ _LABEL_WIDTH = 56
 _SIZES = (("wide", WIDE), ("narrow", NARROW))
 
 
+def winning_charts(match: Match, report: Report) -> dict[str, Markup]:
+    """Draw the chance of winning over time, with a dot where the match turned."""
+    value = report.value
+    if value is None or not value.blue_wins:
+        return {}
+    turns = value.turning_points or ()
+    evenly = np.linspace(0, match.timeline.time_s[-1], 2 * _POINTS)
+    times = np.union1d(evenly, [turn.time_s or 0 for turn in turns])
+    # Each chance holds until the next, so that a goal is a step and the pause after it is level.
+    latest = np.maximum(np.searchsorted(value.time_s, times, side="right") - 1, 0)
+    lead = np.array(value.blue_wins)[latest] - 0.5
+    series = _areas(times.tolist(), lead)
+    for team in TEAMS:
+        dots = [
+            Point(
+                turn.time_s or 0,
+                lead[times.searchsorted(turn.time_s or 0)],
+                clock(turn),
+                turn.frame,
+            )
+            for turn in turns
+            if turn.team == team
+        ]
+        series.append(Series(team, dots, "dots", dot_size=6))
+    labels = {0.5: "100%", 0.25: "75%", 0: "50%", -0.25: "75%", -0.5: "100%"}
+    description = "Each team's chance of winning through the match"
+    return _time_charts(match, description, series, labels, (-0.5, 0.5))
+
+
+def _areas(times: list[float], values: Floats) -> list[Series]:
+    """Fill what is above zero in blue, and what is below in orange."""
+    return [
+        Series(team, list(map(Point, times, own.tolist())), "area")
+        for team, own in zip(TEAMS, (np.fmax(values, 0), np.fmin(values, 0)), strict=True)
+    ]
+
+
 def pressure_charts(match: Match, report: Report) -> dict[str, Markup]:
     """Draw the ball's depth and the goals over time."""
     if "ball" in report.unavailable or not match.timeline.live.any():
         return {}
     depth = np.clip(match.ball.position[:, 1] / match.arena.half_length_uu, -1, 1)
     times, pressure = _running_mean(match, depth, _PRESSURE_BLUR_S)
-    series = []
+    series = _areas(times, pressure)
     for team, sign in zip(TEAMS, (1, -1), strict=True):
-        own = (np.fmax(pressure * sign, 0) * sign).tolist()
-        series.append(Series(team, [Point(*xy) for xy in zip(times, own, strict=True)], "area"))
         goals = [
             Point(goal.time_s or 0, sign * _GOAL_HEIGHT, _goal_label(goal), goal.frame)
             for goal in report.goals

@@ -14,6 +14,7 @@ from backpost.report.examples import example_frames
 from backpost.report.figures import Figure, player_figures, player_values, team_figures
 from backpost.report.results import PlayerReport, Report
 from backpost.web.pages import match_charts
+from backpost.web.pages.match_shots import chances
 from backpost.web.pages.rendering import render_standalone
 from backpost.web.viewer.pitch import draw_pitch, heat_layers, place
 from backpost.web.viewer.playback import pack_playback
@@ -24,6 +25,7 @@ _CLOCKS = re.compile(r" \([-+:, .\d]+\)(?=\.$)")
 _HEAD_TO_HEAD = (
     "possession.possession_pct",
     "possession.pressure_pct",
+    "xg",
     "scoreboard.shots",
     "scoreboard.saves",
     "touches.count",
@@ -74,7 +76,9 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "heat_layers": lambda heat_map: heat_layers(arena, heat_map),
         "place": place,
         "kph": lambda uups: None if uups is None else uups * KPH_PER_UUPS,
-        "playback": pack_playback(match) if match else None,
+        "playback": pack_playback(match, report.value) if match else None,
+        "chances": chances(report),
+        "winning_charts": match_charts.winning_charts(match, report) if match else {},
         "pressure_charts": match_charts.pressure_charts(match, report) if match else {},
         "boost_charts": match_charts.boost_charts(match, report) if match else {},
         "rotation_charts": match_charts.rotation_charts(report),

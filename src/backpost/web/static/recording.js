@@ -1,8 +1,9 @@
-// A match as web/playback.py packs it, and its state at any moment.
+// A match as web/viewer/playback.py packs it, and its state at any moment.
 "use strict";
 class Recording {
   static ABSENT = -32768;
   static POST_GOAL = 3;
+  static THREAT_LASTS_S = 0.75; // in live play there is a new one twice a second
   // A body that seems to move faster than this was put somewhere new, as for a kickoff.
   static TELEPORT_UUPS = 12000;
 
@@ -83,6 +84,16 @@ class Recording {
     return level === Recording.ABSENT ? null : level;
   }
 
+  // A team's chance of scoring within ten seconds, in percent, or null outside live play.
+  threatAt(time, team) {
+    const { times, [team]: percents } = this.chances;
+    const before = Recording.search(times, time);
+    const [age, gap] = [time - times[before], times[before + 1] - times[before]];
+    if (age < 0 || age > Recording.THREAT_LASTS_S) return null;
+    if (!(gap <= Recording.THREAT_LASTS_S)) return percents[before];
+    return percents[before] + ((percents[before + 1] - percents[before]) * age) / gap;
+  }
+
   clockAt(time) {
     const sample = this.sampleAt(time);
     const seconds = this.clock[sample];
@@ -98,7 +109,7 @@ class Recording {
 
   // The goal being celebrated, if there is one.
   goalAt(time) {
-    const goal = this.goals.findLast((one) => one.time <= time);
+    const goal = this.goals.findLast((scored) => scored.time <= time);
     const paused = this.phase[this.sampleAt(time)] === Recording.POST_GOAL;
     return goal && time - goal.time < (paused ? 5 : 0.5) ? goal : null;
   }

@@ -31,8 +31,8 @@
     add(find("[data-ticks]"), "i", goal.team).style.left = `${(100 * goal.time) / recording.duration}%`;
   }
 
-  // The pressure chart's areas span the whole recording, so their box is its time axis.
-  const timelines = [...document.querySelectorAll("#timeline .chart")].map((chart) => {
+  // A timeline's areas span the whole recording, so their box is its time axis.
+  const timelines = [...document.querySelectorAll(".timeline .chart")].map((chart) => {
     const area = chart.querySelector(".area path");
     const playhead = area.parentNode.parentNode.appendChild(document.createElementNS(chart.namespaceURI, "path"));
     playhead.classList.add("playhead");
@@ -58,6 +58,11 @@
       row.classList.toggle("gone", !recording.placeOf(car, time));
       write(figure, `${boost ?? "–"}`);
       bar.style.setProperty("--level", `${boost ?? 0}%`);
+    }
+    for (const meter of viewer.querySelectorAll("[data-threat]")) {
+      const threat = recording.threatAt(time, meter.dataset.threat);
+      write(meter, threat === null ? "–" : `${Math.round(threat)}%`);
+      meter.style.setProperty("--level", `${threat ?? 0}%`);
     }
     for (const { box, playhead, height } of timelines) {
       if (box) playhead.setAttribute("d", `M${box.x + (box.width * time) / recording.duration} 0v${height}`);

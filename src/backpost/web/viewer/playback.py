@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from backpost.analysis.value.valuation import MatchValue
 from backpost.arrays import Floats, Ints
 from backpost.match.model import Match
 from backpost.match.tracks import Track
@@ -25,7 +26,7 @@ _LATE_UPDATE_UU = 400.0  # updates arrive unevenly, so a body can seem to pass i
 _PAD_RETURNS_S = {True: 10.0, False: 4.0}  # big, small
 
 
-def pack_playback(match: Match) -> dict[str, Any] | None:
+def pack_playback(match: Match, value: MatchValue | None = None) -> dict[str, Any] | None:
     """Return the JSON that the viewer plays, or None if there is nothing to watch."""
     if len(match.timeline) < 2 or not (match.ball.present.any() or match.cars.present.any()):
         return None
@@ -56,6 +57,7 @@ def pack_playback(match: Match) -> dict[str, Any] | None:
         "pitch": asdict(draw_pitch(match.arena)),
         "players": [{"name": readable(p.name), "team": p.team} for p in match.players],
         "pads": _pads(match),
+        "chances": value and _chances(value),
         **_events(match),
     }
 
@@ -112,6 +114,15 @@ def _pads(match: Match) -> list[dict[str, Any]]:
         gone = np.stack([taken_s[mine], back_s], axis=1).round(1).tolist()
         packed.append({"at": position.round().tolist(), "big": big, "gone": gone})
     return packed
+
+
+def _chances(value: MatchValue) -> dict[str, Any]:
+    """Give each team's chance of scoring soon, in whole percents, at the times that have one."""
+    blue, orange = (
+        [round(100 * chance) for chance in chances]
+        for chances in (value.blue_scores, value.orange_scores)
+    )
+    return {"times": value.time_s, "blue": blue, "orange": orange}
 
 
 def _events(match: Match) -> dict[str, Any]:
