@@ -41,7 +41,7 @@ ADVICE: dict[ReviewKind, str] = {
     "restart": "If goals from before the restart stand, give the score in an override.",
     "uneven_teams": "Check whether your rules call for the game to be played again.",
     "unconfirmed": "Ask the other team for their copy, or whether they gave up. Then dismiss this.",
-    "header_only": "Upgrade backpost and run `backpost matches refresh`, or get another copy.",
+    "header_only": "Upgrade and run `matches refresh`, or trust them with `matches accept`.",
     "unreadable": "Ask for the file again.",
 }
 # No ruling on a result answers these, so only a dismissal closes them.

@@ -1,0 +1,32 @@
+"""Games that ended early, in a library from before the one rule for a result."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from backpost.library.db import version_1
+from backpost.library.db.reports import pack, unpack
+from backpost.library.db.results_step import settle_results
+
+
+@pytest.mark.parametrize(("playlist", "winner", "won"), [(10, "blue", 1), (6, None, None)])
+def test_only_a_ranked_game_keeps_its_winner(playlist, winner, won):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(
+            version_1.TABLES
+            + """
+            INSERT INTO matches (id, copy, winner, ended_early) VALUES ('m', 1, 'blue', 1);
+            INSERT INTO copies (
+                match, sha256, size, name, base_name, received_at, analysis_version, complete,
+                body, story
+            ) VALUES (1, '', 0, '', '', '', 1, 1, '', '{"ended_early":true,"winner":"blue"}');
+            INSERT INTO appearances (account, at, match, seat, name, folded, team, is_ai, played)
+            VALUES ('a', 0, 1, 0, 'Ada', 'ada', 'blue', 0, 1);
+            """
+        )
+        report = {"match": {"playlist_id": playlist, "winner": "blue"}}
+        db.execute("INSERT INTO reports VALUES (1, ?)", (pack(report),))
+        settle_results(db)
+        row = db.execute("SELECT winner, won, packed FROM matches, appearances, reports").fetchone()
+    assert (row[0], row[1], unpack(row[2])["match"]["winner"]) == (winner, won, winner)
