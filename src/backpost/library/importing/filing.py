@@ -17,7 +17,7 @@ from backpost.library.db.rows import Rows, rows_of, store_rows
 from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
 from backpost.library.importing.intake import AnalysedFile
-from backpost.library.importing.ranking import Copy, is_unconfirmed, load_copies
+from backpost.library.importing.ranking import Copy, is_unconfirmed, load_copies, load_copy
 from backpost.library.labels import short_id
 from backpost.library.results import Outcome, Status
 from backpost.sources.replay_file import ReplayFile
@@ -68,7 +68,7 @@ def store_copy(
             store_rows(db, match, number, analysed.rows)
             copies = load_copies(db, match)
             _note_doubts(db, match, copies[0], copies)
-        status = "added" if is_new else _add_copy(db, match, analysed.rows)
+        status = "added" if is_new else _add_copy(db, match, number, analysed.rows)
     return _outcome(db, file, number, status)
 
 
@@ -134,18 +134,19 @@ def new_match(db: sqlite3.Connection, facts: GameFacts) -> int:
     return insert(db, "matches", {"id": free})
 
 
-def _add_copy(db: sqlite3.Connection, match: int, rows: Rows) -> Status:
+def _add_copy(db: sqlite3.Connection, match: int, number: int, rows: Rows) -> Status:
     """Weigh a match's newest copy against the copy that counts."""
     counting_number, chosen = db.execute(
         "SELECT copy, chosen FROM matches WHERE number = ?", (match,)
     ).fetchone()
-    copies = load_copies(db, match)
-    newcomer = copies[-1]
-    counting = next(copy for copy in copies if copy.number == counting_number)
+    newcomer, counting = load_copy(db, number), load_copy(db, counting_number)
     differs = disagreement(newcomer.facts, counting.facts)
     replaces = newcomer.outranks(counting) and not (chosen and differs)
     if replaces:
         store_rows(db, match, newcomer.number, rows)
+    # The other copies need no second look while a result that the frames show stays as it is.
+    settled = not replaces and counting.facts.borne_out
+    copies = [newcomer] if settled else load_copies(db, match)
     _note_doubts(db, match, newcomer if replaces else counting, copies)
     if differs:
         return "conflict"
@@ -234,14 +235,14 @@ def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
 
 def _note_doubts(db: sqlite3.Connection, match: int, counting: Copy, copies: list[Copy]) -> None:
     """Store how each copy contradicts the one that counts, and whether its win is unconfirmed."""
-    differences = {copy.number: disagreement(copy.facts, counting.facts) for copy in copies}
-    for number, difference in differences.items():
-        update(db, "copies", number, {"disagreement": difference})
-    doubts = {
-        "disputed": any(differences.values()),
-        "unconfirmed": is_unconfirmed(counting.facts, copies),
-    }
-    update(db, "matches", match, doubts)
+    for copy in copies:
+        difference = disagreement(copy.facts, counting.facts)
+        update(db, "copies", copy.number, {"disagreement": difference})
+    db.execute(
+        "UPDATE matches SET unconfirmed = ?2, disputed = EXISTS "
+        "(SELECT 1 FROM copies WHERE match = ?1 AND disagreement IS NOT NULL) WHERE number = ?1",
+        (match, is_unconfirmed(counting.facts, copies)),
+    )
     note_change(db)
 
 

@@ -10,7 +10,7 @@ _SAME_ENDING_S = 5  # two recordings of one forfeit stop this close on the game 
 _COPIES = (
     "SELECT *, EXISTS (SELECT 1 FROM receipts WHERE receipts.sha256 = copies.sha256) AS received, "
     "(SELECT group_concat(signed_hash) FROM signatures WHERE copy = number) AS signed_hashes "
-    "FROM copies WHERE match = ? ORDER BY number"
+    "FROM copies"
 )
 
 
@@ -67,16 +67,21 @@ class Copy:
 
 def load_copies(db: sqlite3.Connection, match: int) -> list[Copy]:
     """Return a match's copies in order of receipt."""
-    return [
-        Copy(
-            row["number"],
-            GameFacts.from_json(row["story"]),
-            bool(row["broke_signature"]),
-            row["signed_hashes"] or "",
-            bool(row["received"]),
-        )
-        for row in db.execute(_COPIES, (match,))
-    ]
+    return list(map(_copy, db.execute(f"{_COPIES} WHERE match = ? ORDER BY number", (match,))))
+
+
+def load_copy(db: sqlite3.Connection, number: int) -> Copy:
+    return _copy(db.execute(f"{_COPIES} WHERE number = ?", (number,)).fetchone())
+
+
+def _copy(row: sqlite3.Row) -> Copy:
+    return Copy(
+        row["number"],
+        GameFacts.from_json(row["story"]),
+        bool(row["broke_signature"]),
+        row["signed_hashes"] or "",
+        bool(row["received"]),
+    )
 
 
 def is_unconfirmed(counting: GameFacts, copies: Sequence[Copy]) -> bool:

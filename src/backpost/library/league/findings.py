@@ -9,7 +9,7 @@ from typing import Literal
 from backpost.disk import base_name
 from backpost.library.db import identities, listing
 from backpost.library.db.reports import unpack_if_sound
-from backpost.library.importing.ranking import load_copies
+from backpost.library.importing.ranking import load_copy
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
 
@@ -115,8 +115,8 @@ class Findings:
             if row["disagreement"]:
                 reason = f"{name} contradicts {row['file']}: {row['disagreement']}."
                 reason += f" It also fails the audit: {alarms[0]}" if alarms else ""
-                copies = {copy.number: copy for copy in load_copies(self.db, row["match"])}
-                as_good = copies[row["number"]].casts_doubt_on(copies[row["copy"]])
+                rival, counting = (load_copy(self.db, row[key]) for key in ("number", "copy"))
+                as_good = rival.casts_doubt_on(counting)
                 title, keys = "Two copies of a match disagree", (f"conflict {row['sha256']}",)
                 yield Finding("conflict", match, title, reason, match, keys, name, holds=as_good)
             else:
