@@ -21,7 +21,8 @@ def clearance(position: Floats) -> Floats:
     x, y, z = np.abs(position[..., 0]), np.abs(position[..., 1]), position[..., 2]
     to_back = STANDARD.half_length_uu - y
     to_goal_frame = np.minimum(GOAL_HALF_WIDTH_UU - x, GOAL_HEIGHT_UU - z)
-    to_back = np.maximum(to_back, np.minimum(to_goal_frame, to_back + _OPEN_GOAL_UU))
+    to_post_or_bar = np.hypot(np.maximum(to_back, 0), np.maximum(to_goal_frame, 0))
+    to_back = np.minimum(to_post_or_bar, to_back + _OPEN_GOAL_UU)
     to_straight = np.minimum(STANDARD.half_width_uu - x, to_back)
     to_corner = (_CORNER_UU - x - y) * 0.5**0.5
     bend = np.maximum(1 - np.abs(to_straight - to_corner) / _BEND_WIDTH_UU, 0)
