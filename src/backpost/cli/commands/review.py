@@ -67,7 +67,7 @@ def list_items(
         say('Close one with `backpost review dismiss ITEM --note "why"`.')
     else:
         say(f"Nothing to review.{closed}" if library.count(scope) else nothing_found(library))
-    checked = [league] if league else [] if where.league else remembered_leagues(library)
+    checked = [league] if league else [] if where.league else remembered_leagues(library, [])
     if not any(each.has_rosters for each in checked) and library.facets().leagues:
         say("Rosters were not checked. Give --league FILE or --rosters FILE for that.")
 

@@ -21,9 +21,8 @@ def seasons(
 ) -> Iterator[Season]:
     """Yield the season of the league that is given or named or else of every one that is known.
 
-    Of every league, one that has a mistake is named in `problems`, and stops no other.
+    Given `problems`, a league that has a mistake is named there, and stops no other.
     """
-    problems = [] if problems is None else problems
     if league or where.league or where.league_file:
         if league := league or league_for(library, where):
             with library.database.reading() as db:
@@ -35,6 +34,8 @@ def seasons(
             with library.database.reading() as db:
                 season = Season(db, known, where)
         except LeagueError as error:
+            if problems is None:
+                raise
             problems.append(str(error))
         else:
             yield season

@@ -92,7 +92,7 @@ def league_for(library: Library, where: MatchFilter) -> League | None:
 
 
 def remembered_leagues(library: Library, problems: list[str] | None = None) -> list[League]:
-    """Return every league that is known. One whose file is unusable is named in `problems`."""
+    """Return every league that is known. An unusable file raises, or is named in `problems`."""
     tags = stored_tags(library)
     leagues = [stored_league(library, tag) for tag in tags]
     for key, path in files_by_league(library).items():
@@ -101,8 +101,9 @@ def remembered_leagues(library: Library, problems: list[str] | None = None) -> l
         try:
             league = load_league(_require_present(path))
         except BackpostError as error:
-            if problems is not None:
-                problems.append(str(error))
+            if problems is None:
+                raise
+            problems.append(str(error))
             continue
         has_matches = key and library.count(MatchFilter(league=key))
         leagues.append(replace(league, tag=key) if has_matches else league)
