@@ -138,7 +138,9 @@ def stream_claims(
     tells_score = _is_known(actors, Attribute.TEAM_SCORE) and bool(goals.any() or not scored)
     epoch = actors.last(Attribute.START_EPOCH)
     recent = bool(epoch) or _RECENT_ATTRIBUTE in actors.objects
-    tells_figures = len(actors.rows(Attribute.SCORE)) > 0 or not goals.any()
+    # A stream that never sends points, though some were earned, is from a patch that moved them.
+    earned = any(row.scoreboard.score for row in stated.players)
+    tells_figures = len(actors.rows(Attribute.SCORE)) > 0 or not earned
     # In training a goal may not count, so the header must agree that this one did.
     if (team := _uncounted_goal(rises, timeline, ball)) and stated.score[team] == score[team] + 1:
         score[team] += 1
