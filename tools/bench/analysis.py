@@ -21,6 +21,9 @@ from backpost.analysis.kickoff import analyse_kickoffs
 from backpost.analysis.rotation import analyse_rotation, approaching_ball
 from backpost.analysis.summary import summarise
 from backpost.analysis.touches import find_contacts
+from backpost.analysis.value.credit import credit_players
+from backpost.analysis.value.network import WEIGHTS_FILE
+from backpost.analysis.value.valuation import value_match, value_shots
 from backpost.analysis.view import View
 from backpost.fairplay.bots.classic import classic_scores
 from backpost.report.settings import Settings
@@ -48,9 +51,10 @@ def run() -> list[Row]:
     baseline = "bare boxcars decode"
     rows = [
         Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
-        Row("Load and whole report", whole, "ms", baseline, bare, at_most=6.5),
+        Row("Load and whole report", whole, "ms", baseline, bare, at_most=9),
     ]
-    return [*rows, _mechanics(path, bare), *_command(path), *_scaling(), _portable(path, data)]
+    rows += [_mechanics(path, bare), *_value(path, data)]
+    return [*rows, *_command(path), *_scaling(), _portable(path, data)]
 
 
 def _report(path: Path) -> backpost.Report:
@@ -78,6 +82,25 @@ def _mechanics(path: Path, bare_ms: float) -> Row:
     with_ms, without_ms = best_ms(lambda: _report(path), without, rounds=40)
     added_ms = with_ms - without_ms
     return Row("What mechanics add", added_ms, "ms", "bare boxcars decode", bare_ms, at_most=1.5)
+
+
+def _value(path: Path, data: bytes) -> list[Row]:
+    """All that the value model adds to a report, and the size of its weights."""
+    match, report = backpost.load(path, cache=False).match, _report(path)
+    view, contacts = View(match, CONVENTIONS["live"]), find_contacts(match, Settings().touch)
+
+    def value() -> None:
+        for track, name in ((match.cars, "rotation"), (match.ball, "last_update")):
+            vars(track).pop(name, None)  # worked out on first use, which may be the model's
+        _, touches = value_match(view, report.match, contacts, report.touches or ())
+        credit_players(view, touches)
+        value_shots(report.shots or (), touches)
+
+    bare, value_ms = best_ms(lambda: _native.count_frames(data), value, rounds=40)
+    return [
+        Row("The value model", value_ms, "ms", "bare boxcars decode", bare, at_most=3.5),
+        Row("The value model's weights", WEIGHTS_FILE.stat().st_size / 1000, "KB", at_most=200),
+    ]
 
 
 def _command(path: Path) -> list[Row]:

@@ -62,6 +62,7 @@ COMMANDS = {
     "Get at the data": {
         "export": "export",
         "sweep": "sweep",
+        "train-value": "value_training",
         "raw": "internals",
         "settings": "internals",
     },

@@ -15,6 +15,7 @@ from backpost.match.arena import GOAL_HALF_WIDTH_UU, STANDARD
 from backpost.match.model import Match
 
 HORIZON_S = 10
+BALL_X, BALL_Y, BALL_Y_SPEED = 0, 1, 4  # their places among the ball's inputs
 _PITCH_UU = np.array([4096, 5120, 1000], np.float32)
 _TOP_SPEED_UUPS = 2300.0
 _LARGEST_UU = 7000.0  # a place or a speed past this is damage
@@ -34,8 +35,8 @@ class Features(NamedTuple):
     """What the network reads. A team's cars are in order of their distance from the ball."""
 
     ball: Array  # (team, moment, input)
-    cars: Array  # (team, moment, slot, input); the first input is 1, or all are 0 in an empty slot
-    toucher: Array  # (team, moment, slot): 1 for the car that is about to touch the ball
+    cars: Array  # (slot, team, moment, input); the first input is 0 in an empty slot, and else 1
+    toucher: Array  # (slot, team, moment, 1): 1 for the car that is about to touch the ball
 
 
 def read_features(match: Match, frames: Ints, touchers: Ints, mirrored: Bools) -> Features:
@@ -56,9 +57,9 @@ def read_features(match: Match, frames: Ints, touchers: Ints, mirrored: Bools) -
     cars = _car_inputs(match, frames, player, present, place, flip, path, ball_velocity)
     ball = _ball_inputs(match, frames, present, flight, path, ball_velocity)
     return Features(
-        np.stack(ball, axis=-1, dtype=np.float32),
-        (np.stack(cars, dtype=np.float32) * present).transpose(2, 3, 1, 0),
-        ((player == touchers) & present).transpose(1, 2, 0).astype(np.float32),
+        np.moveaxis(np.array(ball, np.float32), 0, -1),
+        np.moveaxis(np.array(cars, np.float32), 0, -1),
+        ((player == touchers) & present)[..., None],
     )
 
 
@@ -71,11 +72,13 @@ def ball_at(match: Match, frames: Ints) -> tuple[Floats, Floats]:
 
 
 def _finite(vectors: Floats) -> Floats:
-    return np.moveaxis(np.nan_to_num(vectors).clip(-_LARGEST_UU, _LARGEST_UU), -1, 0)
+    """Put the last axis first, and replace what is unknown or damaged with zero."""
+    axes = np.ascontiguousarray(np.moveaxis(vectors, -1, 0))
+    return np.where(np.abs(axes) < _LARGEST_UU, axes, 0)
 
 
 def _norm(vectors: Floats) -> Floats:
-    return np.sqrt(np.square(vectors).sum(axis=0))
+    return np.sqrt(_dot(vectors, vectors))
 
 
 def _unit(vectors: Floats) -> Floats:
@@ -146,8 +149,8 @@ def _car_inputs(
     flip, ball, ball_velocity = flip[:, None], path[:, :1], ball_velocity[:, None]
     place = places[:, player, np.arange(len(frames))] * flip
     velocity = _finite(match.cars.velocity[player, frames]) * flip
-    heading = np.nan_to_num(match.cars.heading[player, frames])
-    facing = np.stack([np.cos(heading), np.sin(heading)]) * flip[:2]
+    x, y, z, w = _finite(match.cars.rotation[player, frames])
+    facing = np.stack([1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)]) * flip
     boost = np.nan_to_num(match.boost.level[player, frames], nan=_USUAL_BOOST).clip(0, 100) / 100
     offset = ball - place
     distance, toward = _norm(offset), _unit(offset)
@@ -163,6 +166,7 @@ def _car_inputs(
         *(place / scale),
         *(velocity / 1500),
         *facing,
+        1 - 2 * (x * x + y * y),  # 1 when the roof is up
         _norm(velocity) / _TOP_SPEED_UUPS,
         np.tanh(place[2] / 100),
         np.sqrt(boost) * 2 - 1,
@@ -175,7 +179,7 @@ def _car_inputs(
         np.exp(-distance / 500) * 2,
         _dot(toward, velocity) / 1500,
         _dot(toward, velocity - ball_velocity) / 2000,
-        _dot(toward[:2], facing),
+        _dot(toward, facing),
         arrival_s / 2 - 1,
         np.exp(-arrival_s) * 2,
         np.tanh(first_s[::-1] - arrival_s),

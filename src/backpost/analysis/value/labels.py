@@ -20,7 +20,7 @@ def sample_frames(match: Match) -> Ints:
         # The margin keeps rounding in the frames' times from delaying a sample by a frame.
         tick = (timeline.time_s[start:stop] - timeline.time_s[start] + 0.001) // SAMPLE_S
         found.append(start + np.flatnonzero(np.diff(tick, prepend=-1)))
-    frames = np.concatenate(found)
+    frames: Ints = np.concatenate(found)
     return frames[match.ball.present[frames]]
 
 

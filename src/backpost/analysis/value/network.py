@@ -1,5 +1,6 @@
 """The network's forward pass, and the file that holds its weights."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +14,7 @@ from backpost.arrays import Array, Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _FORMAT_VERSION = 1
+_SUREST_LOG_ODDS = 30.0
 
 # A layer's matrix by its name. The last row is the bias.
 Layers = Mapping[str, Array]
@@ -22,38 +24,41 @@ Layers = Mapping[str, Array]
 class Model:
     """Everything that is fitted."""
 
-    networks: tuple[Layers, ...]  # fitted from different seeds; their logits are averaged
+    layers: Layers
     goals_per_min: Floats  # a team's, in 1v1, 2v2 and 3v3
-    lead_weight: float  # scales the log odds of winning, since the better team tends to lead
 
-    def save(self, path: Path) -> None:
-        layers = {
-            f"layer_{name}": np.stack([network[name] for network in self.networks], dtype="f2")
-            for name in self.networks[0]
-        }
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        layers = {f"layer_{name}": layer.astype(np.float16) for name, layer in self.layers.items()}
         np.savez_compressed(
-            path,
+            file,
             version=_FORMAT_VERSION,
             goals_per_min=self.goals_per_min,
-            lead_weight=self.lead_weight,
             **layers,  # type: ignore[arg-type]
         )
+        return file.getvalue()
 
     @staticmethod
     def load(path: Path) -> "Model":
         with np.load(path, allow_pickle=False) as file:
-            names = [name for name in file.files if name.startswith("layer_")]
-            keys = [name.removeprefix("layer_") for name in names]
-            stacks = [file[name].astype(np.float32) for name in names]
-            networks = [dict(zip(keys, own, strict=True)) for own in zip(*stacks, strict=True)]
-            return Model(tuple(networks), file["goals_per_min"], float(file["lead_weight"]))
+            layers = {
+                name.removeprefix("layer_"): file[name].astype(np.float32)
+                for name in file.files
+                if name.startswith("layer_")
+            }
+            return Model(layers, file["goals_per_min"])
 
     def predict(self, features: Features) -> tuple[Floats, Floats]:
         """Return each team's threat, as (team, moment), and the toucher's expected goals."""
-        passes = [forward(np, network, features) for network in self.networks]
-        odds = np.exp(np.mean([outputs[..., 0] for outputs, _ in passes], axis=0).clip(-30, 30))
-        xg_odds = np.exp(np.mean([logit for _, logit in passes], axis=0).clip(-30, 30))
-        return odds / (1 + odds.sum(axis=0)), xg_odds / (1 + xg_odds)
+        outputs, xg = forward(np, self.layers, features)
+        return _chances(outputs[..., 0]), _chances(xg[None])[0]
+
+
+def _chances(log_odds: Floats) -> Floats:
+    """Return the chances of the rival outcomes on the first axis, from their odds against none."""
+    odds = np.exp(np.minimum(log_odds, _SUREST_LOG_ODDS))
+    shares: Floats = odds / (1 + odds.sum(axis=0))
+    return shares
 
 
 @cache
@@ -62,7 +67,7 @@ def shipped_model() -> Model:
 
 
 def forward(xp: ModuleType, layers: Layers, features: Features) -> tuple[Array, Array]:
-    """Run one network. `xp` is NumPy, or JAX's version of it while fitting.
+    """Run the network. `xp` is NumPy, or JAX's version of it while fitting.
 
     The same layers read each car, and each team's side of the play. Cars are pooled within a
     team. So neither a team's colour nor the order of its players can matter.
@@ -76,18 +81,16 @@ def forward(xp: ModuleType, layers: Layers, features: Features) -> tuple[Array, 
         outputs: Array = inputs @ layers[name][:-1] + layers[name][-1]
         return outputs
 
-    def hidden(name: str, *inputs: Array) -> Array:
-        outputs: Array = xp.maximum(linear(name, xp.concatenate(inputs, axis=-1)), 0)
+    def hidden(name: str, inputs: Array) -> Array:
+        outputs: Array = xp.maximum(linear(name, inputs), 0)
         return outputs
 
     ball, cars, toucher = features
-    _, moments, slots, inputs = cars.shape
     present = cars[..., :1]
-    car = hidden("car_2", hidden("car_1", cars.reshape(2, moments * slots, inputs)))
-    car = car.reshape(2, moments, slots, -1) * present
-    mean = car.sum(axis=2) / xp.maximum(present.sum(axis=2), 1)
-    team = xp.concatenate([mean, car.max(axis=2)], axis=-1)
-    play = hidden("play_1", ball, team, team[::-1])
-    touch = hidden("touch_1", play, (car * toucher[..., None]).sum(axis=2))
-    xg = (linear("touch_2", touch)[..., 0] * toucher.sum(axis=2)).sum(axis=0)
+    car = hidden("car_2", hidden("car_1", cars)) * present
+    mean = car.sum(axis=0) / xp.maximum(present.sum(axis=0), 1)
+    team = xp.concatenate([mean, car.max(axis=0)], axis=-1)
+    play = hidden("play_1", xp.concatenate([ball, team, team[::-1]], axis=-1))
+    touch = hidden("touch_1", xp.concatenate([play, (car * toucher).sum(axis=0)], axis=-1))
+    xg = (linear("touch_2", touch) * toucher.any(axis=0)).sum(axis=(0, -1))
     return linear("play_3", hidden("play_2", play)), xg

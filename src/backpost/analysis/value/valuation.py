@@ -94,8 +94,8 @@ def _winning(
     if standing is None or after_goals is None or scope.why_no_winning(match, summary):
         return None, None
     rate = float(model.goals_per_min[: summary.team_size][-1])
-    wins = wins_with_threat(standing, threat, rate, model.lead_weight).round(_DIGITS)
-    wins_after = wins_by_score(after_goals, rate, model.lead_weight).round(_DIGITS)
+    wins = wins_with_threat(standing, threat, rate).round(_DIGITS)
+    wins_after = wins_by_score(after_goals, rate).round(_DIGITS)
     return _plain(wins), find_turning_points(view, Curve(frames, threat, wins), wins_after, touches)
 
 

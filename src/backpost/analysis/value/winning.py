@@ -32,11 +32,11 @@ def standing_at(match: Match, frames: Ints) -> Standing | None:
     return Standing(lead, left_s.astype(float))
 
 
-def wins_by_score(standing: Standing, goals_per_min: Floats | float, lead_weight: float) -> Floats:
+def wins_by_score(standing: Standing, goals_per_min: Floats | float) -> Floats:
     """Return blue's chance from the score and the clock alone.
 
-    Each team scores at random at the same rate for the time left, and a draw is a coin toss. The
-    log odds are then scaled by `lead_weight`.
+    Each team scores at random at the same rate for the time left, and a draw is a coin toss.
+    The odds are not fitted to results, since people save the replays of close games.
     """
     lead, left_s = standing
     expected = np.minimum(goals_per_min * left_s / 60, _MOST_EXPECTED_GOALS)
@@ -51,13 +51,10 @@ def wins_by_score(standing: Standing, goals_per_min: Floats | float, lead_weight
     for gap in range(1, min(int(np.abs(lead).max(initial=0)) + 1, _MOST_GOALS)):
         chances = np.vecdot(goals[:, :-gap], more[:, gap:])
         comeback = np.where(np.abs(lead) == gap, chances[row], comeback)
-    comeback = comeback**lead_weight / (comeback**lead_weight + (1 - comeback) ** lead_weight)
     return np.where(lead > 0, 1 - comeback, comeback)
 
 
-def wins_with_threat(
-    standing: Standing, threat: Floats, goals_per_min: Floats | float, lead_weight: float
-) -> Floats:
+def wins_with_threat(standing: Standing, threat: Floats, goals_per_min: Floats | float) -> Floats:
     """Return blue's chance, given that the next ten seconds hold a goal as `threat` says."""
     lead, left_s = standing
     blue, orange = threat
@@ -66,6 +63,6 @@ def wins_with_threat(
     leads = lead + np.array([[1], [-1], [0]])
     rates = np.tile(np.broadcast_to(goals_per_min, lead.shape), 3)
     outcomes = Standing(leads.ravel(), np.maximum(left_s - spent_s, 0).ravel())
-    scored, conceded, neither = wins_by_score(outcomes, rates, lead_weight).reshape(3, -1)
+    scored, conceded, neither = wins_by_score(outcomes, rates).reshape(3, -1)
     wins: Floats = blue * scored + orange * conceded + (1 - blue - orange) * neither
     return wins
