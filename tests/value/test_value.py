@@ -72,7 +72,8 @@ def test_an_open_net_is_near_one(size):
     (touch,) = report.touches
     assert touch.xg > 0.8
     assert report.shots[0].xg == report.goals[0].sequence.touches[0].xg == touch.xg
-    assert report.teams["blue"].xg == player(report, "Ada").value.xg == round(touch.xg, 3)
+    assert report.teams["blue"].xg == player(report, "Ada").value.xg
+    assert report.teams["blue"].xg == pytest.approx(touch.xg, abs=0.001)  # sums have 3 decimals
     assert report.teams["orange"].xg == 0
 
 
