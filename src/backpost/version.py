@@ -2,4 +2,4 @@
 
 VERSION = "0.1.0"
 # Raise when a figure's definition changes, so that libraries know to refresh what they stored.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
