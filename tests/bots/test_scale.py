@@ -46,8 +46,10 @@ def test_the_command_writes_a_scale_that_the_detector_reads(crowd, scale_file, m
     assert CliRunner().invoke(bot_scale.main, [".", "-o", str(scale_file)]).exit_code == 0
     scale = score.load_scales.__wrapped__().match
     assert scale.median == pytest.approx(0.2**0.5, abs=0.01)
-    suspicions = scale.suspicion(np.stack([found.whole for found in crowd]), room=1)
-    assert (np.median(suspicions), suspicions.max()) == pytest.approx((0, 1), abs=0.002)
+    scores = scale.score(np.stack([found.whole for found in crowd]))
+    assert (scale.typical, scale.highest) == pytest.approx(
+        (np.median(scores), scores.max()), abs=0.001
+    )
 
 
 def test_someone_left_out_is_judged_by_a_line_that_they_did_not_set(crowd):

@@ -63,7 +63,7 @@ class Play:
         width = window_blocks(length_s)
 
         def in_windows(blocks: Floats) -> Floats:
-            total = np.cumsum(blocks, axis=0)
+            total = blocks.cumsum(axis=0)
             sums = total[width - 1 :].copy()
             sums[1:] -= total[:-width]
             return sums

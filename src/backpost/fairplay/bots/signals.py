@@ -132,7 +132,7 @@ CAMERA = len(SIGNALS) - 1
 def tally(counts: Counts, signals: Sequence[Measure] = SIGNALS) -> Floats:
     """Gather each signal's count and what it is out of, shaped (..., 2, signal), to be summed."""
     names = [signal.count for signal in signals] + [signal.out_of for signal in signals]
-    stacked = np.stack([counts[name] for name in names], axis=-1)
+    stacked = np.moveaxis(np.array([counts[name] for name in names]), 0, -1)
     return stacked.reshape(*stacked.shape[:-1], 2, len(signals))
 
 
