@@ -44,6 +44,7 @@ class MatchFilter:
     # The ids that `ruled_filter` chose. They take the place of `week`, `since` and `until`, since
     # a league can move a game to another week and has a time zone.
     ruled: tuple[str, ...] | None = None
+    playlist: str | None = None
 
 
 EVERY_MATCH = MatchFilter()

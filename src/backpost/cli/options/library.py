@@ -140,6 +140,7 @@ _FILTERS: dict[str, dict[str, Any]] = {
     "tag": {"metavar": "TAG", "help": "Only matches with this tag."},
     "player": {"metavar": "PLAYER", "help": 'Only this player\'s: a name, an id or "me".'},
     "mode": {"metavar": "MODE", "help": "Only this mode, such as Soccar or Hoops."},
+    "playlist": {"metavar": "NAME", "help": 'Only this playlist, such as "Ranked Doubles".'},
     "team_size": {"metavar": "N", "callback": parse_team_size, "help": "Only this team size."},
     "since": {"type": Day(), "help": "From this day, as 2026-03-01."},
     "until": {"type": Day(), "help": "Up to and including this day."},

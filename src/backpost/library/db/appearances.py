@@ -2,15 +2,33 @@
 
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from backpost.library.db import listing
 from backpost.library.db.figures import StoredFigures
 from backpost.library.db.identities import IN_LIST, as_list
-from backpost.library.results import SIDES, MatchFilter, Side
+from backpost.library.db.real_matches import IS_REAL
+from backpost.library.results import SIDES, MatchFilter, Record, Side
 from backpost.report.figures import Values
 
 _FLAGGED = "assessment = 'review'"
+
+
+@dataclass(frozen=True)
+class MatchKind(Record):
+    """Matches whose figures can be compared. With no `playlist`, those of every playlist."""
+
+    mode: str | None
+    team_size: int | None
+    playlist: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Such as "2v2 Soccar" or "2v2 Soccar, Ranked Doubles"."""
+        size = f"{self.team_size}v{self.team_size} " if self.team_size else ""
+        playlist = f", {self.playlist}" if self.playlist else ""
+        return f"{size}{self.mode or 'unknown mode'}{playlist}"
 
 
 class Appearance(NamedTuple):
@@ -21,24 +39,28 @@ class Appearance(NamedTuple):
     name: str
     team: Side
     assessment: str | None
-    won: bool | None  # None if the game was not finished
+    won: bool | None  # None unless it was a real match that has a result
     figures: Values  # every figure of the catalogue, by key
 
 
 class Totals(NamedTuple):
-    """How many games a player has played, won and lost, and been flagged as a bot in."""
+    """A player's games in one playlist at one team size. Only real matches are won or lost."""
 
+    mode: str | None
+    team_size: int | None
+    playlist: str | None
     games: int
     wins: int
     losses: int
-    flagged: int
+    flagged: int  # as a bot
+    latest_at: int
 
 
 class PlayerGames:
     """The matches that fit a filter, and in which one of a player's accounts drove.
 
     Each account is queried by itself, because the table holds its rows in order of time. A
-    league's `winners`, by match id, replace the stored ones, and its `left_out` games are dropped.
+    league's `winners`, by match id, replace the stored ones: what a league counts is a real match.
     """
 
     def __init__(
@@ -47,45 +69,70 @@ class PlayerGames:
         accounts: Sequence[str],
         where: MatchFilter,
         winners: Mapping[str, Side | None] | None = None,
-        left_out: Collection[str] = (),
     ) -> None:
         self._db, self._accounts = db, accounts
         condition, self._values = listing.conditions(db, where)
-        self._source = "FROM appearances WHERE account = ? AND played"
-        if self._values:
-            self._source += (
-                f" AND EXISTS (SELECT 1 FROM matches WHERE number = match AND {condition})"
-            )
-        self._won = "won"
-        if left_out:
-            self._source += f" AND match NOT IN ({self._numbers(left_out)})"
-        if winners:
-            cases = (
-                f"WHEN match IN ({self._numbers([m for m in winners if winners[m] == side])}) "
-                + (f"THEN team = '{side}'" if side else "THEN NULL")
-                for side in (*SIDES, None)
-            )
-            self._won = f"(CASE {' '.join(cases)} ELSE won END)"
+        self._source = (
+            "FROM appearances CROSS JOIN matches ON number = match "
+            f"WHERE account = ? AND played AND {condition}"
+        )
+        winners = winners or {}
+        ruled = "".join(
+            f"WHEN match IN ({self._numbers([m for m in winners if winners[m] == side])}) "
+            + (f"THEN team = '{side}' " if side else "THEN NULL ")
+            for side in (*SIDES, None)
+        )
+        self._won = f"(CASE {ruled}WHEN {IS_REAL} THEN won END)"
 
     def _numbers(self, ids: Collection[str]) -> str:
         rows = self._db.execute(f"SELECT number FROM matches WHERE id {IN_LIST}", (as_list(ids),))
         return ", ".join(str(row[0]) for row in rows)
 
-    def totals(self) -> Totals:
-        """Count all the games."""
-        sums = f"count(*), total({self._won}), total(NOT {self._won}), total({_FLAGGED})"
-        rows = self._for_each_account(f"SELECT {sums} {self._source}")
-        return Totals(*(int(sum(column)) for column in zip(*rows, strict=True)))
+    def totals(self) -> list[Totals]:
+        """Count all the games, by playlist and team size."""
+        rows = self._for_each_account(
+            f"SELECT mode, team_size, playlist, {self._won}, count(*), total({_FLAGGED}), "
+            f"max(matches.at) {self._source} GROUP BY 1, 2, 3, 4"
+        )
+        found: dict[tuple[object, ...], Totals] = {}
+        for mode, team_size, playlist, won, games, flagged, latest_at in rows:
+            kind = mode, team_size, playlist
+            so_far = found.get(kind) or Totals(*kind, 0, 0, 0, 0, latest_at)
+            found[kind] = so_far._replace(
+                games=so_far.games + games,
+                wins=so_far.wins + (games if won == 1 else 0),
+                losses=so_far.losses + (games if won == 0 else 0),
+                flagged=so_far.flagged + int(flagged),
+                latest_at=max(so_far.latest_at, latest_at),
+            )
+        return list(found.values())
 
     def latest(
-        self, limit: int, offset: int = 0, *, only_flagged: bool = False
+        self,
+        limit: int,
+        offset: int = 0,
+        *,
+        only_flagged: bool = False,
+        only_real: bool = False,
+        kind: MatchKind | None = None,
     ) -> list[Appearance]:
-        """Return up to `limit` games, the latest first, after skipping `offset`."""
+        """Return up to `limit` games, the latest first, after skipping `offset`.
+
+        `only_real` applies the rule of `real_matches`, and `kind` keeps one kind of match.
+        """
         end = min(limit + offset, listing.LARGEST_INTEGER)
-        source = f"{self._source} AND {_FLAGGED}" if only_flagged else self._source
+        wanted, values = [self._source], []
+        if only_flagged:
+            wanted.append(_FLAGGED)
+        if only_real:
+            wanted.append(f"{self._won} IS NOT NULL")
+        if kind:
+            wanted.append("mode IS ? AND team_size IS ? AND playlist IS coalesce(?, playlist)")
+            values = [kind.mode, kind.team_size, kind.playlist]
         rows = self._for_each_account(
-            f"SELECT at, match, account, name, team, assessment, {self._won} AS won {source} "
-            f"ORDER BY at DESC, match DESC LIMIT {end}"
+            f"SELECT appearances.at, match, account, name, team, assessment, {self._won} AS won "
+            f"{' AND '.join(wanted)} ORDER BY appearances.at DESC, match DESC LIMIT {end}",
+            *values,
         )
         rows.sort(key=lambda row: (row["at"], row["match"]), reverse=True)
         stored = StoredFigures(self._db)
@@ -102,9 +149,19 @@ class PlayerGames:
             for row in rows[offset:end]
         ]
 
-    def _for_each_account(self, query: str) -> list[sqlite3.Row]:
+    def _for_each_account(self, query: str, *values: object) -> list[sqlite3.Row]:
         return [
             row
             for account in self._accounts
-            for row in self._db.execute(query, (account, *self._values))
+            for row in self._db.execute(query, (account, *self._values, *values))
         ]
+
+
+def opponents_in(db: sqlite3.Connection, games: Sequence[Appearance]) -> list[list[Values]]:
+    """Return, for each of a player's games, the figures of each person who drove against them."""
+    stored = StoredFigures(db)
+    query = "SELECT account FROM appearances WHERE match = ? AND team != ? AND played AND NOT is_ai"
+    return [
+        [stored.read(game.match, row[0]) for row in db.execute(query, (game.match, game.team))]
+        for game in games
+    ]

@@ -43,6 +43,7 @@ def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[ob
         ("matches.week = ?", week_label(where.week)),
         ("matches.number IN (SELECT match FROM tags WHERE tag = ?)", label(where.tag)),
         ("replace(lower(matches.mode), ' ', '') = replace(?, ' ', '')", label(where.mode)),
+        ("lower(matches.playlist) = ?", label(where.playlist)),
         ("matches.team_size = ?", size and max(-1, min(size, LARGEST_INTEGER))),
         ("matches.at >= ?", where.since and _midnight(where.since)),
         ("matches.at BETWEEN 1 AND ?", where.until and _midnight(where.until) + _DAY_S - 1),

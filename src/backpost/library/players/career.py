@@ -141,20 +141,20 @@ def player_page(
         ruled = league_results(library, where.league, league)
     with library.database.reading() as db:
         player = identities.describe(db, identities.resolve(db, who))
-        games = PlayerGames(db, player.accounts, where, ruled.winners, ruled.left_out)
+        games = PlayerGames(db, player.accounts, where, ruled.winners)
         totals = games.totals()
         latest = games.latest(AVERAGED_GAMES)
         recent = min(RECENT_GAMES, len(latest) // 2)
         recent = recent if recent >= _LEAST_RECENT_GAMES else 0
         pooled = latest[:POOLED_GAMES]
-        if totals.flagged > sum(game.assessment == "review" for game in pooled):
+        if sum(t.flagged for t in totals) > sum(game.assessment == "review" for game in pooled):
             pooled += games.latest(POOLED_GAMES, only_flagged=True)
         ratings, ratings_current = player_ratings(library, player.id, where.league, league)
         return PlayerPage(
             player=player,
-            games=totals.games,
-            wins=totals.wins,
-            losses=totals.losses,
+            games=sum(t.games for t in totals),
+            wins=sum(t.wins for t in totals),
+            losses=sum(t.losses for t in totals),
             averaged_games=len(latest),
             recent_games=recent,
             figures=_summaries(latest, recent),

@@ -51,6 +51,7 @@ class _MatchQuery:
     tag: str | None = None
     player: Annotated[str | None, Query(description="An id, a name or an alias")] = None
     mode: str | None = None
+    playlist: str | None = None
     team_size: Annotated[int | None, Query(ge=1, le=99)] = None
     since: date | None = None
     until: Annotated[date | None, Query(description="That day included")] = None

@@ -1,0 +1,1 @@
+"""What a player's matches say about them: baselines for their figures, and what to work on."""
