@@ -14,9 +14,15 @@ def run() -> list[Row]:
     replay = load(data, cache=False)
     match = replay.match
     classic = [ClassicScore()] * len(match.players)
+
+    def in_a_report() -> None:
+        # Other analyses have worked out the cars' speed and rotation by then, but not their spin.
+        vars(match.cars).pop("spin", None)
+        assess_players(match, classic, BotSettings())
+
     assessing, alone, bare, training = best_ms(
-        lambda: assess_players(match, classic, BotSettings()),
-        # A copy has none of the cached arrays that a report's analyses share.
+        in_a_report,
+        # A copy has none of those cached arrays.
         lambda: assess_players(replace(match, cars=replace(match.cars)), classic, BotSettings()),
         lambda: _native.count_frames(data),
         lambda: training_rows(replay),
@@ -24,6 +30,6 @@ def run() -> list[Row]:
     baseline = "bare boxcars decode"
     return [
         Row("Bot assessment", assessing, "ms", baseline, bare, at_most=1.2),
-        Row("Bot assessment, and the cars' speed, spin and rotation", alone, "ms", baseline, bare),
+        Row("Bot assessment, and the cars' speed and rotation", alone, "ms", baseline, bare),
         Row("Training rows of a decoded replay", training, "ms"),
     ]
