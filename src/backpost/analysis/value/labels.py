@@ -32,7 +32,8 @@ def frames_before(contacts: Contacts) -> Ints:
 def frames_after(match: Match, contacts: Contacts) -> Ints:
     """Return for each touch a frame that shows what it did, and not what the next one did."""
     limit = np.append(contacts.frame[1:], len(match.timeline)) - 1
-    return np.maximum(np.minimum(contacts.last_frame + _AROUND_TOUCH_FRAMES, limit), contacts.frame)
+    after: Ints = np.minimum(contacts.last_frame + _AROUND_TOUCH_FRAMES, limit)
+    return np.maximum(after, contacts.frame)
 
 
 def next_goals(match: Match, frames: Ints) -> tuple[Ints, Floats]:
