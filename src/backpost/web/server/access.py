@@ -4,11 +4,22 @@ import hashlib
 import hmac
 import ipaddress
 from dataclasses import dataclass, field
+from enum import Enum
 
 from backpost.errors import SettingsError
 
 LEAST_TOKEN_LENGTH = 16
 DEFAULT_UPLOAD_MB = 1024  # a league's week of 500 replays zips to about 700 MB
+API = "/api/v1"
+
+
+class Who(Enum):
+    """Who may use a route. An admin may use them all."""
+
+    ADMIN = "admin"
+    CAPTAIN = "captain"  # whoever holds a team's link, in the league that the address names
+    PUBLIC = "public"  # anyone, while the league that the address names has its public pages on
+    ANYONE = "anyone"  # the route shows nothing from the library
 
 
 def is_loopback(host: str) -> bool:

@@ -16,9 +16,10 @@ from backpost.report.results import Report
 from backpost.signing import Verification
 from backpost.sources.replay_file import ReplayFile
 from backpost.web.server import jobs
+from backpost.web.server.access import API
 from backpost.web.server.state import Shared, name_of
 
-routes = APIRouter(tags=["replays"])
+routes = APIRouter(prefix=API, tags=["replays"])
 # Only describes the token. The guard is what checks it.
 token_scheme = Depends(HTTPBearer(auto_error=False, description="Needed if the server has a token"))
 

@@ -14,11 +14,12 @@ from backpost.library.players.career import PlayerPage
 from backpost.ratings.names import split_line_up
 from backpost.ratings.results import PlayerRank, Prediction
 from backpost.report.results import SCHEMA, Report
+from backpost.web.server.access import API
 from backpost.web.server.paging import Window
 from backpost.web.server.ratings import Model
 from backpost.web.server.state import Shared, Where
 
-routes = APIRouter(tags=["library"])
+routes = APIRouter(prefix=API, tags=["library"])
 
 LadderName = Annotated[
     str | None, Query(description='Such as "3v3 Soccar". By default, the one with most series')

@@ -14,10 +14,11 @@ from backpost.errors import BackpostError
 from backpost.library import Library
 from backpost.version import VERSION
 from backpost.web.pages.rendering import STATIC_FOLDER
-from backpost.web.server import api_files, api_library, pages_league, pages_matches, pages_players
-from backpost.web.server.access import Access
+from backpost.web.server import api_files
+from backpost.web.server.access import API, Access
 from backpost.web.server.guard import Guard
 from backpost.web.server.problems import Problem, problem_response, status_of, with_true_status
+from backpost.web.server.routing import ROUTERS
 from backpost.web.server.state import State
 
 _PLAIN_MESSAGES = {
@@ -39,7 +40,7 @@ def create_app(library: Library, access: Access | None = None) -> ASGIApp:
         title="backpost",
         version=VERSION,
         description="Analyse replays and read the library. Answers are the command line's JSON.",
-        openapi_url="/api/v1/openapi.json",
+        openapi_url=f"{API}/openapi.json",
         docs_url=None,  # both load their scripts from another host
         redoc_url=None,
         redirect_slashes=False,
@@ -47,15 +48,15 @@ def create_app(library: Library, access: Access | None = None) -> ASGIApp:
         lifespan=lifespan,
     )
     app.state.shared = state
-    for routes in (api_files.routes, api_library.routes):
-        app.include_router(
-            routes,
-            prefix="/api/v1",
-            dependencies=[api_files.token_scheme],
-            responses={kind: {"model": Problem} for kind in ("4XX", "5XX")},
-        )
-    for routes in (pages_matches.routes, pages_players.routes, pages_league.routes):
-        app.include_router(routes, include_in_schema=False)
+    for _, routes in ROUTERS:
+        if routes.prefix.startswith(API):
+            app.include_router(
+                routes,
+                dependencies=[api_files.token_scheme],
+                responses={kind: {"model": Problem} for kind in ("4XX", "5XX")},
+            )
+        else:
+            app.include_router(routes, include_in_schema=False)
     # Windows takes these types from the registry, where other programs often leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")

@@ -19,7 +19,6 @@ STALL_S = 60.0  # a sender who is silent for this long has gone, and must not ke
 _MB = 2**20
 _FORM_BYTES = 64 * 1024
 _SIDECAR_AND_FORM_BYTES = 2 * _MB  # what may come with a replay in one request
-_IMPORT_PATH = "/api/v1/import"
 _REPLAY_PATHS = ("/api/v1/analyze", "/api/v1/audit", "/api/v1/verify", "/verify")
 _HOST = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?")
 _HEADERS = {
@@ -53,7 +52,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        request, most_bytes = HTTPConnection(scope), self._most_bytes(scope["path"])
+        request = HTTPConnection(scope)
+        most_bytes = self._most_bytes(request)
         is_upload = most_bytes > _FORM_BYTES and scope["method"] == "POST"
         try:
             self._check_host(request)
@@ -72,13 +72,12 @@ class Guard:
         finally:
             self.open_uploads -= is_upload
 
-    def _most_bytes(self, path: str) -> int:
-        allowed = self.access.upload_mb * _MB
-        if path == _IMPORT_PATH:
-            return allowed
+    def _most_bytes(self, request: HTTPConnection) -> int:
+        path, allowed = request.scope["path"], self.access.upload_mb * _MB
         if path in _REPLAY_PATHS:
             return min(allowed, MAX_REPLAY_BYTES + _SIDECAR_AND_FORM_BYTES)
-        return _FORM_BYTES
+        has_files = request.headers.get("content-type", "").lower().startswith("multipart/")
+        return allowed if has_files and path != "/login" else _FORM_BYTES
 
     def _check_host(self, request: HTTPConnection) -> None:
         """Without a token, refuse a request unless its client and its Host are both this machine.
