@@ -125,13 +125,18 @@ def remove_alias(library: Library, alias: str) -> None:
 def merge_players(library: Library, main: str, other: str) -> LibraryPlayer:
     """Treat two players as one person, known by the first's id. `unmerge_account` undoes it."""
     with library.database.writing() as db:
-        player, absorbed = identities.resolve(db, main), identities.resolve(db, other)
-        if player != absorbed:
-            _refuse_if_they_met(db, player, absorbed)
-            db.execute("UPDATE merges SET player = ? WHERE player = ?", (player, absorbed))
-            db.execute("INSERT INTO merges VALUES (?, ?)", (absorbed, player))
-            note_change(db)
+        player = identities.resolve(db, main)
+        absorb(db, player, identities.resolve(db, other))
         return identities.describe(db, player)
+
+
+def absorb(db: sqlite3.Connection, player: str, absorbed: str) -> None:
+    """Merge one player into another, both given by their main accounts."""
+    if player != absorbed:
+        _refuse_if_they_met(db, player, absorbed)
+        db.execute("UPDATE merges SET player = ? WHERE player = ?", (player, absorbed))
+        db.execute("INSERT INTO merges VALUES (?, ?)", (absorbed, player))
+        note_change(db)
 
 
 def _refuse_if_they_met(db: sqlite3.Connection, first: str, second: str) -> None:

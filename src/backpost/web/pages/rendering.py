@@ -17,7 +17,7 @@ from backpost.disk import base_name
 from backpost.report.figures import Figure
 from backpost.text import counted
 from backpost.version import VERSION
-from backpost.web.readable import UNKNOWN, readable
+from backpost.web.readable import UNKNOWN, readable, without_commands
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
 # The content security policy of every page. Each kind of page adds the source of its own assets.
@@ -87,6 +87,7 @@ def _environment() -> jinja2.Environment:
     # Pages show a file by its base name, since a folder would give away its owner's user name.
     for function in (number, with_unit, signed, minutes, clock, day, with_code, base_name, counted):
         environment.filters[function.__name__] = function
+    environment.filters["without_commands"] = without_commands
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals |= {"version": VERSION, "TEAMS": ("blue", "orange"), "zip": zip}
     return environment
