@@ -86,5 +86,9 @@ from .results import Outcome as Outcome
 from .results import Participant as Participant
 from .results import Progress as Progress
 from .results import SideEntry as SideEntry
+from .stats.totals import PlayerStats as PlayerStats
+from .stats.totals import SeasonStats as SeasonStats
+from .stats.totals import TeamStats as TeamStats
+from .stats.totals import league_stats as league_stats
 from .store import Library as Library
 from .store import Upload as Upload
