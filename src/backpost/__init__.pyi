@@ -15,6 +15,7 @@ from .analysis.goals import GoalSequence as GoalSequence
 from .analysis.kickoff import PlayerKickoffs as PlayerKickoffs
 from .analysis.kickoff_outcomes import KickoffOutcome as KickoffOutcome
 from .analysis.kickoff_outcomes import KickoffRole as KickoffRole
+from .analysis.lapses import Lapse as Lapse
 from .analysis.mechanics.fifty_fifty import FiftyFifty as FiftyFifty
 from .analysis.mechanics.results import Mechanic as Mechanic
 from .analysis.mechanics.results import PlayerMechanics as PlayerMechanics

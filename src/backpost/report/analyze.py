@@ -14,6 +14,7 @@ from backpost.analysis.double_commits import find_double_commits
 from backpost.analysis.goals import analyse_goals
 from backpost.analysis.kickoff import analyse_kickoffs
 from backpost.analysis.kickoff_outcomes import analyse_kickoff_outcomes
+from backpost.analysis.lapses import find_lapses
 from backpost.analysis.mechanics import detect
 from backpost.analysis.mechanics.fifty_fifty import find_fifty_fifties
 from backpost.analysis.mechanics.play import Play
@@ -87,6 +88,7 @@ def analyze(
         touches = draft.report_fields.get("touches", ())
         draft.report_fields["goals"] = analyse_goals(view, contacts if touches else None, touches)
         _analyse_mechanics(draft, contacts)
+        _analyse_lapses(draft)
     classic = classic_scores(match, thresholds.classic, thresholds.kickoff)
     draft.player_fields["bot"] = assess_players(match, classic, thresholds.bot)
     report = Report(
@@ -222,6 +224,13 @@ def _analyse_mechanics(draft: _Draft, contacts: Contacts) -> None:
     draft.player_fields["mechanics"] = detect.count_mechanics(
         play, found, contests, gaps.unavailable
     )
+
+
+def _analyse_lapses(draft: _Draft) -> None:
+    fields = draft.report_fields
+    if "value" in fields:
+        events = (fields.get(name, ()) for name in ("touches", "shots", "fifty_fifties"))
+        fields["lapses"] = find_lapses(draft.view, fields["value"], *events)
 
 
 def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:

@@ -12,6 +12,7 @@ from backpost.analysis.double_commits import DOUBLE_COMMIT_FIGURES
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.kickoff import PlayerKickoffs
 from backpost.analysis.kickoff_outcomes import KickoffOutcome
+from backpost.analysis.lapses import Lapse
 from backpost.analysis.mechanics.fifty_fifty import FiftyFifty
 from backpost.analysis.mechanics.results import Mechanic, PlayerMechanics
 from backpost.analysis.movement import PlayerMovement
@@ -84,6 +85,7 @@ class Takeaway:
     team: Team
     player: str | None
     frames: tuple[int, ...]  # the moments that it speaks of
+    cost: float | None = None  # the threat lost in those moments, in goals
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,7 @@ class Report:
     value: MatchValue | None = None
     mechanics: tuple[Mechanic, ...] | None = None
     fifty_fifties: tuple[FiftyFifty, ...] | None = None
+    lapses: tuple[Lapse, ...] | None = None
 
     def __repr__(self) -> str:
         match = self.match
