@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from backpost.library.db import league_tables, version_1
+from backpost.library.db import league_tables, submission_tables, version_1
 from backpost.library.db.receipts_step import record_receipts
 from backpost.library.db.reports import unpack
 from backpost.library.db.results_step import settle_results
@@ -99,6 +99,7 @@ STEPS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     record_receipts,
     settle_results,
     league_tables.STEP,
+    submission_tables.STEP,
 )
 
 

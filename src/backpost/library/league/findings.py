@@ -21,6 +21,7 @@ ReviewKind = Literal[
     "unregistered",
     "suspended",
     "lobby",
+    "stated_score",
     "extra_games",
     "unscheduled",
     "unplayed",

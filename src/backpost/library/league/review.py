@@ -18,6 +18,7 @@ from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.league.series import LeagueGame, Meeting
 from backpost.library.results import EVERY_MATCH, SIDES, MatchFilter, Record
+from backpost.library.stated_scores import captains_disagree, score_in_words
 from backpost.library.store import Library
 from backpost.text import counted
 
@@ -30,6 +31,7 @@ ADVICE: dict[ReviewKind, str] = {
     "suspended": "Award the series or void the games, if the suspension stands.",
     "unregistered": "Register them, merge their accounts, or rule on the games.",
     "lobby": "Void the game and have it played again, or dismiss this to let it count.",
+    "stated_score": "Ask both captains. Then give the series' score, or dismiss this.",
     "extra_games": "Ask the teams which games were the series, and rule that the others are extra.",
     "unscheduled": "Move it to their fixture, or add one. If it was a scrim, dismiss this.",
     "unknown_team": "Mend the rosters, or rule on which team played on each side.",
@@ -368,6 +370,11 @@ def _about_series(season: Season, meeting: Meeting) -> Iterator[Finding]:
             subject = meeting.games[0].match_id
             yield Finding(kind, subject, title, reason, game.match_id, (kind,), file, holds=holds)
 
+    if reason := _doubt_about_score(season, meeting):
+        # A dismissal covers these statements and this result, and no later ones.
+        subject = f"{season.where.league} {meeting.id}"
+        title = f"{teams}{when} has a disputed score"
+        yield Finding("stated_score", subject, title, reason, "", (f"score {subject} {reason}",))
     if not meeting.scheduled:
         yield from for_each_game("unscheduled", f"{teams}{when} is not on the schedule", holds=True)
     elif runs := meeting.whole_runs():
@@ -384,6 +391,20 @@ def _about_series(season: Season, meeting: Meeting) -> Iterator[Finding]:
             key = f"unplayed {season.where.league} {meeting.id}"
             title = f"{fixture.home} against {fixture.away}{when} has no games"
             yield Finding("unplayed", key, title, reason, "", (key,))
+
+
+def _doubt_about_score(season: Season, meeting: Meeting) -> str | None:
+    """Say what was stated and shown, if the replays or the other captain contradict a captain."""
+    stated, series = season.statements(meeting), season.results.get(meeting)
+    by_replays = any(season.replays_contradict(meeting, score) for score in stated.values())
+    in_filter = series or season.covers(meeting.week, meeting.day)
+    if not (in_filter and (by_replays or captains_disagree(stated))):
+        return None
+    words = [
+        f"The captain of {team} states {score_in_words(stated[team])}." for team in sorted(stated)
+    ]
+    shown = series and score_in_words(dict(zip(meeting.teams, series.wins, strict=True)))
+    return " ".join([*words, f"The replays show {shown}." if shown else "No replay counts yet."])
 
 
 def _result(game: LeagueGame) -> str:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,7 +10,7 @@ from backpost.library.db import listing
 from backpost.library.labels import label, week_label, week_name
 from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state, meetings_meant
 from backpost.library.league.games import StoredGame, load_games
-from backpost.library.league.judging import GameStatus, Judge, Teams
+from backpost.library.league.judging import GamePlace, GameStatus, Judge, Teams
 from backpost.library.league.rules import League
 from backpost.library.league.rulings import (
     AnyRuling,
@@ -20,6 +21,7 @@ from backpost.library.league.rulings import (
 )
 from backpost.library.league.series import LeagueGame, Meeting, Series, alphabetical, divide
 from backpost.library.results import MatchFilter, Record
+from backpost.library.stated_scores import Statements, stated_scores
 from backpost.text import counted
 
 LEADER_STATS = (
@@ -111,6 +113,7 @@ class Season:
         self.left_out = self._left_out(held=False)
         self.warnings += [f"{describe_ruling(ruling)}: {why}" for ruling, why in self.idle]
         self._warn_of_scope(db, games)
+        self._stated = stated_scores(db, league.tag, league.team_called)
 
     def covers(self, week: str | None, day: date | None = None) -> bool:
         """Return whether something of this week and day, which has no game, is within the filter.
@@ -134,6 +137,30 @@ class Season:
     def meetings_of(self, teams: Teams) -> list[Meeting]:
         """Return every meeting of two teams, given in alphabetical order."""
         return self._by_teams[teams]
+
+    def played_for(self, meeting: Meeting) -> list[GamePlace]:
+        """Return a meeting's games, with any in no series that its teams played in its week."""
+        return [
+            place
+            for place in self.places.values()
+            if place.week == meeting.week
+            and {place.blue, place.orange} == set(meeting.teams)
+            and place.series_id in (None, meeting.id)
+        ]
+
+    def statements(self, meeting: Meeting) -> Statements:
+        """Return the score that each team's captain last stated for a meeting."""
+        return self._stated[frozenset(meeting.teams), meeting.week, meeting.ordinal]
+
+    def replays_contradict(self, meeting: Meeting, stated: Mapping[str, int]) -> bool:
+        """Return whether a meeting's games rule out a stated score. A ruling on one settles it."""
+        series = self.results.get(meeting)
+        if not series:
+            return False
+        shown = dict(zip(meeting.teams, series.wins, strict=True))
+        is_whole = series.is_final and not any(game.held for game in series.games)
+        differs = stated != shown if is_whole else any(shown[t] > stated[t] for t in shown)
+        return differs and not any(place.ruled for place in self.played_for(meeting))
 
     def not_counting(self) -> list[LeftOut]:
         """Return every game that does not count, beginning with those that are held."""
