@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import pytest
 
@@ -12,7 +13,17 @@ from tools.writer import quick_game
 def test_the_site_is_whole_needs_no_server_and_casts_no_suspicion(season, run, tmp_path):
     assert run("standings", "--library", season.path, "-o", tmp_path).exit_code == 0
     pages = list(tmp_path.rglob("*.html"))
-    assert len(pages) == 2 + 4 + len(SEASON)
+    kinds = Counter(path.stem.partition("-")[0] for path in tmp_path.glob("*.html"))
+    assert kinds == {
+        "index": 1,
+        "results": 1,
+        "players": 1,
+        "teams": 1,
+        "team": 4,
+        "player": 8,
+        "series": 6,
+    }
+    assert len(pages) == kinds.total() + len(SEASON)
     for path in pages:
         page = path.read_text(encoding="utf-8")
         assert not any(text in page for text in ("<img", "Fair play", "classic", "steam:"))

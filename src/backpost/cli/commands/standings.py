@@ -1,4 +1,4 @@
-"""`standings`: a league's table, series and stat leaders."""
+"""`standings` and `league stats`: a league's table, series, leaders and season stats."""
 
 import json
 from collections.abc import Iterator
@@ -10,9 +10,10 @@ import click
 from rich.table import Table
 
 from backpost.cli.options.common import json_option
-from backpost.cli.options.league import with_league
+from backpost.cli.options.league import refuse_own_file, with_league
 from backpost.cli.options.table_files import refuse_other_formats
 from backpost.cli.views import library as views
+from backpost.cli.views import stats as stats_views
 from backpost.cli.views.league import fixture_table, team_table
 from backpost.cli.views.terminal import (
     number,
@@ -26,7 +27,17 @@ from backpost.cli.views.terminal import (
 )
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError
-from backpost.library import League, Library, MatchFilter, Standings, TeamRow, league_standings
+from backpost.library import (
+    League,
+    Library,
+    MatchFilter,
+    SeasonStats,
+    Standings,
+    TeamRow,
+    league_standings,
+    league_stats,
+)
+from backpost.library.stats.sheet import Who, stats_sheet
 from backpost.tables import write_csv
 
 _MOST_LEFT_OUT = 10
@@ -86,7 +97,72 @@ def standings(
         _print_notes(result)
 
 
-def _as_json(result: Standings) -> dict[str, object]:
+@click.command()
+@click.argument("named", metavar="[TAG]", required=False)
+@with_league
+@click.option("--teams", is_flag=True, help="A row for each team, and not for each player.")
+@click.option("--stage", metavar="NAME", help="Only this stage, such as Playoffs.")
+@click.option("--per-game", is_flag=True, help="Show averages in place of totals.")
+@click.option(
+    "--show",
+    "shown",
+    multiple=True,
+    metavar="NAME",
+    help="A subject such as boost, a figure such as saves, or all.  [default: scoreboard]",
+)
+@click.option("--sort", metavar="FIGURE", help="Put the highest of this figure first.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write every figure, in total and per game, to a .csv or .json file.",
+)
+@json_option
+def stats(
+    library: Library,
+    where: MatchFilter,
+    league: League | None,
+    teams: bool,
+    stage: str | None,
+    per_game: bool,
+    shown: tuple[str, ...],
+    sort: str | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Season stats for each player or team, over the games that count.
+
+    TAG is a league's name or its file, as --league takes.
+    """
+    who: Who = "teams" if teams else "players"
+    if output and output.suffix.lower() not in (".csv", ".json"):
+        raise click.UsageError(f"{output}: name a .csv or .json file. Excel opens .csv.")
+    sorted_by = stats_views.figure_called(who, sort) if sort else None
+    groups = stats_views.chosen_groups(who, shown or ("scoreboard",), sorted_by)
+    result = league_stats(library, league, where, stage=stage)
+    for warning in result.warnings:
+        print_warning(warning)
+    if sorted_by:
+        result = stats_views.highest_first(result, sorted_by, per_game)
+    if output:
+        if not result.games:
+            raise BackpostError(f"{output}: not written, as no game counts. See `standings`.")
+        refuse_own_file(output, league)
+        if output.suffix.lower() == ".json":
+            write_atomically(output, json.dumps(_as_json(result)).encode() + b"\n")
+        else:
+            write_csv(output, *stats_sheet(result, who))
+        say(f"Wrote {output}.", err=as_json)
+    if as_json:
+        print_json(_as_json(result))
+    elif not result.games:
+        say("No game counts. `backpost standings` lists any that were left out.")
+    elif not output:
+        stats_views.print_stats(result, who, groups, per_game)
+
+
+def _as_json(result: Standings | SeasonStats) -> dict[str, object]:
     return {"schema": 1, **result.to_dict()}
 
 
@@ -96,8 +172,7 @@ def _write(
     if to.suffix.lower() == ".json":
         write_atomically(to, json.dumps(_as_json(result)).encode() + b"\n")
     elif to.suffix.lower() == ".csv":
-        if league and to.exists() and any(map(to.samefile, league.files)):
-            raise click.UsageError(f"{to} is the league's own file. Write to another name.")
+        refuse_own_file(to, league)
         # The division is the last column, and a league without any leaves it out.
         width = None if any(result.divisions) else -1
         write_csv(

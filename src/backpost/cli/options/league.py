@@ -12,7 +12,7 @@ from backpost.cli.options.common import Command, together
 from backpost.cli.options.library import is_league_file, with_filter_except, with_library
 from backpost.cli.options.table_files import encoding_option
 from backpost.cli.views.terminal import say
-from backpost.library import Library, MatchFilter, load_league
+from backpost.library import League, Library, MatchFilter, load_league
 from backpost.library.league.remembered import (
     forget_leagues,
     remember_league,
@@ -45,7 +45,10 @@ preview_option = click.option(
 
 
 def with_league(command: Command) -> Command:
-    """Add the library, filter and league options, and pass `library`, `where` and `league`."""
+    """Add the library, filter and league options, and pass `library`, `where` and `league`.
+
+    If the command has an argument called `named`, that may take the place of `--league`.
+    """
 
     @with_library
     @click.option(
@@ -75,6 +78,7 @@ def with_league(command: Command) -> Command:
         forget: bool,
         **options: Any,
     ) -> Any:
+        typed = options.pop("named", None) or typed
         if remember and encoding:
             raise click.UsageError("--encoding is not remembered. Save the sheet as .xlsx instead.")
         if forget:
@@ -102,3 +106,8 @@ def with_league(command: Command) -> Command:
         return command(library=library, where=replace(where, league=name), league=league, **options)
 
     return with_rules
+
+
+def refuse_own_file(output: Path, league: League | None) -> None:
+    if league and output.exists() and any(map(output.samefile, league.files)):
+        raise click.UsageError(f"{output} is the league's own file. Write to another name.")

@@ -50,6 +50,7 @@ class GamePlace(Record):
             once a ruling has given its result.
         series_id: The `id` of the series that it was played in, or None.
         stage: The name of that series' stage, or None.
+        goals: Blue's and orange's goals after any ruling, or None unless they count.
     """
 
     match_id: str
@@ -66,6 +67,7 @@ class GamePlace(Record):
     stats_count: bool = False
     series_id: str | None = None
     stage: str | None = None
+    goals: tuple[int, int] | None = None
 
     @property
     def counts(self) -> bool:
@@ -76,6 +78,17 @@ class GamePlace(Record):
     def is_struck(self) -> bool:
         """Whether the league's rules or rulings keep a game out that would otherwise count."""
         return self.status not in ("counts", "unfinished", "unknown_team")
+
+    @property
+    def ruling_text(self) -> str | None:
+        """What an admin ruled about a game that counts, and why, or None if there is no ruling."""
+        if not (self.counts and self.reason):
+            return None
+        if not self.ruled:
+            return self.reason
+        winner = self.blue if self.winner == "blue" else self.orange
+        score = " {}-{}".format(*sorted(self.goals, reverse=True)) if self.goals else ""
+        return f"It counts as won{score} by {winner}. {self.reason}"
 
     @property
     def name(self) -> str:
@@ -202,8 +215,9 @@ class Judge:
         else:
             # A ruling can settle a doubted file's result, but not its scoreboard.
             sound = not (ruling.sets_result and (game.held or game.alarmed))
+            by_side = (goals["blue"], goals["orange"]) if goals else None
             outcome = ruling.reason or None, winner, ruling.sets_result, sound
-            self.places[game.id] = GamePlace(*known, "counts", *outcome)
+            self.places[game.id] = GamePlace(*known, "counts", *outcome, goals=by_side)
         first, second = SIDES if teams[0] == blue else SIDES[::-1]
         self.games.append(
             LeagueGame(

@@ -310,7 +310,7 @@ class Season:
             elif held := holds[game.match_id]:
                 place = replace(place, status="held", reason=f"Held: {held}.")
             if not place.counts:
-                place = replace(place, winner=None, stats_count=False)
+                place = replace(place, winner=None, stats_count=False, goals=None)
             self.places[game.match_id] = place
 
     def _check_score(self, meeting: Meeting, ruling: SeriesScore, games: list[LeagueGame]) -> None:

@@ -1,7 +1,7 @@
 """The games that count in a season, each with every figure of its players and teams."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -51,6 +51,10 @@ class TeamLine:
         """The goals for and against, or None if a ruling gave the game without any."""
         goals = self.game.goals
         return goals and (goals if self.game.teams[0] == self.team else goals[::-1])
+
+    def only(self, player: PlayerLine) -> "TeamLine":
+        """Return this line with just one of its players."""
+        return replace(self, players=(player,))
 
 
 @cache

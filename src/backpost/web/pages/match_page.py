@@ -43,13 +43,14 @@ def report_page(
     *,
     is_public: bool = False,
     team_names: tuple[str, str] | None = None,
+    ruling: str | None = None,
 ) -> bytes:
     """Render a report as one file.
 
     A page that `is_public` shows no bot evidence and no audit alarms. `team_names` replaces the
-    replay's own names for blue and orange.
+    replay's own names for blue and orange, and `ruling` says what its league has ruled.
     """
-    context = match_context(report, match) | {"is_public": is_public}
+    context = match_context(report, match) | {"is_public": is_public, "ruling": ruling}
     if team_names:
         context["team_names"] = dict(zip(TEAMS, team_names, strict=True))
     scripts = ("page.js", *VIEWER_SCRIPTS)
