@@ -19,7 +19,11 @@ from backpost.web.pages.rendering import render_standalone
 from backpost.web.viewer.pitch import draw_pitch, heat_layers, place
 from backpost.web.viewer.playback import pack_playback
 
-VIEWER_SCRIPTS = ("recording.js", "arena.js", "viewer.js")
+VIEWER_SCRIPTS = (
+    *("vectors.js", "recording.js", "arena.js"),
+    *("scene-shaders.js", "scene-shapes.js", "scene-stadium.js", "scene-painter.js"),
+    *("scene-cameras.js", "scene-labels.js", "scene.js", "stage.js", "viewer.js"),
+)
 # A takeaway ends with its first few times. On the page, those are buttons instead.
 _CLOCKS = re.compile(r" \([-+:, .\d]+\)(?=\.$)")
 _HEAD_TO_HEAD = (
@@ -71,6 +75,7 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "squads": squads,
         "lineup": squads["blue"] + squads["orange"],
         "by_id": {player.id: player for player in report.players},
+        "player_index": {player.id: index for index, player in enumerate(report.players)},
         "head_to_head": _head_to_head(report, squads),
         "pad_takes": {team: _pad_takes(report, squads[team]) for team in TEAMS},
         "pitch": draw_pitch(arena) if match and report.complete else None,

@@ -1,5 +1,11 @@
-// Draws one moment of a Recording on a canvas.
+// Draws one moment of a Recording from above.
 "use strict";
+// Gives a canvas `ratio` pixels for each of the page's. Setting its size clears it, so that is done seldom.
+function fitCanvas(canvas, ratio) {
+  const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * ratio));
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+}
+
 class ArenaView {
   static COLOURS = {
     blue: "#58a0ff", orange: "#ff9f40", turf: "#182535", line: "#3a4c66", screen: "#0f1722",
@@ -7,7 +13,6 @@ class ArenaView {
   };
   static TRAIL_S = 0.8;
   static BURST_S = 1.2;
-  static CEILING_UU = 2044;
 
   constructor(canvas, recording) {
     this.canvas = canvas;
@@ -24,12 +29,12 @@ class ArenaView {
     const { canvas, pen } = this;
     const { half_width, half_height } = this.recording.pitch;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    const pixels = [this.width, this.height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    fitCanvas(canvas, devicePixelRatio);
     this.upright = this.height > this.width;
     const [along, across] = this.upright ? [this.height, this.width] : [this.width, this.height];
     this.scale = Math.min((along - 16) / half_width, (across - 16) / half_height) / 2;
-    this.unit = Math.min(Math.max(along / 800, 0.68), 1.15); // cars and ball are drawn above size
+    this.isInset = along < 260; // in a corner of the 3D view
+    this.unit = this.isInset ? along / 480 : clamp(along / 800, 0.68, 1.15); // cars and ball are drawn above size
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, this.width, this.height);
   }
@@ -47,15 +52,12 @@ class ArenaView {
     this.#pitch();
     for (const pad of recording.pads) this.#pad(pad, time);
     for (const wreck of recording.wrecks) this.#burst(wreck.at, time - wreck.time, "#ff7d96", 34);
-    const cars = recording.cars.map((car) => [car, recording.placeOf(car, time)]).filter(([, at]) => at);
+    const cars = recording.carsAt(time);
     for (const [car, at] of cars) this.#car(car, at, time);
-    this.#names(cars, recording.placeOf(recording.ball, time));
-    // The game removes the ball as it scores. It stays here, to show where it went in.
-    const goal = recording.goalAt(time);
-    const ballTime = goal ? goal.time - (recording.placeOf(recording.ball, goal.time) ? 0 : 0.01) : time;
-    const ball = recording.placeOf(recording.ball, ballTime);
-    if (goal) this.#burst(ball, time - goal.time, ArenaView.COLOURS[goal.team], 90);
-    if (ball) this.#ball(ball, ballTime);
+    const [ball, goal] = [recording.ballAt(time), recording.goalAt(time)];
+    if (!this.isInset) this.#names(cars, ball?.place);
+    if (goal) this.#burst(ball?.place, time - goal.time, ArenaView.COLOURS[goal.team], 90);
+    if (ball) this.#ball(ball.place, ball.time);
   }
 
   #pitch() {
@@ -112,7 +114,7 @@ class ArenaView {
   #pad(pad, time) {
     const at = this.#point(pad.at);
     const radius = (pad.big ? 7 : 2.8) * this.unit;
-    const gone = pad.gone.find(([from, to]) => from <= time && time < to);
+    const gone = this.recording.absenceOf(pad, time);
     const { pad: colour } = ArenaView.COLOURS;
     this.#disc(at, radius, colour + (gone ? "1c" : pad.big ? "d0" : "90"));
     if (gone && pad.big) this.#ring(at, radius, `${colour}80`, 1.5, (time - gone[0]) / (gone[1] - gone[0]));
@@ -127,7 +129,7 @@ class ArenaView {
     this.pen.globalAlpha = 1;
   }
 
-  #sizeOf(place) { return this.unit * (1 + (0.6 * Math.max(place[2], 0)) / ArenaView.CEILING_UU); }
+  #sizeOf(place) { return this.unit * (1 + (0.6 * Math.max(place[2], 0)) / this.recording.stadium.ceiling); }
 
   #car(car, place, time) {
     const { pen, recording } = this;
@@ -142,7 +144,7 @@ class ArenaView {
     }
     pen.save();
     pen.translate(...at);
-    pen.rotate(recording.headingOf(car, time) - (this.upright ? Math.PI : Math.PI / 2));
+    pen.rotate(Vector.yaw(Vector.turn(Vector.NOSE, recording.turnOf(car, time))) - (this.upright ? Math.PI : Math.PI / 2));
     pen.scale(size, size);
     pen.fillStyle = colour;
     // Blue is round at the back and orange is notched, for those who cannot rely on colour.
@@ -163,11 +165,10 @@ class ArenaView {
     pen.fillStyle = ArenaView.COLOURS.name;
     const written = (ball ? [this.#lifted(ball)] : []).map(([x, y]) => ({ x, y, half: 8 * this.unit }));
     for (const [car, place] of cars) {
-      const letters = [...car.name];
-      const name = letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : car.name;
+      const name = car.shortName;
       const half = pen.measureText(name).width / 2;
       const [carX, carY] = this.#point(place);
-      const x = Math.min(Math.max(carX, half + 2), this.width - half - 2);
+      const x = clamp(carX, half + 2, this.width - half - 2);
       const away = 15 * this.#sizeOf(place) + height * 0.85;
       const free = (y) => y > height / 2 && written.every(
         (other) => Math.abs(other.y - y) > height || Math.abs(other.x - x) > other.half + half,
@@ -181,20 +182,14 @@ class ArenaView {
 
   #lifted(place) {
     const [x, y] = this.#point(place);
-    return [x, y - (Math.max(place[2] - 93, 0) / ArenaView.CEILING_UU) * 44 * this.unit];
+    return [x, y - (Math.max(place[2] - 93, 0) / this.recording.stadium.ceiling) * 44 * this.unit];
   }
 
   #ball(place, time) {
-    const { recording } = this;
-    const steps = 16;
-    let last = place;
-    for (let step = 1; step <= steps; step++) {
-      const earlier = recording.placeOf(recording.ball, time - (ArenaView.TRAIL_S * step) / steps);
-      if (!earlier || Math.hypot(earlier[0] - last[0], earlier[1] - last[1]) > 600) break;
-      const left = 1 - step / steps;
-      this.#line(this.#lifted(last), this.#lifted(earlier), `rgb(255 255 255 / ${0.35 * left})`, 5 * left * this.unit + 1);
-      last = earlier;
-    }
+    const path = this.recording.pathOf(this.recording.ball, time, ArenaView.TRAIL_S);
+    path.slice(1).forEach(({ place: earlier, left }, i) => {
+      this.#line(this.#lifted(path[i].place), this.#lifted(earlier), `rgb(255 255 255 / ${0.35 * left})`, 5 * left * this.unit + 1);
+    });
     const [ground, air] = [this.#point(place), this.#lifted(place)];
     this.#disc(ground, 7 * this.unit, "#00000090");
     this.#line(ground, air, "#ffffff50", 1);

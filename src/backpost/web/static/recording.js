@@ -6,6 +6,7 @@ class Recording {
   static THREAT_LASTS_S = 0.75; // in live play there is a new one twice a second
   // A body that seems to move faster than this was put somewhere new, as for a kickoff.
   static TELEPORT_UUPS = 12000;
+  static REMEMBERED_S = 5; // longer than a demolished car or a scored ball is away
 
   static async unpack(packed) {
     const bytes = Uint8Array.from(atob(packed.channels), (letter) => letter.charCodeAt(0));
@@ -22,12 +23,15 @@ class Recording {
       return sums;
     };
     this.frames = next(Int32Array);
-    this.times = Float64Array.from(next(Int32Array), (hundredths) => hundredths / 100);
+    this.times = Float64Array.from(next(Int32Array), (ms) => ms / 1000);
     [this.clock, this.overtime, this.phase] = [next(), next(), next()];
-    this.ball = { place: [next(), next(), next()] };
-    this.cars = packed.players.map((player) => ({
-      ...player, place: [next(), next(), next()], heading: next(), boost: next(),
-    }));
+    const pose = () => ({ place: [next(), next(), next()], turn: [next(), next(), next(), next()] });
+    this.ball = { ...pose(), size: packed.ball_size };
+    this.cars = packed.players.map((player) => {
+      const letters = [...player.name];
+      return { ...player, ...pose(), shortName: letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : player.name };
+    });
+    for (const channel of ["boost", "boosting", "ballCam"]) for (const car of this.cars) car[channel] = next();
     this.duration = this.times.at(-1);
     for (const goal of this.goals) goal.time = this.timeOf(goal.frame);
     this.wrecks = packed.demolitions.map(([frame, attacker, victim]) => {
@@ -52,31 +56,81 @@ class Recording {
 
   timeOf(frame) { return this.times[Recording.search(this.frames, frame)]; }
 
-  // The samples either side of `time`, and how far it is between them.
-  #between(time) {
+  // The samples either side of `time`, and how far it is between them. A body that leaves the
+  // field or is put somewhere new stays at the first.
+  #between(body, time) {
     const before = this.sampleAt(time);
     const after = Math.min(before + 1, this.samples - 1);
     const gap = this.times[after] - this.times[before];
-    return { before, after, gap, share: gap > 0 ? Math.max(time - this.times[before], 0) / gap : 0 };
+    const glides = Math.hypot(...body.place.map((axis) => axis[after] - axis[before])) < Recording.TELEPORT_UUPS * gap
+      && body.place[0][after] !== Recording.ABSENT;
+    return glides ? { before, after, gap, share: Math.max(time - this.times[before], 0) / gap } : { before, after: before, gap: 1, share: 0 };
   }
 
   // [x, y, z] in uu, or null while the body is not on the field.
   placeOf(body, time) {
-    const { before, after, gap, share } = this.#between(time);
+    const { before, after, share } = this.#between(body, time);
     if (body.place[0][before] === Recording.ABSENT) return null;
-    const [from, to] = [before, after].map((i) => body.place.map((axis) => axis[i] * this.uu_per_step));
-    const moved = Math.hypot(...to.map((value, axis) => value - from[axis]));
-    if (body.place[0][after] === Recording.ABSENT || moved > Recording.TELEPORT_UUPS * gap) return from;
-    return from.map((value, axis) => value + (to[axis] - value) * share);
+    return body.place.map((axis) => axis[before] + (axis[after] - axis[before]) * share);
   }
 
-  // Radians from +x towards +y.
-  headingOf(car, time) {
-    const { before, after, share } = this.#between(time);
-    const turn = this.steps_per_turn;
-    const change = car.heading[after] === Recording.ABSENT ? 0 : car.heading[after] - car.heading[before];
-    const shortest = ((change + 1.5 * turn) % turn) - turn / 2;
-    return ((car.heading[before] + shortest * share) / turn) * 2 * Math.PI;
+  velocityOf(body, time) {
+    const { before, after, gap } = this.#between(body, time);
+    return body.place.map((axis) => (axis[after] - axis[before]) / gap);
+  }
+
+  // The quaternion that turns the body's own axes into the arena's.
+  turnOf(body, time) {
+    const { before, after, share } = this.#between(body, time);
+    if (body.turn[0][before] === Recording.ABSENT) return [0, 0, 0, 1];
+    return Vector.unit(body.turn.map((part) => part[before] + (part[after] - part[before]) * share));
+  }
+
+  // Each car that is on the field, with its place.
+  carsAt(time) { return this.cars.map((car) => [car, this.placeOf(car, time)]).filter(([, place]) => place); }
+
+  // Where the body is, or where and when it lately left the field. Otherwise null.
+  lastSeen(body, now) {
+    for (let sample = this.sampleAt(now), time = now; now - time < Recording.REMEMBERED_S; time = this.times[--sample]) {
+      const place = this.placeOf(body, time);
+      if (place) return { place, time };
+    }
+    return null;
+  }
+
+  // The game removes the ball as it scores. It stays here, to show where it went in.
+  ballAt(time) {
+    const goal = this.goalAt(time);
+    return goal || this.placeOf(this.ball, time) ? this.lastSeen(this.ball, goal?.time ?? time) : null;
+  }
+
+  // Where the body has been in the last `seconds`, latest first. `left` falls from 1 to 0 along it.
+  pathOf(body, now, seconds) {
+    const STEPS = 18;
+    const path = [];
+    for (let step = 0; step <= STEPS; step++) {
+      const time = now - (seconds * step) / STEPS;
+      const place = this.placeOf(body, time);
+      if (!place || (step && Vector.length(Vector.between(place, path.at(-1).place)) > (Recording.TELEPORT_UUPS * seconds) / STEPS)) break;
+      path.push({ place, time, left: 1 - step / STEPS });
+    }
+    return path;
+  }
+
+  // The [from, to] of the time for which the pad is gone, if it is.
+  absenceOf(pad, time) { return pad.gone.find(([from, to]) => from <= time && time < to); }
+
+  isBoosting(car, time) { return car.boosting[this.sampleAt(time)] === 1; }
+
+  // The share of the last `seconds` for which the player had ball cam on.
+  ballCamShare(car, time, seconds) {
+    let share = 0;
+    for (let sample = this.sampleAt(time), end = time; end > time - seconds; sample--) {
+      const start = sample ? Math.max(this.times[sample], time - seconds) : time - seconds;
+      share += (car.ballCam[sample] * (end - start)) / seconds;
+      end = start;
+    }
+    return share;
   }
 
   boostOf(car, time) {

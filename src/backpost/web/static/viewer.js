@@ -6,9 +6,9 @@
   const LEAD_S = 4; // a jump lands this long before its moment
   const SKIP_S = 5;
   const find = (selector) => viewer.querySelector(selector);
-  const [slider, speed, banner] = [find("input"), find("select"), find("[data-banner]")];
+  const [slider, speed, banner] = [find("input"), find("[data-speed]"), find("[data-banner]")];
   const recording = await Recording.unpack(JSON.parse(document.getElementById("playback").textContent));
-  const arena = new ArenaView(find("canvas"), recording);
+  const stage = new Stage(viewer, recording, toggle);
   let time = 0;
   let lastTick = null;
   let animation = null;
@@ -45,7 +45,7 @@
   });
 
   function show() {
-    arena.draw(time);
+    stage.draw(time);
     slider.value = time;
     slider.ariaValueText = recording.clockAt(time);
     write(find("[data-clock]"), recording.clockAt(time));
@@ -70,7 +70,7 @@
   }
 
   function seek(wanted) {
-    time = Math.min(Math.max(wanted, 0), recording.duration);
+    time = clamp(wanted, 0, recording.duration);
     show();
   }
 
@@ -129,11 +129,16 @@
   }
 
   function changeSpeed(by) {
-    speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
+    speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
   }
 
   function toGoal(goal) {
     if (goal) watch(goal.time - LEAD_S);
+  }
+
+  function toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else if (document.fullscreenEnabled) viewer.requestFullscreen();
   }
 
   const keys = {
@@ -150,6 +155,15 @@
     n: () => toGoal(recording.goals.find((goal) => goal.time - LEAD_S > time)),
     home: () => seek(0),
     end: () => seek(recording.duration),
+    v: () => stage.toggle3d(),
+    c: () => stage.nextCamera(),
+    f: toggleFullScreen,
+    a: () => stage.steer((camera) => camera.turn(0.05, 0)),
+    d: () => stage.steer((camera) => camera.turn(-0.05, 0)),
+    w: () => stage.steer((camera) => camera.turn(0, 0.05)),
+    s: () => stage.steer((camera) => camera.turn(0, -0.05)),
+    z: () => stage.steer((camera) => camera.zoom(1.2)),
+    x: () => stage.steer((camera) => camera.zoom(1 / 1.2)),
     escape: close,
   };
 
@@ -165,21 +179,27 @@
     const link = event.target.closest("[data-frame]");
     if (!link) return;
     opener = link;
+    if (link.dataset.follow) {
+      stage.useCamera(link.dataset.follow);
+      stage.set3d(true);
+    }
     watch(recording.timeOf(Number(link.dataset.frame)) - Number(link.dataset.lead ?? LEAD_S));
   });
   document.addEventListener("scroll", () => shareInView() >= 0.75 && setFloating(false), { passive: true });
-  for (const target of [find("[data-play]"), find("canvas")]) target.addEventListener("click", toggle);
+  find("[data-play]").addEventListener("click", toggle);
+  find("[data-full-screen]").addEventListener("click", toggleFullScreen);
+  find("[data-full-screen]").hidden = !document.fullscreenEnabled;
   find("[data-close]").addEventListener("click", close);
   slider.max = recording.duration;
   slider.addEventListener("input", () => seek(Number(slider.value)));
   new ResizeObserver(() => {
     for (const timeline of timelines) timeline.box = timeline.area.getBBox();
     show();
-  }).observe(find("canvas"));
+  }).observe(find(".stage"));
 
   // `#frame=1234` opens on a moment. Otherwise begin on the first sample that has cars in it.
   const linked = location.hash.match(/^#frame=(\d+)$/);
-  const first = recording.times.find((at) => recording.cars.some((car) => recording.placeOf(car, at)));
+  const first = recording.times.find((at) => recording.carsAt(at).length);
   seek(linked ? recording.timeOf(Number(linked[1])) - LEAD_S : (first ?? 0) + 0.5);
   if (linked) viewer.scrollIntoView({ behavior: "instant" });
   viewer.classList.add("ready");

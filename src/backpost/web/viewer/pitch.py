@@ -6,14 +6,16 @@ The game's axes are left-handed, so with +y to the right, +x is up. Every drawin
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from backpost.match.arena import Arena
+from backpost.match.arena import GOAL_HEIGHT_UU, Arena
 
 # The standard arena's are the game's own. Those of Hoops are near enough to draw by.
 _CORNER_CUT_UU = {"standard": 1152, "hoops": 770}
 _OTHER_CORNER_CUT_UU = 400
 _GOAL_HALF_WIDTH_UU, _GOAL_DEPTH_UU = 893, 880
-_HOOP_RADIUS_UU, _HOOP_FROM_WALL_UU = 690, 760
+_HOOP_RADIUS_UU, _HOOP_FROM_WALL_UU, _HOOP_HEIGHT_UU = 690, 760, 365
+_CEILING_UU = 2044
 _HEXAGON_CORNER_PER_SIDE = 2 / math.sqrt(3)
 
 _MARGIN_UU = 120
@@ -39,7 +41,8 @@ class Pitch:
         )
 
 
-def draw_pitch(arena: Arena) -> Pitch:
+def _corners(arena: Arena) -> list[tuple[int, int]]:
+    """Return the corners of the floor in a drawing, clockwise."""
     length, width = round(arena.half_length_uu), round(arena.half_width_uu)
     if arena.shape == "dropshot":
         width = round(length * _HEXAGON_CORNER_PER_SIDE)
@@ -48,7 +51,12 @@ def draw_pitch(arena: Arena) -> Pitch:
         along = across = _CORNER_CUT_UU.get(arena.shape, _OTHER_CORNER_CUT_UU)
     half = [(length - along, -width), (length, across - width)]
     half += [(x, -y) for x, y in reversed(half)]
-    corners = half + [(-x, -y) for x, y in half]
+    return list(dict.fromkeys(half + [(-x, -y) for x, y in half]))
+
+
+def draw_pitch(arena: Arena) -> Pitch:
+    corners = _corners(arena)
+    length, width = map(max, zip(*corners, strict=True))
     radius = width // 4
     return Pitch(
         half_width=length + _MARGIN_UU + (_GOAL_DEPTH_UU if arena.has_goal_posts else 0),
@@ -57,6 +65,20 @@ def draw_pitch(arena: Arena) -> Pitch:
         markings=f"M0 {-width}V{width}{_circle(0, radius)}",
         goals={"blue": _goal(arena, -1), "orange": _goal(arena, 1)},
     )
+
+
+def stadium_measures(arena: Arena) -> dict[str, Any]:
+    """Return what the 3D view builds the arena from, in the game's own axes."""
+    goal = {"half_width": _GOAL_HALF_WIDTH_UU, "height": GOAL_HEIGHT_UU, "depth": _GOAL_DEPTH_UU}
+    hoop = {"radius": _HOOP_RADIUS_UU, "from_wall": _HOOP_FROM_WALL_UU, "height": _HOOP_HEIGHT_UU}
+    return {
+        "corners": [(-down, right) for right, down in _corners(arena)],
+        "half_width": round(arena.half_width_uu),
+        "half_length": round(arena.half_length_uu),
+        "ceiling": _CEILING_UU,
+        "goal": goal if arena.has_goal_posts else None,
+        "hoop": hoop if arena.shape == "hoops" else None,
+    }
 
 
 def _goal(arena: Arena, end: int) -> str:

@@ -1,4 +1,4 @@
-"""Packs a match for the viewer. static/viewer.js unpacks it."""
+"""Packs a match for the viewer. static/recording.js unpacks it."""
 
 import base64
 import zlib
@@ -8,21 +8,23 @@ from typing import Any
 import numpy as np
 
 from backpost.analysis.value.valuation import MatchValue
-from backpost.arrays import Floats, Ints
+from backpost.arrays import Bools, Ints
+from backpost.match.arena import BALL_RADIUS_UU
 from backpost.match.model import Match
-from backpost.match.tracks import Track
+from backpost.match.setups import OCTANE
 from backpost.web.readable import readable
-from backpost.web.viewer.pitch import draw_pitch
+from backpost.web.viewer.motion import smooth_motion
+from backpost.web.viewer.pitch import draw_pitch, stadium_measures
 
 ABSENT = -32768
 _MOST_SAMPLES_PER_S = 30
 # Before compression. In base64 it stays under 2.7 MB even if nothing compresses.
 _MOST_BYTES = 2_000_000
-_UU_PER_STEP = 4  # finer than a pixel on any screen
-_STEPS_PER_TURN = 256
-_LONGEST_GAP_S = 1.0  # a body that is silent for longer was at rest
+_QUATERNION_STEPS = 256  # for each unit, which is within half a degree
+_SHARED_CHANNELS, _CHANNELS_PER_CAR = 12, 10
 _FASTEST_CAR_UUPS, _FASTEST_BALL_UUPS = 2300.0, 6000.0  # the game's limits
-_LATE_UPDATE_UU = 400.0  # updates arrive unevenly, so a body can seem to pass its limit by this
+# Half the length, width and height of what is no sphere. These are near enough to draw by.
+_BALL_SHAPES_UU = {"Snow Day": (114.0, 114.0, 31.0), "Gridiron": (125.0, 80.0, 80.0)}
 _PAD_RETURNS_S = {True: 10.0, False: 4.0}  # big, small
 
 
@@ -32,30 +34,28 @@ def pack_playback(match: Match, value: MatchValue | None = None) -> dict[str, An
         return None
     timeline = match.timeline
     frames = _sampled_frames(match)
-    ball, _ = _smooth(match.ball, timeline.time_s, frames, _FASTEST_BALL_UUPS)
-    cars, heading = _smooth(match.cars, timeline.time_s, frames, _FASTEST_CAR_UUPS)
     channels = [
         frames.astype(np.int16),  # these two wrap around, which their differences survive
-        np.round(timeline.time_s[frames] * 100).astype(np.int64).astype(np.int16),
+        np.round(timeline.time_s[frames] * 1000).astype(np.int64).astype(np.int16),
         _steps(timeline.clock_s[frames]),
         _steps(timeline.overtime[frames]),
         _steps(timeline.phase[frames]),
-        *_steps(ball[0].T / _UU_PER_STEP),
     ]
-    for player in range(len(match.players)):
-        channels += [
-            *_steps(cars[player].T / _UU_PER_STEP),
-            _steps(heading[player] * (_STEPS_PER_TURN / (2 * np.pi)) % _STEPS_PER_TURN),
-            _steps(match.boost.level[player, frames]),
-        ]
+    for track, limit_uups in ((match.ball, _FASTEST_BALL_UUPS), (match.cars, _FASTEST_CAR_UUPS)):
+        position, rotation = smooth_motion(track, timeline.time_s, limit_uups)
+        poses = np.concatenate([position, rotation * _QUATERNION_STEPS], axis=-1)[:, frames]
+        channels += [channel for pose in poses for channel in _steps(pose.T)]
+    for values in (match.boost.level, match.inputs.boosting, _ball_cam(match)):
+        channels += list(_steps(values[:, frames]))
     differences = np.diff(np.stack(channels), axis=1, prepend=np.int16(0)).astype("<i2")
     return {
         "samples": len(frames),
-        "uu_per_step": _UU_PER_STEP,
-        "steps_per_turn": _STEPS_PER_TURN,
         "channels": base64.b64encode(zlib.compress(differences.tobytes(), 2)).decode(),
         "pitch": asdict(draw_pitch(match.arena)),
-        "players": [{"name": readable(p.name), "team": p.team} for p in match.players],
+        "stadium": stadium_measures(match.arena),
+        "ball_size": _ball_size(match),
+        "car_scale": (match.info.mutators or {}).get("car_size", 1),
+        "players": _players(match),
         "pads": _pads(match),
         "chances": value and _chances(value),
         **_events(match),
@@ -65,34 +65,33 @@ def pack_playback(match: Match, value: MatchValue | None = None) -> dict[str, An
 def _sampled_frames(match: Match) -> Ints:
     """Choose every frame of an ordinary match, and fewer of a long one. Goals are always kept."""
     time_s = match.timeline.time_s
-    bytes_per_sample = 2 * (8 + 5 * len(match.players))
+    bytes_per_sample = 2 * (_SHARED_CHANNELS + _CHANNELS_PER_CAR * len(match.players))
     most = min(_MOST_BYTES // bytes_per_sample, int(time_s[-1] * _MOST_SAMPLES_PER_S * 1.1) + 2)
     evenly = np.linspace(0, len(time_s) - 1, min(most, len(time_s))).round().astype(np.intp)
     goals = [max(g.frame - back, 0) for g in match.goals if g.frame is not None for back in (0, 1)]
     return np.union1d(evenly, np.array(goals, np.intp))
 
 
-def _smooth(track: Track, time_s: Floats, frames: Ints, limit_uups: float) -> tuple[Floats, Floats]:
-    """Interpolate position and heading between updates, of which cars send about 13 a second."""
-    count = len(time_s)
-    updated = track.updated.reshape(-1, count)
-    position, heading = track.position.reshape(-1, count, 3), track.heading.reshape(-1, count)
-    body = np.arange(len(updated))[:, None]
-    before = track.last_update.reshape(-1, count)[:, frames]
-    upcoming = np.where(updated, np.arange(count), count - 1)
-    after = np.minimum.accumulate(upcoming[:, ::-1], axis=1)[:, ::-1][:, frames]
+def _ball_cam(match: Match) -> Bools:
+    """Where the replay does not say, the camera stays on the ball, as most players' does."""
+    return match.inputs.ball_cam | ("ball_cam" in match.inputs.unrecorded)
 
-    here = position[:, frames]
-    step = position[body, after] - here
-    gap_s = time_s[after] - time_s[before]
-    drove = np.linalg.norm(step, axis=-1) < limit_uups * gap_s + _LATE_UPDATE_UU
-    drove &= gap_s < _LONGEST_GAP_S
-    share = drove * (time_s[frames] - time_s[before]) / np.maximum(gap_s, 1e-6)
-    turn = (heading[body, after] - heading[:, frames] + np.pi) % (2 * np.pi) - np.pi
-    return (
-        here + np.nan_to_num(step) * share[..., None],
-        heading[:, frames] + np.nan_to_num(turn) * share,
-    )
+
+def _ball_size(match: Match) -> list[float]:
+    shape = _BALL_SHAPES_UU.get(match.info.mode or "", (BALL_RADIUS_UU,) * 3)
+    return [half * match.ball_state.scale for half in shape]
+
+
+def _players(match: Match) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": readable(player.name),
+            "team": player.team,
+            "hitbox": asdict(setup.hitbox or OCTANE),
+            "camera": setup.camera and asdict(setup.camera),
+        }
+        for player, setup in zip(match.players, match.setups, strict=True)
+    ]
 
 
 def _steps(values: Any) -> Ints:
