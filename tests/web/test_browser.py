@@ -30,7 +30,7 @@ PAUSE_ON_A_GOAL = """() => {
 
 def ball(page):
     """(right, up) from the centre spot, in uu."""
-    return page.locator("canvas").evaluate(FIND_BALL)
+    return page.locator("[data-above]").evaluate(FIND_BALL)
 
 
 def seconds(page):
@@ -66,7 +66,7 @@ def test_upload_open_click_a_goal_and_see_it_go_in(page, tmp_path):
         assert HOSTILE in page.inner_text("#scoreboard")
         assert page.locator("img").count() == 0
 
-        page.select_option(".controls select", "4")
+        page.select_option("[data-speed]", "4")
         for number, (end, scorer) in enumerate(((1, HOSTILE), (-1, "Bo"))):
             goal = f"#goals .jump >> nth={number}"
             click_and_pause(page, goal)
@@ -89,7 +89,7 @@ def test_the_file_plays_offline_by_keyboard_and_keeps_the_readers_place(page, tm
     page.keyboard.press(".")
     assert 5 < seconds(page) < 5.05
     page.keyboard.press("+")
-    assert page.input_value(".controls select") == "2"
+    assert page.input_value("[data-speed]") == "2"
     page.keyboard.press("Space")
     page.wait_for_function("() => document.querySelector('.scrub input').value > 5.5")
     page.keyboard.press("Space")
@@ -121,7 +121,7 @@ def test_the_ball_moves_between_frames_and_stands_upright_on_a_phone(page, tmp_p
 
 def test_a_click_on_the_timeline_goes_to_that_time(page, tmp_path):
     open_file(page, tmp_path, SAMPLE_REPLAY)
-    page.select_option(".controls select", "0.25")
+    page.select_option("[data-speed]", "0.25")
     dot = page.locator("#timeline .only-wide .dot").first
     goal_s = page.evaluate(
         """async frame => (await Recording.unpack(

@@ -21,6 +21,7 @@ from tests.web.making import HOSTILE, header_only, page_of, two_goals, words_of
 from tools.writer import BLUE, ScriptedMatch, quick_game
 
 MOST_BYTES = 4_000_000
+CAR_Y_CHANNEL = 13
 
 
 @pytest.fixture(scope="module")
@@ -143,9 +144,21 @@ def test_a_car_glides_between_updates_but_not_to_its_kickoff_spot():
     ada.place((0, -4000))
     script.advance(1)
     packed = playback.pack_playback(backpost.load(script.to_bytes()).match)
-    y = channels_of(packed)[9] * packed["uu_per_step"]
+    y = channels_of(packed)[CAR_Y_CHANNEL]
     assert np.abs(np.diff(y[start + 6 : start + 80]) - 40).max() <= 4
     assert not ((y[start + 80 :] > -4000) & (y[start + 80 :] < 3000)).any()
+
+
+def test_updates_that_come_early_or_late_do_not_make_a_car_judder():
+    script = ScriptedMatch()
+    ada = script.join("Ada", BLUE)
+    script.kickoff()
+    start = script.frame
+    for frame in range(60):
+        ada.place((0, 40 * frame + (15 if frame // 2 % 2 else -15)), velocity=(0, 1200))
+        script.step()
+    y = channels_of(playback.pack_playback(backpost.load(script.to_bytes()).match))[CAR_Y_CHANNEL]
+    assert np.abs(np.diff(y[start + 8 : start + 52]) - 40).max() <= 3
 
 
 def test_a_very_long_match_is_thinned_to_fit_and_keeps_its_goals(sample, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 from tools.bench.measure import Row, bench_replay, best_ms
 
 _MOST_TIMES_ANALYZE = 5
-_MOST_MB = 4
+_MOST_MB = 1.5
 
 
 def _command(*arguments: str) -> None:

@@ -32,9 +32,11 @@ def winning_charts(match: Match, report: Report) -> dict[str, Markup]:
     turns = value.turning_points or ()
     evenly = np.linspace(0, match.timeline.time_s[-1], 2 * _POINTS)
     times = np.union1d(evenly, [turn.time_s or 0 for turn in turns])
-    # Each chance holds until the next, so that a goal is a step and the pause after it is level.
-    latest = np.maximum(np.searchsorted(value.time_s, times, side="right") - 1, 0)
-    lead = np.array(value.blue_wins)[latest] - 0.5
+    # Play shows its latest chance and a pause the next, so that a goal is a step at its own time.
+    live = match.timeline.live[np.searchsorted(match.timeline.time_s, times, side="right") - 1]
+    shown = np.maximum(np.searchsorted(value.time_s, times, side="right") - live, 0)
+    at_the_end = {"blue": 1.0, "orange": 0.0, None: value.blue_wins[-1]}[report.match.winner]
+    lead = np.append(value.blue_wins, at_the_end)[shown] - 0.5
     series = _areas(times.tolist(), lead)
     for team in TEAMS:
         dots = [

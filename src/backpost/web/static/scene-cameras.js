@@ -39,9 +39,10 @@ class GoalCamera {
   constructor(recording, end) { Object.assign(this, { recording, end }); }
 
   shot(time) {
-    const eye = [0, this.end * (this.recording.stadium.half_length + 1700), 1350];
-    const sight = Vector.between(eye, Vector.mix(recentBall(this.recording, time), [0, 0, 0], 0.12));
-    return { eye, forward: Vector.unit(sight), degrees: clamp(105 - Vector.length(sight) / 170, 50, 90) };
+    const eye = [0, this.end * (this.recording.stadium.half_length + 800), 1550];
+    const [x, y, z] = recentBall(this.recording, time);
+    const sight = Vector.between(eye, [0.9 * x, 0.95 * y, 0.6 * z]);
+    return { eye, forward: Vector.unit(sight), degrees: clamp(108 - Vector.length(sight) / 160, 45, 95) };
   }
 }
 

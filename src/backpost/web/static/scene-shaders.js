@@ -45,7 +45,7 @@ const Shaders = {
       vec2 inside = abs(dot(a, a) < dot(b, b) ? a : b);
       float away = (.5 - max(inside.x, dot(inside, CELL / 2.))) * size;
       float blur = length(fwidth(at));
-      return clamp(1. + (width - away) / blur, 0., 1.) * min(width / blur, 1.) * smoothstep(size / 3., 0., blur);
+      return clamp(1. + (width - away) / blur, 0., 1.) * min(width / blur, 1.) * (1. - smoothstep(0., size / 3., blur));
     }
 
     vec3 lit(vec3 paint) {
@@ -62,13 +62,13 @@ const Shaders = {
     // The colour's last part is how far the surface shines by its own light.
     solid: "return vec4(mix(lit(colour.rgb), colour.rgb, colour.a), 1.);",
     // It fades near the lens, so that the trail of the car in front does not hide the play.
-    light: "return vec4(colour.rgb, colour.a * smoothstep(70., 260., distance(world, u_eye)));",
-    blur: "return vec4(colour.rgb, colour.a * smoothstep(1., .35, length(local.xy)));",
+    light: "return vec4(colour.rgb, colour.a * smoothstep(90., 380., distance(world, u_eye)));",
+    blur: "return vec4(colour.rgb, colour.a * (1. - smoothstep(.35, 1., length(local.xy))));",
     bubble: "return vec4(colour.rgb, colour.a * (1. - .8 * abs(dot(normalize(normal), towardsEye()))));",
     sky: `
       float height = normalize(local).z;
       vec3 horizon = mix(vec3(.1, .18, .36), vec3(.3, .17, .22), .5 + .5 * normalize(local).y);
-      return vec4(mix(horizon, vec3(.025, .04, .085), smoothstep(0., height > 0. ? .7 : -.08, height)), 1.);`,
+      return vec4(mix(horizon, vec3(.04, .065, .14), smoothstep(0., height > 0. ? .7 : .08, abs(height))), 1.);`,
     // Twelve panels, around the corners of an icosahedron.
     ball: `
       vec3 at = abs(normalize(local));
@@ -81,7 +81,7 @@ const Shaders = {
     turf: `
       vec2 at = abs(world.xy);
       float mown = smoothstep(-.02, .02, sin(at.y * 3.1416 / 640.));
-      vec3 paint = vec3(.075, .2, .17) * (1. + .16 * mown) + .035 * honeycomb(world.xy, 128., 2.);
+      vec3 paint = vec3(.085, .25, .18) * (1. + .18 * mown) + .06 * honeycomb(world.xy, 128., 2.);
       paint = mix(paint, teamColour() * .42, .06 + .42 * smoothstep(.45, 1.05, at.y / u_field.y));
       float chalk = max(line(world.y, 14.), line(length(at) - u_field.x / 4., 14.));
       if (u_field.z > 0.) {
@@ -94,7 +94,7 @@ const Shaders = {
       vec3 across = abs(normal);
       float mesh = honeycomb(across.z > .75 ? world.xy : across.x > .8 ? world.yz : world.xz, 230., 4.);
       vec3 paint = mix(colour.rgb + teamColour() * .16, teamColour() + .15, mesh * (1. - .8 * colour.a));
-      float solid = mix(colour.a, 1., .42 * mesh * smoothstep(2300., 900., world.z));
+      float solid = mix(colour.a, 1., .42 * mesh * mix(1., .3, smoothstep(900., 2000., world.z)));
       return vec4(paint, dot(normal, u_eye - world) > 0. ? solid : .2 * solid);`,
     crowd: `
       vec3 seats = world / vec3(70., 70., 45.);

@@ -33,6 +33,7 @@ class Mesh {
   }
 
   // A strip that faces the eye, through points that each have a place, a width and a colour.
+  // It fades towards its edges.
   ribbon(points, eye) {
     const edges = points.map(({ place, width }, i) => {
       const along = Vector.between((points[i - 1] ?? points[i]).place, (points[i + 1] ?? points[i]).place);
@@ -40,7 +41,9 @@ class Mesh {
       return [-width / 2, width / 2].map((by) => Vector.add(place, across, by));
     });
     for (let i = 1; i < points.length; i++) {
-      this.face([...edges[i - 1], ...edges[i].toReversed()], (corner) => points[corner < 2 ? i - 1 : i].colour);
+      const [from, to] = [points[i - 1], points[i]];
+      const colours = [from.colour, to.colour, to.colour.with(3, 0), from.colour.with(3, 0)];
+      for (const side of [0, 1]) this.face([from.place, to.place, edges[i][side], edges[i - 1][side]], (corner) => colours[corner]);
     }
     return this;
   }

@@ -79,6 +79,7 @@ class Stadium {
     this.#sweep(this.walls, ramp, ([, , z]) => [0.06, 0.1 + z / 6000, 0.13 + z / 3000, 0.95], false);
     this.#sweep(this.walls, (point) => [[0, point.ramp], [0, crossbar]], glass, false);
     this.#sweep(this.walls, () => [[0, crossbar], ...quarter.map(([sin, cos]) => [roof * (1 - cos), ceiling - roof * (1 - sin)])], glass);
+    this.walls.face(this.edge.map(({ at, inwards }) => Vector.add(at, inwards, roof).with(2, ceiling)).toReversed(), glass([0, 0, ceiling]));
     const glow = (strength) => ([, y]) => [...Shapes.TEAMS[y < 0 ? "blue" : "orange"], strength];
     this.#sweep(this.lights, (point) => [[0, point.ramp], [0, point.ramp + 22]], glow(0.9), false);
     this.#sweep(this.lights, () => [[0, ceiling - roof], [0, ceiling - roof + 14]], glow(0.4));

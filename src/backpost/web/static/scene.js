@@ -88,14 +88,14 @@ class SceneView {
     const { recording, painter } = this;
     const ballPath = recording.pathOf(recording.ball, time, 0.9);
     const mesh = new Mesh().ribbon(
-      ballPath.map(({ place, left }) => ({ place, width: 60 * left, colour: [0.85, 0.93, 1, 0.4 * left] })), eye,
+      ballPath.map(({ place, left }) => ({ place, width: 80 * left, colour: [0.85, 0.93, 1, 0.5 * left] })), eye,
     );
     for (const car of recording.cars) {
       const colour = Vector.mix(Shapes.TEAMS[car.team], [1, 1, 1], 0.25);
       mesh.ribbon(recording.pathOf(car, time, 0.45).map(({ place, left, time: then }) => ({
         place: this.#exhaust(car, place, then),
-        width: 26 - 12 * left,
-        colour: [...colour, recording.isBoosting(car, then) ? 0.55 * left : 0],
+        width: 46 - 22 * left,
+        colour: [...colour, recording.isBoosting(car, then) ? 0.8 * left : 0],
       })), eye);
     }
     painter.draw("light", painter.load(mesh, this.models.trails));
