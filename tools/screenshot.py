@@ -30,12 +30,16 @@ def main() -> None:
         )
         page.goto(file.as_uri())
         page.wait_for_selector("#viewer.ready")
+        page.click("[data-3d]")
+        page.select_option("[data-camera]", label=report.goals[0].scorer_name)
+        page.mouse.move(0, 0)
         page.locator(".scrub input").evaluate(
             _SCRUB, (report.goals[0].time_s or 0) - _BEFORE_THE_GOAL_S
         )
-        bottom = page.locator("#timeline").evaluate("card => card.getBoundingClientRect().bottom")
+        page.evaluate("() => scrollTo({top: 0, behavior: 'instant'})")
+        bottom = page.locator("#viewer").evaluate("card => card.getBoundingClientRect().bottom")
         picture = page.screenshot(
-            full_page=True, clip={"x": 0, "y": 0, "width": _WIDTH, "height": bottom + 20}
+            full_page=True, clip={"x": 0, "y": 0, "width": _WIDTH, "height": bottom + 10}
         )
     if len(picture) > _MOST_BYTES:
         sys.exit(f"The picture is {len(picture):,} bytes, over the limit of {_MOST_BYTES:,}.")

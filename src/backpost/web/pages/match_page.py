@@ -80,7 +80,7 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "pad_takes": {team: _pad_takes(report, squads[team]) for team in TEAMS},
         "pitch": draw_pitch(arena) if match and report.complete else None,
         "heat_layers": lambda heat_map: heat_layers(arena, heat_map),
-        "place": place,
+        "on_map": place,
         "kph": lambda uups: None if uups is None else uups * KPH_PER_UUPS,
         "playback": pack_playback(match, report.value) if match else None,
         "chances": chances(report),

@@ -23,8 +23,7 @@ _MOST_BYTES = 2_000_000
 _QUATERNION_STEPS = 256  # for each unit, which is within half a degree
 _SHARED_CHANNELS, _CHANNELS_PER_CAR = 12, 10
 _FASTEST_CAR_UUPS, _FASTEST_BALL_UUPS = 2300.0, 6000.0  # the game's limits
-# Half the length, width and height of what is no sphere. These are near enough to draw by.
-_BALL_SHAPES_UU = {"Snow Day": (114.0, 114.0, 31.0), "Gridiron": (125.0, 80.0, 80.0)}
+_PUCK_UU = (114.0, 114.0, 31.0)  # half its length, width and height
 _PAD_RETURNS_S = {True: 10.0, False: 4.0}  # big, small
 
 
@@ -78,7 +77,7 @@ def _ball_cam(match: Match) -> Bools:
 
 
 def _ball_size(match: Match) -> list[float]:
-    shape = _BALL_SHAPES_UU.get(match.info.mode or "", (BALL_RADIUS_UU,) * 3)
+    shape = _PUCK_UU if match.info.mode == "Snow Day" else (BALL_RADIUS_UU,) * 3
     return [half * match.ball_state.scale for half in shape]
 
 
