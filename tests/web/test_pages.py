@@ -47,7 +47,7 @@ def test_what_was_typed_comes_back_as_text(client, path):
 
 def test_a_players_page_has_their_record_trends_and_rating_history(client):
     page = client.get("/player?id=Ada").text
-    assert "Games 3 Won 100%" in words_of(page)
+    assert "Real matches 3 Won 100%" in words_of(page)
     assert 'aria-label="Score over time"' in page
     assert page.count(": beat ") == 2 * 3  # a dot for each series, on the wide and narrow charts
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, opponents_in
+from backpost.library.db.stage_accounts import is_among
 from backpost.library.players.career import SHOWN_FIGURES
 from backpost.library.players.rates import Rate, rate_digits, rate_label, rate_of
 from backpost.library.results import EVERY_MATCH, MatchEntry, Record
@@ -61,8 +62,8 @@ def match_baselines(
         games = played.latest(USUAL_GAMES + 1, only_real=True, kind=kind)
         entries = listing.entries(db, [game.match for game in games])
         others = [g for g, entry in zip(games, entries, strict=True) if not _is_of(report, entry)]
-        own = [player_values(player) for player in report.players if player.id in accounts]
-        return _baselines(db, kind, others[:USUAL_GAMES], keys, own)
+        own = [player_values(player) for player in report.players if is_among(player, accounts)]
+        return baselines_over(db, kind, others[:USUAL_GAMES], keys, own)
 
 
 def _is_of(report: Report, entry: MatchEntry) -> bool:
@@ -72,13 +73,14 @@ def _is_of(report: Report, entry: MatchEntry) -> bool:
     return (match.started_at, match.duration_s) == (entry.started_at, entry.duration_s)
 
 
-def _baselines(
+def baselines_over(
     db: sqlite3.Connection,
     kind: MatchKind | None,
     games: Sequence[Appearance],
     keys: Iterable[str],
     in_match: Sequence[Values] = (),
 ) -> Baselines:
+    """Return the baselines of some of a player's games, which are all of this kind."""
     own = [game.figures for game in games]
     opponents = [figures for team in opponents_in(db, games) for figures in team]
     figures = tuple(

@@ -24,6 +24,8 @@ class PlayerRank:
     last_played: str
     undecided: int = 0
     """How many of the `series` were drawn, or are not finished."""
+    provisional: bool = False
+    """Whether they have played too few series to be ranked above those who are better known."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class RosterRank:
     wins: int
     last_played: str
     undecided: int = 0
+    provisional: bool = False
+    """Whether most of its players are provisional."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ class Move:
     for_share: float
     """The points gained for how the player did against their teammates."""
     after: float
+    why: str | None = None
+    """Why the rating rose over a loss or fell over a win. It is None if it did neither."""
 
 
 @dataclass(frozen=True)

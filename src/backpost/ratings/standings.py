@@ -17,9 +17,13 @@ from backpost.ratings.names import Names
 from backpost.ratings.results import LineUp, Move, PlayerHistory, PlayerRank, Prediction, RosterRank
 from backpost.ratings.series import RatingsError
 from backpost.ratings.settings import FilterSettings, Settings
+from backpost.ratings.steps import surprise
 
 _Rank = TypeVar("_Rank", PlayerRank, RosterRank)
 RECENT_DAYS = 30
+# A few lucky series can put a newcomer above everyone. Players with fewer than this are ranked
+# last, unless the ladder is so young that they have over half as many as anyone has.
+SETTLED_SERIES = 5
 
 
 class Ratings:
@@ -67,6 +71,8 @@ class Ratings:
     ) -> tuple[PlayerRank, ...]:
         """Return the players, best first, ranked among those who pass the filters.
 
+        Those who are `provisional` come after all the others.
+
         Args:
             region: Keep those whose last regional series was in this region.
             active_days: Keep those who played within this many days.
@@ -113,6 +119,7 @@ class Ratings:
                 wins=int(wins[roster]),
                 last_played=self.ladder.iso_day(series),
                 undecided=int(undecided[roster]),
+                provisional=sum(member.provisional for member in members) > size / 2,
             )
             ranks.append(rank)
         return self._shortlist(ranks, region, active_days, min_series)
@@ -204,7 +211,7 @@ class Ratings:
                 or (today - date.fromisoformat(rank.last_played)).days <= active_days
             )
         ]
-        kept.sort(key=lambda rank: -rank.rating)
+        kept.sort(key=lambda rank: (rank.provisional, -rank.rating))
         return tuple(replace(rank, rank=place) for place, rank in enumerate(kept, start=1))
 
     @cached_property
@@ -237,7 +244,8 @@ class Ratings:
 
         played, wins, undecided = ladder.records(self._players)
         stats, averages = totals(self._stats), totals(self._average_totals[:, None, None])
-        places = np.argsort(np.argsort(-self._ratings, kind="stable")) + 1
+        provisional = (played < SETTLED_SERIES) & (2 * played <= played.max())
+        places = np.argsort(np.lexsort((-self._ratings, provisional))) + 1
         regions: dict[int, str] = {}
         by_series = self._players.reshape(self._count, -1).tolist()
         for region, players in zip(ladder.regions, by_series, strict=False):
@@ -258,6 +266,7 @@ class Ratings:
                 wins=int(wins[n]),
                 last_played=ladder.iso_day(latest // (2 * size)),
                 undecided=int(undecided[n]),
+                provisional=bool(provisional[n]),
             )
             for n, latest in enumerate(self._latest_appearances)
         ]
@@ -276,7 +285,7 @@ class Ratings:
         )
         stat, team_stat = float(self._stats[at]), float(self._stats[series, team].sum())
         names = [player.name for player in ladder.line_up(series, team)]
-        return Move(
+        move = Move(
             series_id=played.id,
             date=ladder.iso_day(series),
             event=played.event or None,
@@ -298,3 +307,4 @@ class Ratings:
             for_share=for_share,
             after=before + for_result + for_share,
         )
+        return replace(move, why=surprise(move))

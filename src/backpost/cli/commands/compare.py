@@ -1,7 +1,6 @@
 """`compare`: two players or two matches, side by side."""
 
 import os
-from itertools import groupby
 
 import click
 
@@ -11,8 +10,14 @@ from backpost.cli.views.library import warn_of_unused_label
 from backpost.cli.views.terminal import number, print_json, say, say_indented, show, styled, table
 from backpost.library import AmbiguousError, Library, MatchFilter, NotFoundError
 from backpost.library.db.reports import typed_report
+from backpost.library.db.stage_accounts import is_among
 from backpost.library.players.accounts import find_player
-from backpost.library.players.comparing import Comparison, compare_matches, compare_players
+from backpost.library.players.comparing import (
+    FINGERPRINT_CAUTION,
+    Comparison,
+    compare_matches,
+    compare_players,
+)
 from backpost.report.analyze import analyze
 from backpost.report.results import Report
 from backpost.text import fold
@@ -82,7 +87,7 @@ def _accounts(library: Library, who: str, reports: list[Report]) -> tuple[str, .
     named = {p.id for p in players if fold(who) in (fold(p.name), p.id)}
     accounts = tuple(named) if len(named) == 1 else find_player(library, who).accounts
     for report in reports:
-        if not any(player.id in accounts for player in report.players):
+        if not any(is_among(player, accounts) for player in report.players):
             raise NotFoundError(f"{who} did not play in {report.file}.")
     return accounts
 
@@ -92,18 +97,21 @@ def _show(result: Comparison) -> None:
         for place, title in enumerate(result.titles, start=1):
             say(f"{place}  {title}")
         say("")
-    known = [row for row in result.rows if any(value is not None for value in row.values)]
+    if result.note:
+        say_indented(result.note, indent=0)
     rows: list[list[object]] = []
-    for section, group in groupby(known, lambda row: row.section):
+    for section, group in result.sections():
         if rows:
             rows.append([""])
         rows.append([styled(section, "bold")])
         rows += [
-            [row.label, *(v if isinstance(v, str) else number(v, row.digits) for v in row.values)]
+            [
+                row.label + (" *" if row.beyond_chance else ""),
+                *(v if isinstance(v, str) else number(v, row.digits) for v in row.values),
+            ]
             for row in group
         ]
     show(table(None, ["", *result.columns], rows))
-    caution = (
-        "Many people share a fingerprint, so a likeness does not show that two are one person."
-    )
-    say_indented(caution, indent=0, style="dim")
+    if any(row.beyond_chance is not None for row in result.rows):
+        say_indented("* marks a gap that is wider than chance explains.", indent=0, style="dim")
+    say_indented(FINGERPRINT_CAUTION, indent=0, style="dim")

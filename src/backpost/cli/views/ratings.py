@@ -19,6 +19,7 @@ from backpost.ratings import (
     Score,
     Tuning,
 )
+from backpost.ratings.steps import since_last_series, steps_of
 
 Blocks = list[RenderableType | None]
 
@@ -55,7 +56,7 @@ def ranking(
     rows = []
     for rank in shown:
         is_player = isinstance(rank, PlayerRank)
-        row: dict[str, object] = {"#": rank.rank}
+        row: dict[str, object] = {"#": "?" if rank.provisional else rank.rank}
         if isinstance(rank, PlayerRank):
             row |= {"Player": _cut(rank.name, 17), "Team": rank.team and _cut(rank.team, 18)}
         else:
@@ -75,6 +76,7 @@ def ranking(
     notes = [
         f"{len(shown)} of {total:,} shown; --limit 0 shows all." if len(shown) < total else "",
         "± is one standard deviation." if shown[0].uncertainty is not None else "",
+        "? marks those with too few series to rank." if shown[-1].provisional else "",
         "A third number counts drawn or open series." if any(r.undecided for r in shown) else "",
         "Perf 1.00 is the average player." if is_player else "",
     ]
@@ -87,8 +89,9 @@ def ranking(
 def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blocks:
     rank = history.player
     who = ", ".join(filter(None, [rank.name, rank.team, rank.region]))
+    place = "too few series to rank" if rank.provisional else f"number {rank.rank:,}"
     summary = [
-        styled(f"{who}: {_points(rank.rating, rank.uncertainty)}, number {rank.rank:,}", "bold"),
+        styled(f"{who}: {_points(rank.rating, rank.uncertainty)}, {place}", "bold"),
         styled(_heading(rated)),
         styled(
             f"Won {rank.wins} of {rank.series} series. "
@@ -98,19 +101,27 @@ def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blo
     if history.other_names:
         summary.append(styled(f"Also played as {', '.join(history.other_names)}."))
     columns = ["Date", "Against", "", "Chance", "Share", "Since\nlast", "For\nresult", "For\nshare"]
-    rows = [
+    steps = steps_of(history)[-len(moves) :]
+    blank = [""] * (len(columns) - 2)
+    rows: list[list[object]] = [["", styled("Before", "dim"), *blank, steps[0].start]]
+    rows += [
         [
             move.date,
-            _cut(move.opponent_team or ", ".join(move.opponents), 18),
+            _cut(move.opponent_team or ", ".join(move.opponents), 15),
             ("W" if move.won else "L")
-            + ("" if move.games_won is None else f" {move.games_won}-{move.games_lost}"),
+            + ("" if move.games_won is None else f" {move.games_won}-{move.games_lost}")
+            + ("*" if move.why else ""),
             _percent(move.chance),
             _percent(move.share),
-            *map(_change, (move.since_last, move.for_result, move.for_share)),
-            _points(move.after),
+            *map(_change, (step.since_last, step.for_result, step.for_share)),
+            step.after,
         ]
-        for move in moves
+        for move, step in zip(moves, steps, strict=True)
     ]
+    if since := since_last_series(history):
+        now = _change(since), "", "", _points(rank.rating)
+        rows.append([rated.as_of, styled("Since then", "dim"), "", "", "", *now])
+    reasons = [styled(f"* {move.date}. {move.why}") for move in moves if move.why]
     result = "the team against expectation"
     if rated.settings.model == "filter":
         result += ", in games, shots and score, so a narrow win can cost points"
@@ -124,6 +135,7 @@ def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blo
     return [
         Group(*summary),
         table(title, [*columns, "Rating"], rows, left=3),
+        Group(*reasons) if reasons else None,
         styled(legend, "dim"),
     ]
 

@@ -76,11 +76,11 @@ class PlayerGames:
             "FROM appearances CROSS JOIN matches ON number = match "
             f"WHERE account = ? AND played AND {condition}"
         )
-        winners = winners or {}
         ruled = "".join(
-            f"WHEN match IN ({self._numbers([m for m in winners if winners[m] == side])}) "
-            + (f"THEN team = '{side}' " if side else "THEN NULL ")
+            f"WHEN match IN ({self._numbers(ids)}) THEN "
+            + (f"team = '{side}' " if side else "NULL ")
             for side in (*SIDES, None)
+            if (ids := [id_ for id_, winner in (winners or {}).items() if winner == side])
         )
         self._won = f"(CASE {ruled}WHEN {IS_REAL} THEN won END)"
 
@@ -118,7 +118,8 @@ class PlayerGames:
     ) -> list[Appearance]:
         """Return up to `limit` games, the latest first, after skipping `offset`.
 
-        `only_real` applies the rule of `real_matches`, and `kind` keeps one kind of match.
+        `only_real` applies the rule of `real_matches`, and `kind` keeps one kind of match. A game
+        that does not tell its playlist, as when only its header was read, fits any playlist.
         """
         end = min(limit + offset, listing.LARGEST_INTEGER)
         wanted, values = [self._source], []
@@ -127,7 +128,7 @@ class PlayerGames:
         if only_real:
             wanted.append(f"{self._won} IS NOT NULL")
         if kind:
-            wanted.append("mode IS ? AND team_size IS ? AND playlist IS coalesce(?, playlist)")
+            wanted.append("mode IS ? AND team_size IS ? AND coalesce(playlist = ?, 1)")
             values = [kind.mode, kind.team_size, kind.playlist]
         rows = self._for_each_account(
             f"SELECT appearances.at, match, account, name, team, assessment, {self._won} AS won "

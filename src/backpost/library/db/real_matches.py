@@ -12,6 +12,16 @@ _HARMLESS_MUTATORS = "'max_score', 'unlimited_time'"
 
 WHAT_IS_LEFT_OUT = "drills, unfinished or uneven games, and those with mutators or the game's AI"
 
+# Even teams with no AI need no look at the seats, which would be slow over a long career.
+_PLAINLY_PEOPLE = """matches.uneven_s = 0 AND matches.number NOT IN (
+    SELECT match FROM appearances WHERE account GLOB 'ai:*'
+)"""
+_PEOPLE_ON_BOTH_SIDES = f"""(
+    SELECT max(team = 'blue' AND NOT is_ai) AND max(team = 'orange' AND NOT is_ai)
+        AND total(is_ai * played_s) <= {_MOST_IRREGULAR_S}
+    FROM appearances AS seats WHERE seats.match = matches.number AND seats.played
+)"""
+
 # A condition on a row of `matches`. What a replay does not tell is not held against it.
 IS_REAL = f"""(
     matches.winner IS NOT NULL
@@ -19,9 +29,5 @@ IS_REAL = f"""(
     AND (coalesce(matches.mutators, '{{}}') = '{{}}' OR NOT EXISTS (
         SELECT 1 FROM json_each(matches.mutators) WHERE key NOT IN ({_HARMLESS_MUTATORS})
     ))
-    AND (
-        SELECT max(team = 'blue' AND NOT is_ai) AND max(team = 'orange' AND NOT is_ai)
-            AND total(is_ai * played_s) <= {_MOST_IRREGULAR_S}
-        FROM appearances AS seats WHERE seats.match = matches.number AND seats.played
-    )
+    AND ({_PLAINLY_PEOPLE} OR {_PEOPLE_ON_BOTH_SIDES})
 )"""

@@ -7,9 +7,15 @@ name are merged into one player. `backpost player` can merge and unmerge them li
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from backpost.library.db.database import insert
 from backpost.library.db.identities import main_account
+from backpost.text import fold
+
+if TYPE_CHECKING:
+    from backpost.report.results import PlayerReport
 
 _EVENT_S = 4 * 86_400  # a LAN lasts a long weekend
 # One player may rename between two games, but a whole team does not.
@@ -40,6 +46,16 @@ def separate_stage_accounts(db: sqlite3.Connection, match: int) -> None:
     for row in rows:
         if row["account"] in shared:
             _store_apart(db, row)
+
+
+def is_among(player: "PlayerReport", accounts: Collection[str]) -> bool:
+    """Return whether a report's player is stored under one of these accounts."""
+    return player.id in accounts or f"{player.id}{_MARK}{fold(player.name)}" in accounts
+
+
+def in_replay(account: str) -> str:
+    """Return a stored account as its replay gives it, without the name that set it apart."""
+    return account if ":name:" in account else account.partition(_MARK)[0]
 
 
 def _differ(name: str, other: str) -> bool:

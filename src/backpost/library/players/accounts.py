@@ -8,8 +8,7 @@ from backpost.library.db.database import change_setting, note_change, setting
 from backpost.library.db.identities import ME, LibraryPlayer
 from backpost.library.db.listing import within_range
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.labels import label
-from backpost.library.players.league_results import league_results
+from backpost.library.players.games import league_places
 from backpost.library.results import Record
 from backpost.library.store import Library
 from backpost.text import fold, storable
@@ -56,12 +55,12 @@ def list_players(
             everyone = f"""
                 SELECT {player} AS id, count(*) AS games FROM appearances AS named
                 WHERE played AND NOT is_ai AND match IN (
-                    SELECT number FROM matches WHERE league = :league
-                    AND matches.id NOT IN (SELECT value FROM json_each(:left_out))
+                    SELECT number FROM matches
+                    WHERE matches.id IN (SELECT value FROM json_each(:counted))
                 ) GROUP BY 1
             """
-            left_out = league_results(library, league, None).left_out
-            values |= {"league": label(league), "left_out": identities.as_list(left_out)}
+            counted = (p.match_id for p in league_places(library, league).values() if p.counts)
+            values["counted"] = identities.as_list(counted)
         fitting = f""":wanted = '' OR id IN (
             SELECT {player} FROM names AS named WHERE instr(folded, :wanted) OR account = :wanted
             UNION SELECT {player} FROM aliases AS named WHERE instr(folded, :wanted)

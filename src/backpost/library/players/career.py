@@ -2,19 +2,18 @@
 
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.fairplay.bots.pooling import PooledBot, pool_evidence
-from backpost.library.db import identities, listing
-from backpost.library.db.appearances import Appearance, PlayerGames
+from backpost.library.db import listing
+from backpost.library.db.appearances import Appearance, MatchKind
 from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
 from backpost.library.db.reports import typed, unpack_if_sound
-from backpost.library.league.counting import ruled_filter
-from backpost.library.league.remembered import league_for
 from backpost.library.league.rules import League
-from backpost.library.players.league_results import LeagueResults, league_results
+from backpost.library.players.form import recent_count, trend_runs
+from backpost.library.players.games import ChosenGames, PlaylistRecord
 from backpost.library.players.rating import LadderRating, player_ratings
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record, Side
 from backpost.library.store import Library
@@ -31,12 +30,7 @@ SHOWN_FIGURES = (
     *("rotation.chase_pct", "rotation.back_post_pct", "ping.average_ms", "ping.highest_ms"),
     *("value.xg", "value.threat_added"),
 )
-# Averages cover the latest games. More would say little about how someone plays today.
-AVERAGED_GAMES = 1000
 POOLED_GAMES = 200
-RECENT_GAMES = 10
-TREND_POINTS = 20
-_LEAST_RECENT_GAMES = 3
 _AVERAGE_DECIMALS = 3
 
 Result = Literal["win", "loss"]
@@ -50,7 +44,7 @@ class PlayedGame(Record):
     match: MatchEntry
     name: str
     team: Side
-    result: Result | None  # None if the game was not finished
+    result: Result | None  # None unless it was a real match that has a result
     played_s: float | None
     assessment: str | None
     figures: FiguresByName
@@ -89,10 +83,10 @@ class PlayerPage(Record):
     """A player's record, averages, trend, latest games, ratings and bot evidence."""
 
     player: LibraryPlayer
-    games: int
-    wins: int
+    games: int  # all that fit the filter, as `history` lists them
+    wins: int  # in real matches only, as are `losses`
     losses: int
-    averaged_games: int  # how many of the latest games `figures` and `trend` cover
+    averaged_games: int  # how many of the latest real matches of `kind` `figures` and `trend` cover
     recent_games: int  # 0 if there are too few games to speak of a trend
     figures: tuple[FigureSummary, ...]
     trend: tuple[TrendPoint, ...]  # the earliest first
@@ -100,6 +94,9 @@ class PlayerPage(Record):
     ratings: tuple[LadderRating, ...]  # over the filter's league, or else the whole library
     ratings_current: bool  # false in a large library until `update_ratings` has run
     bot: PooledBot  # over the latest POOLED_GAMES, and any earlier that were flagged
+    _: KW_ONLY
+    kind: MatchKind | None = None  # the most played; None if there is no real match
+    records: tuple[PlaylistRecord, ...] = ()  # the most played first
 
 
 def player_page(
@@ -112,6 +109,9 @@ def player_page(
     league: League | None = None,
 ) -> PlayerPage:
     """Return a player's record, averages, trend, latest games, ratings and bot evidence.
+
+    Averages and the trend cover real matches of one kind: the playlist that they have played most
+    among those that fit `where` or, if `where` gives a team size and no playlist, all of that size.
 
     Args:
         library: The library to read.
@@ -133,37 +133,38 @@ def player_page(
         ...     player_page(library, player.id).games
         1
     """
-    limit, offset = listing.within_range(limit, offset)
-    ruled = LeagueResults()
-    if where.league:
-        league = league or league_for(library, where)
-        where = ruled_filter(library, where, league)
-        ruled = league_results(library, where.league, league)
     with library.database.reading() as db:
-        player = identities.describe(db, identities.resolve(db, who))
-        games = PlayerGames(db, player.accounts, where, ruled.winners)
-        totals = games.totals()
-        latest = games.latest(AVERAGED_GAMES)
-        recent = min(RECENT_GAMES, len(latest) // 2)
-        recent = recent if recent >= _LEAST_RECENT_GAMES else 0
-        pooled = latest[:POOLED_GAMES]
-        if sum(t.flagged for t in totals) > sum(game.assessment == "review" for game in pooled):
-            pooled += games.latest(POOLED_GAMES, only_flagged=True)
-        ratings, ratings_current = player_ratings(library, player.id, where.league, league)
-        return PlayerPage(
-            player=player,
-            games=sum(t.games for t in totals),
-            wins=sum(t.wins for t in totals),
-            losses=sum(t.losses for t in totals),
-            averaged_games=len(latest),
-            recent_games=recent,
-            figures=_summaries(latest, recent),
-            trend=_trend(db, latest[::-1]),
-            history=_history(db, games.latest(limit, offset)),
-            ratings=ratings,
-            ratings_current=ratings_current,
-            bot=_pooled_evidence(db, pooled),
-        )
+        chosen = ChosenGames(library, db, who, where, league)
+        return page_of(library, db, chosen, chosen.real(chosen.kind), limit, offset)
+
+
+def page_of(
+    library: Library,
+    db: sqlite3.Connection,
+    chosen: ChosenGames,
+    averaged: list[Appearance],
+    limit: int,
+    offset: int,
+) -> PlayerPage:
+    """Build a player's page, with its averages and trend over the `averaged` games."""
+    recent = recent_count(averaged)
+    ratings, ratings_current = player_ratings(library, chosen.player.id, chosen.tag, chosen.league)
+    return PlayerPage(
+        player=chosen.player,
+        games=sum(total.games for total in chosen.totals),
+        wins=sum(record.wins for record in chosen.records),
+        losses=sum(record.losses for record in chosen.records),
+        averaged_games=len(averaged),
+        recent_games=recent,
+        figures=_summaries(averaged, recent),
+        trend=_trend(db, averaged),
+        history=_history(db, chosen.played.latest(*listing.within_range(limit, offset))),
+        ratings=ratings,
+        ratings_current=ratings_current,
+        bot=_pooled_evidence(db, chosen),
+        kind=chosen.kind,
+        records=chosen.records,
+    )
 
 
 def shown_figures() -> list[Figure]:
@@ -199,8 +200,7 @@ def _summaries(games: list[Appearance], recent: int) -> tuple[FigureSummary, ...
 
 
 def _trend(db: sqlite3.Connection, games: list[Appearance]) -> tuple[TrendPoint, ...]:
-    points = min(TREND_POINTS, len(games))
-    runs = [games[len(games) * n // points : len(games) * (n + 1) // points] for n in range(points)]
+    runs = trend_runs(games)
     last_matches = listing.entries(db, [run[-1].match for run in runs])
     return tuple(
         TrendPoint(
@@ -230,7 +230,10 @@ def _history(db: sqlite3.Connection, games: list[Appearance]) -> tuple[PlayedGam
     )
 
 
-def _pooled_evidence(db: sqlite3.Connection, games: list[Appearance]) -> PooledBot:
+def _pooled_evidence(db: sqlite3.Connection, chosen: ChosenGames) -> PooledBot:
+    games = chosen.played.latest(POOLED_GAMES)
+    if sum(total.flagged for total in chosen.totals) > sum(g.assessment == "review" for g in games):
+        games += chosen.played.latest(POOLED_GAMES, only_flagged=True)
     rows = db.execute(
         f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
         (as_list({game.match for game in games}), as_list({game.account for game in games})),

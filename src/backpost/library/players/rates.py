@@ -14,6 +14,7 @@ from backpost.report.figures import Figure, Values
 FALSE_ALARM_RATE = 0.1 / 30
 # With fewer matches on either side of a comparison, their spread says too little about chance.
 FEWEST_MATCHES = 3
+_TREND_COVERAGE = 0.95
 _DECIMALS = 4
 
 _Reading = tuple[float, float]  # one player's rate in one match, and its weight
@@ -28,6 +29,16 @@ class Rate(Record):
 
     value: float | None
     games: int
+
+
+@dataclass(frozen=True)
+class Difference(Record):
+    """A figure over two sets of games. The last two fields are None if there are too few."""
+
+    first: Rate
+    second: Rate
+    chance: float | None  # the widest gap between them that chance explains
+    beyond_chance: bool | None
 
 
 def is_per_minute(figure: Figure) -> bool:
@@ -71,11 +82,23 @@ def chance_gap(figure: Figure, first: Sequence[Values], second: Sequence[Values]
     return round(float(stdtrit(freedom, 1 - FALSE_ALARM_RATE / 2)) * error, _DECIMALS)
 
 
-def is_beyond_chance(first: Rate, second: Rate, gap: float | None) -> bool | None:
-    """Return whether two rates differ by more than `chance_gap`, or None if that is unknown."""
-    if gap is None or first.value is None or second.value is None:
+def difference(figure: Figure, first: Sequence[Values], second: Sequence[Values]) -> Difference:
+    """Compare a figure's rates over two sets of games."""
+    left, right = rate_of(figure, first), rate_of(figure, second)
+    gap = chance_gap(figure, first, second)
+    if gap is None or left.value is None or right.value is None:
+        return Difference(left, right, None, None)
+    return Difference(left, right, gap, abs(left.value - right.value) > gap)
+
+
+def chance_spread(figure: Figure, games: Sequence[Values], runs: int) -> float | None:
+    """Return how far from the games' rate chance takes 19 in 20 of that many even runs of them."""
+    readings = _readings(figure, games)
+    if figure.adds_up == "max" or len(readings) < 2 * FEWEST_MATCHES:
         return None
-    return abs(first.value - second.value) > gap
+    freedom = len(readings) - 1
+    error = math.sqrt(_squares(readings) / freedom * runs / sum(weight for _, weight in readings))
+    return round(float(stdtrit(freedom, (1 + _TREND_COVERAGE) / 2)) * error, _DECIMALS)
 
 
 def _readings(figure: Figure, games: Iterable[Values]) -> list[_Reading]:

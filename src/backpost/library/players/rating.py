@@ -9,11 +9,12 @@ from datetime import UTC, datetime, timedelta
 from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
 from backpost.library.labels import short_id
+from backpost.library.league.counting import seasons
 from backpost.library.league.games import LineUp, StoredGame, load_games
-from backpost.library.league.remembered import remembered_leagues
+from backpost.library.league.judging import GamePlace
+from backpost.library.league.remembered import league_for, remembered_leagues
 from backpost.library.league.rules import League
-from backpost.library.players.league_results import LeagueResults, league_results
-from backpost.library.results import EVERY_MATCH, MatchFilter, Record
+from backpost.library.results import EVERY_MATCH, MatchFilter, Record, Side
 from backpost.library.store import Library
 from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, load_settings
 from backpost.ratings.formula import Formula
@@ -45,6 +46,7 @@ class LadderRating(Record):
     players: int
     series: int
     wins: int
+    provisional: bool = False  # they have too few series to be ranked among the others
 
 
 def library_history(
@@ -75,12 +77,24 @@ def library_history(
         ...     len(library_history(library).ladders)
         1
     """
-    ruled = league_results(library, where.league, league)
+    whole = MatchFilter(league=where.league)
+    if where.league:
+        league = league or league_for(library, whole) or League()
+    places: dict[str, GamePlace] = {}
+    series_ids: dict[str, str] = {}
+    series_winners: dict[str, Side | None] = {}
+    for season in seasons(library, league, whole):
+        places |= season.places
+        for played in season.series:
+            for part in played.games:
+                series_ids[part.match_id] = played.games[0].match_id
+                side: Side = "blue" if played.winner == part.blue else "orange"
+                series_winners[part.match_id] = side if played.winner else None
     keys = _figure_keys(saved_stats() if stats is None else stats)
     games, skipped, result_only = [], [], {}
     with library.database.reading() as db:
         for game in load_games(db, where, list(keys.values())):
-            if reason := _why_unrated(game, ruled):
+            if reason := _why_unrated(game, places.get(game.id), in_league=bool(league)):
                 skipped.append(Skipped(game.id, reason))
                 continue
             drivers = (d for side in game.sides.values() for d in side.drivers[: game.team_size])
@@ -88,10 +102,10 @@ def library_history(
                 result_only[game.id] = "the game's AI played"
             blue, orange = (_team(side, game.team_size, keys) for side in game.sides.values())
             date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or ""
-            event, series_id = game.league or "", ruled.series.get(game.id, "")
+            event, series_id = game.league or "", series_ids.get(game.id, "")
             games.append(Game(game.id, date, blue, orange, game.winner, mode, "", event, series_id))
     series, flawed = group_games(
-        games, distinct=True, result_only=result_only, series_winners=ruled.series_winners
+        games, distinct=True, result_only=result_only, series_winners=series_winners
     )
     return History.of_series(series, source, skipped + flawed)
 
@@ -113,16 +127,17 @@ def history_stamp(library: Library) -> str:
     return f"{library.revision} {short_id('', *rules, *saved_stats())}"
 
 
-def _why_unrated(game: StoredGame, ruled: LeagueResults) -> str | None:
-    if game.id in ruled.overridden:
+def _why_unrated(game: StoredGame, place: GamePlace | None, *, in_league: bool) -> str | None:
+    """One league's ratings cover only what it counts. The library's lose only what was struck."""
+    if place and place.ruled:
         return "overridden by its league"
-    if game.held or (game.id in ruled.winners and not ruled.winners[game.id]):
+    if game.held or (place and place.status == "held"):
         return "held for review"
     if game.alarmed:  # its alarm may have been dismissed because a league file corrects the score
         return "fails the audit"
     if not game.winner:
         return "no winner"
-    if game.id in ruled.left_out:
+    if (place and place.is_struck) or (in_league and not (place and place.counts)):
         return "left out by its league"
     if not game.started_at:
         return "no date"
@@ -191,9 +206,8 @@ def _rate(history: History) -> Iterator[tuple[str, LadderRating]]:
     for ladder in history.ladders:
         board = Ratings(ladder, load_settings(ladder)).leaderboard()
         for row in board:
-            rating = LadderRating(
-                ladder.name, row.rating, row.uncertainty, row.rank, len(board), row.series, row.wins
-            )
+            place = row.rank, len(board), row.series, row.wins, row.provisional
+            rating = LadderRating(ladder.name, row.rating, row.uncertainty, *place)
             yield row.id, rating
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from backpost.library.players.career import PlayerPage
+from backpost.coaching.overview import PlayerOverview
 from backpost.ratings import share_factors
-from backpost.ratings.results import Move
-from backpost.report.figures import player_figures
+from backpost.ratings.results import PlayerHistory
+from backpost.ratings.steps import since_last_series, steps_of
 from backpost.web.pages.charts import MEDIUM, NARROW, WIDE, Point, Series, xy_chart
 from backpost.web.pages.rendering import day, number, signed
 
@@ -19,37 +19,48 @@ _CHARTED_FIGURES = (
 _MOST_DOTS = 120
 
 
-def trend_charts(career: PlayerPage) -> list[tuple[str, Markup]]:
-    """Return a label and a chart for each of the main figures that has changed at all."""
+def trend_charts(career: PlayerOverview) -> list[tuple[str, Markup]]:
+    """Return a label and a chart for each of the main figures that has a band of chance."""
     dates = _date_labels([point.started_at for point in career.trend], 2)
-    charted = {player_figures()[key].name for key in _CHARTED_FIGURES}
     charts = []
-    for figure in (figure for figure in career.figures if figure.name in charted):
-        values = [run.figures[figure.name] for run in career.trend]
-        points = [
-            Point(place, value, f"{day(run.started_at)}: {number(value, figure.digits)}")
-            for place, (run, value) in enumerate(zip(career.trend, values, strict=True))
-        ]
-        if len(set(values) - {None}) >= 2:
-            usual = [Point(place, figure.average) for place in (0, len(points) - 1)]
-            series = [Series("faint", usual), Series("accent", points, "dotted-line")]
-            chart = xy_chart(f"{figure.label} over time", series, dates, width=NARROW, height=150)
-            charts.append((figure.label, chart))
+    for baseline, form in career.known_figures():
+        if baseline.key in _CHARTED_FIGURES and form.trend_band:
+            points = [
+                Point(place, value, f"{day(run.started_at)}: {number(value, form.digits)}")
+                for place, (run, value) in enumerate(zip(career.trend, form.trend, strict=True))
+            ]
+            usual, band = baseline.usual.value or 0, form.trend_band
+            # None of the charted figures can be negative.
+            lines = _level_lines((max(0, usual - band), usual, usual + band), len(points))
+            series = [*lines, Series("accent", points, "dotted-line")]
+            chart = xy_chart(f"{form.label} over time", series, dates, width=NARROW, height=150)
+            charts.append((form.label, chart))
     return charts
 
 
-def rating_charts(moves: Sequence[Move]) -> dict[str, Markup]:
-    """Chart a player's rating after each series, for a wide and for a narrow screen."""
-    points = [Point(0, moves[0].before, f"Began at {number(moves[0].before)}")]
-    for place, move in enumerate(moves, start=1):
+def _level_lines(levels: Sequence[float], points: int) -> list[Series]:
+    return [Series("faint", [Point(0, level), Point(points - 1, level)]) for level in levels]
+
+
+def rating_charts(history: PlayerHistory) -> dict[str, Markup]:
+    """Chart a rating after each series, inside its uncertainty, for a wide and a narrow screen."""
+    steps, today, doubt = steps_of(history), history.player.rating, history.player.uncertainty
+    points = [Point(0, steps[0].start, f"Began at {number(steps[0].start)}")]
+    for step in steps:
+        move = step.move
         against = move.opponent_team or ", ".join(move.opponents)
         label = (
             f"{day(move.date)}: {'beat' if move.won else 'lost to'} {against}, "
-            f"{signed(move.after - move.before)} to {number(move.after)}"
+            f"{signed(step.after - step.start)} to {number(step.after)}. {move.why or ''}"
         )
-        points.append(Point(place, move.after, label))
-    series = [Series("accent", points, "dotted-line" if len(points) <= _MOST_DOTS else "line")]
-    dates = [moves[0].date, *(move.date for move in moves)]
+        points.append(Point(len(points), step.after, label.rstrip()))
+    since = signed(since_last_series(history))
+    points.append(Point(len(points), today, f"Since then: {since} to {number(today)}"))
+    series = [
+        *_level_lines((today - doubt, today + doubt) if doubt else (), len(points)),
+        Series("accent", points, "dotted-line" if len(points) <= _MOST_DOTS else "line"),
+    ]
+    dates = [steps[0].move.date, *(step.move.date for step in steps)]
     return {
         name: xy_chart(
             "Rating over time", series, _date_labels(dates, most), width=width, height=200

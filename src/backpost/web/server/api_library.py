@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
+from backpost.coaching.overview import PlayerOverview, player_overview
 from backpost.fairplay.bots.pooling import PooledBot
 from backpost.jsonable import to_plain
-from backpost.library import MatchFilter, MatchPage, Standings, league_standings, player_page
+from backpost.library import MatchFilter, MatchPage, Standings, league_standings
 from backpost.library.players.accounts import PlayerList, list_players
-from backpost.library.players.career import PlayerPage
 from backpost.ratings.names import split_line_up
 from backpost.ratings.results import PlayerRank, Prediction
 from backpost.report.results import SCHEMA, Report
@@ -38,7 +38,7 @@ class Table(Standings):
 
 
 @dataclass(frozen=True)
-class Career(PlayerPage):
+class Career(PlayerOverview):
     schema: int
     bot: PooledBot  # the library imports this lazily, which the description cannot follow
 
@@ -92,7 +92,7 @@ def players(
 @routes.get("/players/{who:path}", response_model=Career)
 def player(state: Shared, who: str, where: Where, window: Window) -> Any:
     """Get a player's averages, trend, ratings, bot evidence and games, by id, name or alias."""
-    found = player_page(state.library, who, where, limit=window.limit, offset=window.offset)
+    found = player_overview(state.library, who, where, limit=window.limit, offset=window.offset)
     return JSONResponse({"schema": SCHEMA, **found.to_dict()})
 
 

@@ -10,6 +10,7 @@ from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 from backpost.library import Library, Progress, Upload
+from backpost.library.db.stage_accounts import in_replay
 from backpost.library.league.counting import place_of
 from backpost.library.receipts import sign_if_league_signs
 from backpost.signing import verify_bytes
@@ -72,7 +73,9 @@ def match_page(stored: Stored) -> bytes:
         entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
         context = match_context(*report_and_match(library, entry.id))
         place = place_of(library, entry.id)
-    context |= {"entry": entry, "copies": copies, "place": place, "player_url": player_url}
+    accounts = {in_replay(p.id): p.id for p in (*entry.blue.players, *entry.orange.players)}
+    context["player_url"] = lambda account: player_url(accounts.get(account, account))
+    context |= {"entry": entry, "copies": copies, "place": place}
     return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
 
 

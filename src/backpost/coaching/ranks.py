@@ -1,0 +1,155 @@
+"""The few figures that clearly follow rank, and a player's own beside them.
+
+A replay holds no rank, so nothing here says which rank a player is. `ranks.json` summarises
+ballchasing.com's averages for players of known rank, and `python -m tools.rank_table` rebuilds it.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from backpost.errors import BackpostError
+from backpost.library.db.appearances import MatchKind
+from backpost.library.db.stage_accounts import in_replay
+from backpost.library.results import Record
+from backpost.library.store import Library
+from backpost.replay import load
+from backpost.report.analyze import analyze
+from backpost.report.results import PlayerReport
+
+TABLE_FILE = "ranks.json"
+# The table's players are averaged over a few matches each, so the player is too.
+RANK_MATCHES = 5
+_TOP_SPEED_UUPS = 2300
+
+
+@dataclass(frozen=True)
+class RankFigure:
+    """A figure as ballchasing.com defines it, and how to get it from our report."""
+
+    name: str  # the site's own: its section, an underscore and its key
+    label: str
+    digits: int
+    of: Callable[[PlayerReport], float | None]
+
+
+def _pct(part: float | None, whole: float | None) -> float | None:
+    return 100 * part / whole if part is not None and whole else None
+
+
+# Each follows rank with a Spearman correlation of at least 0.55 at both team sizes, and agrees
+# with the site's own figure. docs/form.md has both measurements.
+RANK_FIGURES = (
+    RankFigure(
+        "movement_percent_high_air",
+        "High in the air %",
+        1,
+        lambda player: _pct(player.movement.high_air_s, player.played_s),
+    ),
+    RankFigure(
+        "movement_percent_supersonic_speed",
+        "Supersonic %",
+        1,
+        lambda player: _pct(player.movement.supersonic_s, player.played_s),
+    ),
+    RankFigure(
+        "movement_avg_speed_percentage",
+        "Speed, % of top",
+        1,
+        lambda player: _pct(player.movement.average_speed_uups, _TOP_SPEED_UUPS),
+    ),
+    RankFigure(
+        "movement_percent_ground",
+        "On the ground %",
+        1,
+        lambda player: _pct(player.movement.ground_s, player.played_s),
+    ),
+    RankFigure("boost_bpm", "Boost used a minute", 0, lambda player: player.boost.consumed_per_min),
+)
+
+
+@dataclass(frozen=True)
+class Spread(Record):
+    """A figure among the players of one rank. Half of them are between `low` and `high`."""
+
+    low: float
+    median: float
+    high: float
+
+
+@dataclass(frozen=True)
+class RankRow(Record):
+    """One figure: the player's own, and its spread at each of the table's `ranks`."""
+
+    name: str
+    label: str
+    digits: int
+    value: float | None  # None if none of their replays could be read again
+    by_rank: tuple[Spread, ...]
+
+
+@dataclass(frozen=True)
+class RankTable(Record):
+    """Figures by rank at one team size, all under ballchasing.com's convention."""
+
+    team_size: int
+    ranks: tuple[str, ...]  # the lowest first
+    players: tuple[int, ...]  # how many were sampled at each rank
+    matches: int  # how many of the player's own are behind each `value`
+    figures: tuple[RankRow, ...]
+    credit: str
+
+    @property
+    def caution(self) -> str:
+        """What a reader must know to use the table."""
+        missing = "" if self.matches else "Their own replays could not be read again. "
+        return (
+            f"{missing}A replay holds no rank, and this does not tell one. These figures are "
+            "marks of skill, not ways to it, and are counted as ballchasing.com counts them. "
+            f"{self.credit}"
+        )
+
+
+def rank_table(
+    library: Library, kind: MatchKind | None, games: Sequence[tuple[str, str]]
+) -> RankTable | None:
+    """Return the table for this kind of match, or None if there is none for it.
+
+    `games` gives the match id and the player's account in each of their latest matches. The library
+    stores figures under the live convention, so those replays are analysed again.
+    """
+    stored = json.loads((files("backpost.coaching") / TABLE_FILE).read_bytes())
+    if not kind or kind.mode != "Soccar" or str(kind.team_size) not in stored["team_sizes"]:
+        return None
+    table = stored["team_sizes"][str(kind.team_size)]
+    own = [player for game in games if (player := _as_ballchasing_counts(library, *game))]
+    rows = tuple(
+        RankRow(
+            name=figure.name,
+            label=figure.label,
+            digits=figure.digits,
+            value=_average(figure, own),
+            by_rank=tuple(Spread(*quartiles) for quartiles in table["figures"][figure.name]),
+        )
+        for figure in RANK_FIGURES
+    )
+    ranks, players = tuple(stored["ranks"]), tuple(table["players"])
+    return RankTable(kind.team_size or 0, ranks, players, len(own), rows, stored["credit"])
+
+
+def _as_ballchasing_counts(library: Library, match_id: str, account: str) -> PlayerReport | None:
+    try:
+        report = analyze(load(library.replay_bytes(match_id)), convention="ballchasing")
+    except BackpostError:  # the file has been moved or changed, and the library kept no copy
+        return None
+    return next((p for p in report.players if p.id == in_replay(account) and p.played_s), None)
+
+
+def _average(figure: RankFigure, games: Sequence[PlayerReport]) -> float | None:
+    known = [
+        (value, game.played_s or 0) for game in games if (value := figure.of(game)) is not None
+    ]
+    if not known:
+        return None
+    return round(sum(value * time for value, time in known) / sum(time for _, time in known), 2)
