@@ -75,7 +75,7 @@ def match_page(stored: Stored) -> bytes:
         place = place_of(library, entry.id)
     accounts = {in_replay(p.id): p.id for p in (*entry.blue.players, *entry.orange.players)}
     context["player_url"] = lambda account: player_url(accounts.get(account, account))
-    context |= {"entry": entry, "copies": copies, "place": place}
+    context |= {"entry": entry, "copies": copies, "in_league": place}
     return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
 
 
@@ -85,7 +85,7 @@ def loose_page(file: ReplayFile) -> bytes:
     replay = load(file.read(), cache=False, name=file.name)
     context = match_context(analyze(replay), replay.match)
     return render(
-        "app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), place=None, **context
+        "app/match.html", scripts=VIEWER_SCRIPTS, entry=None, copies=(), in_league=None, **context
     )
 
 
