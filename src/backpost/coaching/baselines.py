@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, opponents_in
 from backpost.library.db.stage_accounts import is_among
-from backpost.library.players.career import SHOWN_FIGURES
 from backpost.library.players.rates import Rate, rate_digits, rate_label, rate_of
 from backpost.library.results import EVERY_MATCH, MatchEntry, Record
 from backpost.library.store import Library
@@ -45,9 +44,7 @@ class Baselines(Record):
     figures: tuple[Baseline, ...]
 
 
-def match_baselines(
-    library: Library, who: str, report: Report, keys: Iterable[str] = SHOWN_FIGURES
-) -> Baselines:
+def match_baselines(library: Library, who: str, report: Report, keys: Iterable[str]) -> Baselines:
     """Return a player's figures in one match, each beside its baselines from their other matches.
 
     The match need not be in the library. If the player was not in it, every `value` is None.

@@ -1,3 +1,4 @@
+from .db.appearances import MatchKind as MatchKind
 from .db.identities import LibraryPlayer as LibraryPlayer
 from .disputes import CopyComparison as CopyComparison
 from .disputes import CopyDifference as CopyDifference
@@ -73,6 +74,7 @@ from .players.career import PlayedGame as PlayedGame
 from .players.career import PlayerPage as PlayerPage
 from .players.career import TrendPoint as TrendPoint
 from .players.career import player_page as player_page
+from .players.games import PlaylistRecord as PlaylistRecord
 from .players.rating import LadderRating as LadderRating
 from .players.rating import library_history as library_history
 from .results import Facets as Facets

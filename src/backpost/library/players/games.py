@@ -34,6 +34,7 @@ class PlaylistRecord(Record):
 
     @property
     def games(self) -> int:
+        """The wins and losses together."""
         return self.wins + self.losses
 
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scipy.special import stdtrit
-
 from backpost.library.results import Record
 from backpost.report.figures import Figure, Values
 
@@ -14,7 +12,7 @@ from backpost.report.figures import Figure, Values
 FALSE_ALARM_RATE = 0.1 / 30
 # With fewer matches on either side of a comparison, their spread says too little about chance.
 FEWEST_MATCHES = 3
-_TREND_COVERAGE = 0.95
+_OUTSIDE_TREND_BAND = 1 / 20
 _DECIMALS = 4
 
 _Reading = tuple[float, float]  # one player's rate in one match, and its weight
@@ -79,7 +77,7 @@ def chance_gap(figure: Figure, first: Sequence[Values], second: Sequence[Values]
     freedom = sum(map(len, groups)) - len(groups)
     variance = sum(map(_squares, groups)) / freedom
     error = math.sqrt(variance * sum(1 / sum(weight for _, weight in group) for group in groups))
-    return round(float(stdtrit(freedom, 1 - FALSE_ALARM_RATE / 2)) * error, _DECIMALS)
+    return round(_student_t(freedom, FALSE_ALARM_RATE) * error, _DECIMALS)
 
 
 def difference(figure: Figure, first: Sequence[Values], second: Sequence[Values]) -> Difference:
@@ -98,7 +96,15 @@ def chance_spread(figure: Figure, games: Sequence[Values], runs: int) -> float |
         return None
     freedom = len(readings) - 1
     error = math.sqrt(_squares(readings) / freedom * runs / sum(weight for _, weight in readings))
-    return round(float(stdtrit(freedom, (1 + _TREND_COVERAGE) / 2)) * error, _DECIMALS)
+    return round(_student_t(freedom, _OUTSIDE_TREND_BAND) * error, _DECIMALS)
+
+
+def _student_t(freedom: int, outside: float) -> float:
+    """Return how many standard errors, to either side, leave this share of chance outside."""
+    # SciPy is slow to import, and `backpost analyze` needs only the rates.
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - outside / 2))
 
 
 def _readings(figure: Figure, games: Iterable[Values]) -> list[_Reading]:

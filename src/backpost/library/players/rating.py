@@ -20,6 +20,7 @@ from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, 
 from backpost.ratings.formula import Formula
 from backpost.ratings.grouping import group_games
 from backpost.ratings.saved import saved_stats, settings_path
+from backpost.ratings.standings import SETTLED_SERIES
 from backpost.report.figures import player_figures
 from backpost.tables import column_key
 from backpost.version import VERSION
@@ -212,6 +213,6 @@ def _rate(history: History) -> Iterator[tuple[str, LadderRating]]:
 
 
 def _stamp(library: Library) -> str:
-    """Return a text that changes with the history, the tuned settings and backpost's version."""
+    """Return a text that changes with the history, the rules of rating and backpost's version."""
     tuned = settings_path().stat().st_mtime_ns if settings_path().exists() else 0
-    return f"{history_stamp(library)} {tuned} {VERSION}"
+    return f"{history_stamp(library)} {tuned} {SETTLED_SERIES} {VERSION}"
