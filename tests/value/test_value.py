@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 
 import backpost
+from backpost.analysis.touches import Contacts
 from backpost.analysis.value import threat
+from backpost.analysis.value.credit import threat_added
 from backpost.analysis.value.flight import predict_flight
 from backpost.analysis.value.labels import sample_frames
 from backpost.analysis.value.network import WEIGHTS_FILE
@@ -231,13 +233,18 @@ def test_a_rallys_credits_add_up_to_its_goal(sample_report):
         start = goal.frame
 
 
-def test_threat_gained_between_frames():
+def test_a_shot_that_drifts_wide_is_not_charged_to_the_teammate_who_collects_it():
     match = loaded(attack()).match
-    (blue, orange), _ = threat.estimate(match, np.array([0]))
-    gain, goal = 1 - (blue[0] - orange[0]), match.goals[0].frame
-    gains = threat.threat_gained(match, [0, 1, 0], [0, 0, 5], [goal, goal + 3, 5])
-    assert gains == pytest.approx([gain, -gain, 0], abs=1e-5)
-    assert len(threat.threat_gained(match, [], [], [])) == 0
+    ada, cy = match.teammates("blue")
+    frames = np.array([1, 5])
+    contacts = Contacts(frames, frames, np.array([ada, cy]), np.zeros(2, bool), 300)
+
+    def credits(before, after):
+        return threat_added(replace(match, goals=()), contacts, np.array(before), np.array(after))
+
+    assert credits([0.2, 0.1], [0.8, 0.15]) == pytest.approx([-0.1, 0.05])
+    # Getting to a pass that looked hopeless is the receiver's doing.
+    assert credits([0.2, 0.6], [0.1, 0.7]) == pytest.approx([-0.1, 0.6])
 
 
 def test_the_chance_of_winning_by_hand():

@@ -24,7 +24,7 @@ class Touch(Moment):
     aerial: bool
     outcome: str  # goal, save, pass, kept, challenge, turnover or none
     xg: float | None = None  # the chance, just before it, that it would be the scoring touch
-    threat_added: float | None = None  # for its team since the touch before, in goals
+    threat_added: float | None = None  # for its team, in goals
 
 
 @dataclass(frozen=True)

@@ -248,7 +248,7 @@ TOUCHES = (
         ("aerial", FLAG, "The car was above 300 uu and not on a wall"),
         ("outcome", TEXT, "goal, save, pass, kept, challenge, turnover or none"),
         ("xg", NUMBER, "The chance, just before it, that it would be the scoring touch"),
-        ("threat_added", NUMBER, "What it added for its team since the touch before, in goals"),
+        ("threat_added", NUMBER, "What it added for its team, in goals"),
     ),
 )
 

@@ -40,7 +40,7 @@ class PlayerValue:
     )
     threat_created: float | None = declare(
         "Threat created",
-        "The sum over the touches that left their team better placed than the touch before",
+        "The sum over the touches that left their team better placed",
         "sum",
         better="more",
         digits=2,
@@ -61,17 +61,21 @@ class PlayerValue:
 
 
 def threat_added(match: Match, contacts: Contacts, before: Floats, after: Floats) -> Floats:
-    """Return what each touch added to its team's threat, less the opponents', since the last.
+    """Return what each touch added to its team's threat, less the opponents'.
 
-    This is the chain of football's VAEP. `before` and `after` are blue's threat less orange's
-    around each touch. The last touch before a goal is followed by the goal itself, so a rally's
-    credits add up to what came of it.
+    `before` and `after` are blue's threat less orange's around each touch. The last touch before a
+    goal is followed by the goal itself, so a rally's credits add up to what came of it.
+
+    Reaching the ball is never a fault. So the change between two touches goes to the second only
+    if it favours that player's team, and otherwise stays with whoever played the ball.
     """
     scorer, _ = next_goals(match, contacts.frame)
     last = np.roll(differs_from_previous(match.timeline.rally[contacts.frame]), -1)
     after = np.where(last & (scorer >= 0), 1 - 2 * scorer, after)
-    change = after - np.where(np.roll(last, 1), before, np.roll(after, 1))
-    added: Floats = change * (1 - 2 * match.side[contacts.player])
+    sign = 1 - 2 * match.side[contacts.player]
+    between = np.where(np.roll(last, 1), 0, before - np.roll(after, 1))
+    by_reaching = np.where(between * sign > 0, between, 0)
+    added: Floats = sign * (by_reaching + after - before + np.roll(between - by_reaching, -1))
     return added
 
 

@@ -1,10 +1,8 @@
 """Threat, which is a team's chance of scoring within ten seconds, at any frames of a match."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from backpost.analysis.value.features import ball_at, read_features
-from backpost.analysis.value.labels import next_goals
 from backpost.analysis.value.network import shipped_model
 from backpost.arrays import Floats, Ints
 from backpost.match.model import Match
@@ -29,20 +27,3 @@ def estimate(match: Match, frames: Ints, touchers: Ints | None = None) -> tuple[
         np.add.at(totals.T, part, np.vstack(shipped_model().predict(features)).T)
     totals[:, x == 0] /= 2
     return totals[:2], totals[2]
-
-
-def threat_gained(match: Match, sides: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> Floats:
-    """Return how far a team's threat, less its opponents', rose between pairs of frames.
-
-    The arguments are lists of the same length. A side is 0 for blue, as in `match.side`. A goal
-    counts as a threat of 1 from its frame until the next kickoff. Ask for all the pairs in one
-    call, and only where `gaps.allows("value")`.
-
-        gains = threat_gained(match, match.side[players], first_frames, last_frames)
-    """
-    frames = np.concatenate([starts, ends]).astype(np.intp)
-    (blue, orange), _ = estimate(match, frames)
-    scorer, wait_s = next_goals(match, frames)
-    before, after = np.where(wait_s <= 0, 1 - 2 * scorer, blue - orange).reshape(2, -1)
-    gains: Floats = (after - before) * (1 - 2 * np.asarray(sides))
-    return gains
