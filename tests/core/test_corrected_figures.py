@@ -243,7 +243,13 @@ def test_recent_codes_have_names():
     match.kickoff()
     assert report_on(match).match.mode == "Nike FC Showdown"
     assert map_name("STADIUM_10A_P") == "DFH Stadium (10th Anniversary)"
-    assert playlist_name(81) == "Car Wars"
+    assert playlist_name(81) == "Spike Drop"
+
+
+def test_a_limited_time_mode_has_its_name():
+    match, _, _ = duel(game_class="TAGame.GameInfo_LTM_SpeedDemon_TA")
+    match.kickoff()
+    assert report_on(match).match.mode == "Speed Demon"
 
 
 def sweep(run, folder):

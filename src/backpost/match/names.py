@@ -18,9 +18,14 @@ _MODES = {
     "heatseekerterritory": "Split Shot Heatseeker",
     "snowdayterritory": "Split Shot Snow Day",
     "territory": "Split Shot",
-    "keepup": "Keep Up",
-    "bladeball": "Blade Ball",
     "spikedrop": "Spike Drop",
+    "spikerush": "Spike Rush",
+    "beachball": "Beach Ball",
+    "boomerball": "Boomer Ball",
+    "dropshotrumble": "Dropshot Rumble",
+    "gforce": "G-Force Frenzy",
+    "speeddemon": "Speed Demon",
+    "supercube": "Super Cube",
     "fte": "Training",
     "trainingeditor": "Training",
     "possession": "Possession",
@@ -30,10 +35,11 @@ _MODES = {
 }
 _MODES_BY_BALL = {"Ball_Puck": "Snow Day", "Ball_God": "Heatseeker", "Ball_Breakout": "Dropshot"}
 _MODES_BY_MAP = {"hoops": "Hoops", "shattershot": "Dropshot", "ko_": "Knockout"}
-_GAME_CLASS = re.compile(r"Game(?:Info|Event)_([A-Za-z0-9]+)", re.IGNORECASE)
+# The class of a limited-time mode has "LTM_" before its name.
+_GAME_CLASS = re.compile(r"Game(?:Info|Event)_(?:LTM_)?([A-Za-z0-9]+)", re.IGNORECASE)
 _ARCHETYPE = re.compile(rb"\0((?:Archetypes\.|Game[Ii]nfo_)[\w.:]+)")
 
-# The numbers are those of the BakkesMod SDK's list.
+# The numbers are those of the BakkesMod SDK's list, and the names those of the game's menus.
 _PLAYLISTS = {
     1: "Casual Duel",
     2: "Casual Doubles",
@@ -69,7 +75,6 @@ _PLAYLISTS = {
     35: "Rocket Labs",
     37: "Dropshot Rumble",
     38: "Heatseeker",
-    40: "Co-op against AI",
     41: "Boomer Ball",
     43: "Heatseeker Doubles",
     44: "Winter Breakaway",
@@ -82,7 +87,8 @@ _PLAYLISTS = {
     54: "Knockout",
     61: "Ranked Quads",
     62: "Nike FC Showdown",
-    64: "Spooky Heatseeker",
+    63: "Ranked Heatseeker",
+    64: "Haunted Heatseeker",
     65: "Haunted Heatseeker",
     66: "Heatseeker Ricochet",
     67: "Spooky Cube",
@@ -94,14 +100,15 @@ _PLAYLISTS = {
     75: "Split Shot Heatseeker",
     76: "Split Shot Heatseeker Doubles",
     77: "Non-Standard Soccar",
+    78: "Non-Standard Soccar Doubles",
     79: "Split Shot Snow Day",
     80: "Run It Back",
-    81: "Car Wars",
+    81: "Spike Drop",
     82: "Pizza Party",
     83: "Push the Puck",
-    84: "Possession",
-    86: "FC Showdown",
-    87: "Sacrifice",
+    84: "Possession Rumble",
+    86: "FIFA Soccar Strike",
+    87: "Demolition Duel",
     88: "Jump Jam",
 }
 
@@ -147,7 +154,7 @@ _ARENAS = {
     },
     "Forbidden Temple": {"chn_stadium": "", "chn_stadium_day": "Day", "fni_stadium": "Fire & Ice"},
     "Force Field": {"labs_holyfield_space": ""},
-    "Futura Garden": {"uf_day": "", "uf_night": "Night"},
+    "Futura Garden": {"uf_day": ""},
     "Galleon": {"labs_galleon": "", "labs_galleon_mast": "Retro"},
     "Hourglass": {"labs_pillarglass": ""},
     "Loophole": {"labs_holyfield": ""},
@@ -216,7 +223,7 @@ def map_name(code: str | None) -> str | None:
 
 
 def is_known_mode(mode: str) -> bool:
-    return mode in _MODES.values() or mode == "Spike Rush"
+    return mode in _MODES.values()
 
 
 def mode_of_arena(name: str) -> str | None:
