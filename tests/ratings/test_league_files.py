@@ -40,7 +40,9 @@ def test_games_seventy_minutes_apart_are_one_series_as_in_standings():
     assert records(history)["a"] == (1, 1, 0)
 
 
-@pytest.mark.parametrize("minutes", [(0, 368, 376), (0, 16, 128), (300, 308, 16), (0, 188, 496)])
+@pytest.mark.parametrize(
+    "minutes", [(0, 368, 376), (0, 16, 128), (300, 308, 16), (0, 188, 496), (0, 338, 346)]
+)
 def test_clocks_in_other_zones_are_mended(minutes):
     first, *rest = minutes
     history = read_history(export((first, "ab", "xy"), *((m, "xy", "ab") for m in rest)))
@@ -51,6 +53,66 @@ def test_clocks_in_other_zones_are_mended(minutes):
 def test_a_rematch_later_in_the_day_stays_apart():
     history = read_history(export(*((m, "ab", "xy") for m in (0, 8, 16, 204, 212, 220))))
     assert (records(history)["a"], history.warnings) == ((2, 2, 0), ())
+
+
+def test_a_series_that_each_games_winner_uploaded_is_one():
+    won, lost = [(m, "ab", "xy") for m in (0, 16, 32)], [(m, "xy", "ab") for m in (368, 384)]
+    assert [s.games for s in read_history(export(*won, *lost)).ladder().series] == [(3, 2)]
+
+
+def test_two_short_series_whose_clocks_fit_by_chance_stay_apart():
+    history = read_history(export(*((m, "ab", "xy") for m in (0, 8, 196, 204))))
+    assert (records(history)["a"], history.warnings) == ((2, 2, 0), ())
+
+
+def test_a_list_of_replays_says_in_its_own_way_that_dates_have_no_zone():
+    def replay(hour, minute):
+        sides = {c: {"goals": len(c), "players": [{"name": c}]} for c in ("blue", "orange")}
+        return {"id": hour, "date": f"2026-03-02T{hour}:{minute}:00Z", "date_has_tz": False} | sides
+
+    history = read_history(json.dumps({"list": [replay(15, 10), replay(20, 18)]}).encode())
+    assert records(history)["orange"] == (1, 1, 0)
+
+
+def match_day(headings, row):
+    """Two series of two games, played at once: Owls beat Foxes, and Bats beat Cats."""
+    rows = [
+        row.format(game=game, team=team, other=other, result=result, name=team + seat, hour=hour)
+        for hour, pair in ((18, ("Owls", "Foxes")), (20, ("Bats", "Cats")))
+        for game in (1, 2)
+        for team, other, result in ((*pair, "W"), (*pair[::-1], "L"))
+        for seat in "12"
+    ]
+    return "\n".join([headings, *rows]).encode()
+
+
+@pytest.mark.parametrize(
+    ("headings", "row"),
+    [
+        ("Date,Match,Opponent", "2026-03-02,Week 1,{other}"),
+        ("Date,Series", "2026-03-02 {hour}:{game}0,1"),
+    ],
+)
+def test_meetings_that_share_an_id_on_one_day_are_told_apart(headings, row):
+    sheet = match_day(headings + ",Game,Team,Player,W/L", row + ",{game},{team},{name},{result}")
+    ladder = read_history(sheet).ladder()
+    assert (ladder.name, [sum(s.games) for s in ladder.series]) == ("2v2 Soccar", [2, 2])
+
+
+def test_four_teams_under_one_id_are_never_rated_as_two():
+    sheet = match_day("Date,Game,Team,Player,Result", "2026-03-02,{game},{team},{name},{result}")
+    with pytest.raises(BackpostError, match="add an opponent column"):
+        read_history(sheet).ladder()
+
+
+def test_games_of_one_day_are_played_in_the_order_of_their_numbered_ids():
+    rows = [
+        f"2026-03-02,{game},3,{name},{name == winner}"
+        for game, winner in enumerate("aabab", start=8)
+        for name in "ab"
+    ]
+    sheet = "\n".join(["date,game_id,best_of,player,won", *rows]).encode()
+    assert sorted(s.games for s in read_history(sheet).ladder().series) == [(1, 2), (2, 0)]
 
 
 def test_a_game_with_a_player_on_the_wrong_side_is_named_and_its_result_counts(tmp_path):

@@ -88,7 +88,8 @@ def group_games(
 
 
 def in_playing_order(games: Iterable[Game]) -> list[Game]:
-    return sorted(games, key=lambda game: (in_utc(game.date), game.number or 0, game.id))
+    # By length first, so that id 9 comes before id 10.
+    return sorted(games, key=lambda g: (in_utc(g.date), g.number or 0, len(g.id), g.id))
 
 
 def find_runs(games: Iterable[Game], gap_min: float = series_rule.GAP_MIN) -> list[Run]:

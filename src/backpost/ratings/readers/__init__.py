@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
@@ -25,6 +26,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx", ".xls", ".o
 _JSON = re.compile(r'(?:(?:```|//).*\n)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 # A series' id that comes back after this long, with its first game, is another series.
 _SAME_SERIES = timedelta(days=1)
+_MOST_AT_ONCE = 64  # series under one id whose games take turns, as in a round of a bracket
 
 _Played = TypeVar("_Played", Game, Series)
 
@@ -113,7 +115,7 @@ def _joined(files: list[Contents], source: str) -> History:
     if moved:
         warnings.append(
             f"{source}: the clocks of {some_of(moved)} seem to be in another time zone, so they "
-            "were moved by whole hours to join their series."
+            "were moved to join their series."
         )
     # A folder may hold the same series both as totals and game by game.
     totalled = {played.id for played in series}
@@ -136,19 +138,21 @@ def _with_own_ids(all_played: Iterable[_Played]) -> Iterator[_Played]:
 
 def _with_own_series(games: Iterable[Game]) -> Iterator[Game]:
     """Give another id to a series whose id other teams, or an earlier meeting, have used."""
-    latest: dict[str, Game] = {}
+    earlier: dict[str, deque[Game]] = defaultdict(lambda: deque(maxlen=_MOST_AT_ONCE))
     for game in in_playing_order(games):
         if not game.series_id:
             yield game
             continue
-        series_id = game.id
-        if last := latest.get(game.series_id):
+        series_id, others = game.id, earlier[game.series_id]
+        if last := next((other for other in others if _have_same_teams(other, game)), None):
             goes_on = game.number and last.number and game.number > last.number
-            names = {game.blue.name, game.orange.name}
-            same_names = len(names) == 2 and names == {last.blue.name, last.orange.name}
-            if (same_names or same_teams(last, game)) and (
-                goes_on or game.date - last.date < _SAME_SERIES
-            ):
+            if goes_on or game.date - last.date < _SAME_SERIES:
                 series_id = last.series_id
-        latest[game.series_id] = replace(game, series_id=series_id)
-        yield latest[game.series_id]
+        others.appendleft(replace(game, series_id=series_id))
+        yield others[0]
+
+
+def _have_same_teams(earlier: Game, game: Game) -> bool:
+    names = {game.blue.name, game.orange.name}
+    same_names = len(names) == 2 and names == {earlier.blue.name, earlier.orange.name}
+    return same_names or same_teams(earlier, game)

@@ -1,7 +1,7 @@
 """The columns that every kind of table has: who played, their stats and whether they won."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -42,6 +42,7 @@ NOT_STATS = frozenset(
     {*ROLES, "replay_title", "opposing_team", "car_id", "team_id", "event_id", "tier", "stage"}
     | {"qualifier", "lan", "team_size", "games_listed", "stage_no", "match_no"}
 )
+SHARED_ID = "several meetings under one id (add an opponent column, or give each its own id)"
 GAME_NUMBER = re.compile(r"(?:game ?|g|#)?(\d{1,2})(?:[.,]0+)?", re.IGNORECASE)
 _FORFEITS = ("ff", "forfeit", "ffl", "ffw")
 _RESULTS = {
@@ -92,9 +93,12 @@ def first_given(column: Sequence[T | None], rows: list[int]) -> T | None:
 
 
 def rows_by_id(
-    table: Table, ids: Sequence[str], times: Sequence[datetime | None]
+    table: Table, ids: Sequence[str], times: Sequence[datetime | None], won: Sequence[bool | None]
 ) -> Iterator[tuple[str, list[int]]]:
-    """Yield the rows of each series or game. An id that is used again days later comes twice."""
+    """Yield the rows of each series or game. An id that is used again days later comes twice.
+
+    If several meetings of one day share an id, each gets its teams or its time added.
+    """
     column = "replay_id" if "replay_id" in table else "series_id"
     table.convert(column, _checked_id)
     groups = defaultdict(list)
@@ -103,9 +107,35 @@ def rows_by_id(
             groups[shared_id].append(row)
         elif times[row] or table.texts("player")[row] or table.texts("player_id")[row]:
             raise table.error(row, column, "is empty. Give every row its id.")
+    names = zip(*(table.convert(c, keyword) for c in ("team", "opposing_team")), strict=True)
+    pairs = [" v ".join(sorted(pair)) if all(pair) else None for pair in names]
     for shared_id, rows in groups.items():
         for sitting in _sittings(rows, times):
-            yield shared_id, sitting
+            meetings = _meetings(sitting, pairs, won) or _meetings(sitting, times, won)
+            yield from ((f"{shared_id} ({label})", own) for label, own in meetings.items())
+            if not meetings:
+                yield shared_id, sitting
+
+
+def _meetings(
+    rows: list[int], labels: Sequence[T | None], won: Sequence[bool | None]
+) -> dict[T | None, list[int]]:
+    """Return the rows by label, if there are several and each has winners and losers."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[labels[row]].append(row)
+    if len(groups) == 1 or None in groups:
+        return {}
+    are_whole = all({won[row] for row in own} == {True, False} for own in groups.values())
+    return groups if are_whole else {}
+
+
+def holds_several_meetings(sides: Iterable[list[int]], teams: Sequence[str]) -> bool:
+    """Return whether both sides' rows hold several named teams, all of one size."""
+    sizes = [Counter(teams[row].casefold() for row in rows) for rows in sides]
+    if any(len(side) < 2 or "" in side for side in sizes):
+        return False
+    return len({size for side in sizes for size in side.values()}) == 1
 
 
 def _sittings(rows: list[int], times: Sequence[datetime | None]) -> Iterable[list[int]]:

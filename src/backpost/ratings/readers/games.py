@@ -8,10 +8,12 @@ from datetime import datetime, time
 from backpost.ratings.readers.columns import (
     GAME_NUMBER,
     NOT_STATS,
+    SHARED_ID,
     appearances,
     dates,
     first_given,
     forfeits,
+    holds_several_meetings,
     modes,
     results,
     rows_by_id,
@@ -37,7 +39,7 @@ def read_games(table: Table, date_order: DateOrder | None) -> Contents:
         return Team(tuple(players[row] for row in rows), max(names[row] for row in rows))
 
     found = Contents()
-    for game_id, rows in _halves_joined(rows_by_id(table, game_ids, times), times, won):
+    for game_id, rows in _halves_joined(rows_by_id(table, game_ids, times, won), times, won):
         winners, losers = ([row for row in rows if won[row] is flag] for flag in (True, False))
         date = min((date for row in rows if (date := times[row])), default=None)
         if any(forfeited[row] for row in rows):
@@ -45,6 +47,9 @@ def read_games(table: Table, date_order: DateOrder | None) -> Contents:
             continue
         if date is None or not winners or not losers or len(winners + losers) < len(rows):
             found.skipped.append(Skipped(game_id, "no winner" if date else "no date"))
+            continue
+        if holds_several_meetings((winners, losers), names):
+            found.skipped.append(Skipped(game_id, SHARED_ID))
             continue
         # The export has no colours, so they go by the players' ids, never by the result.
         winning = team(winners)

@@ -33,6 +33,7 @@ _MODES = {
     **{mode.lower(): mode for mode in ("Hoops", "Rumble", "Dropshot", "Heatseeker", "Gridiron")},
     "snowday": "Snow Day",
 }
+_HAS_ZONE = ("date_has_timezone", "date_has_tz")  # in one replay, and in a list of them
 _SIDES: tuple[Side, Side] = ("blue", "orange")
 _PLAINLY_SMALL = 1e6  # a larger fraction is checked as a table's cell is
 MAX_CONTAINERS = 10_000_000  # each takes about 100 bytes once parsed, however short its text
@@ -60,7 +61,7 @@ def read_json(text: str, name: str) -> Contents:
                 found.skipped.append(Skipped(match_id, "no date"))
             elif not _is_replay(match):
                 found.series.append(_series(match_id, date, match))
-            elif _at(match, "date_has_timezone") is False:
+            elif any(_at(match, key) is False for key in _HAS_ZONE):
                 found.wall_clock_games.append(_game(match_id, date, match))
             else:
                 found.games.append(_game(match_id, date, match))

@@ -79,6 +79,10 @@ def _with_usual_names(table: Table, chosen: set[str]) -> Table:
     numbered = "game" in table and all(map(GAME_NUMBER.fullmatch, set(table.texts("game")) - {""}))
     if numbered and any(table.texts("game")) and not {"game_number", "games_won"} & {*table.cells}:
         names["game"] = "game_number"
+    if "match" in table and not {"series_id", "replay_id"} & {*table.cells}:
+        names["match"] = "series_id"
+    if "w_l" in table and not {"won", "winner", "games_won"} & {*table.cells}:
+        names["w_l"] = "won"
     return replace(
         table,
         cells={names.get(key, key): cells for key, cells in table.cells.items()},

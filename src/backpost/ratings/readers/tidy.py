@@ -4,10 +4,12 @@ from collections import defaultdict
 
 from backpost.ratings.readers.columns import (
     NOT_STATS,
+    SHARED_ID,
     appearances,
     dates,
     first_given,
     forfeits,
+    holds_several_meetings,
     modes,
     results,
     rows_by_id,
@@ -26,9 +28,8 @@ def read_tidy(table: Table, date_order: DateOrder | None) -> Contents:
     if "games_won" not in table and "winner" not in table:
         table.require("won")
     rows = _Rows(table, date_order)
-    read = [
-        rows.series(*found) for found in rows_by_id(table, table.texts("series_id"), rows.dates)
-    ]
+    groups = rows_by_id(table, table.texts("series_id"), rows.dates, rows.won)
+    read = [rows.series(*found) for found in groups]
     return Contents(
         series=[item for item in read if isinstance(item, Series)],
         skipped=[item for item in read if isinstance(item, Skipped)],
@@ -38,8 +39,8 @@ def read_tidy(table: Table, date_order: DateOrder | None) -> Contents:
 class _Rows:
     def __init__(self, table: Table, date_order: DateOrder | None) -> None:
         self.dates = dates(table, date_order)
-        self._won, self._forfeited, self._modes = results(table), forfeits(table), modes(table)
-        self._has_won = any(won is not None for won in self._won)
+        self.won, self._forfeited, self._modes = results(table), forfeits(table), modes(table)
+        self._has_won = any(won is not None for won in self.won)
         self._players = appearances(table, [c for c in table.cells if c not in NOT_STATS])
         self._counts = {column: table.numbers(column, whole=True) for column in _COUNTS}
         self._texts = {c: table.texts(c) for c in ("team", "region", "event", "event_id")}
@@ -56,6 +57,8 @@ class _Rows:
             return Skipped(series_id, "not two sides")
         # Blue sorts before orange. Other names get colours by sorting too, never by the result.
         blue, orange = (by_side[side] for side in sorted(by_side))
+        if holds_several_meetings((blue, orange), self._texts["team"]):
+            return Skipped(series_id, SHARED_ID)
         times = [date for row in rows if (date := self.dates[row])]
         if not times:
             return Skipped(series_id, "no date")
@@ -99,8 +102,8 @@ class _Rows:
     def _winner(
         self, blue: list[int], orange: list[int], games: tuple[int, int] | None
     ) -> Side | None:
-        blue_won = _agreed([self._won[row] for row in blue])
-        orange_won = _agreed([self._won[row] for row in orange])
+        blue_won = _agreed([self.won[row] for row in blue])
+        orange_won = _agreed([self.won[row] for row in orange])
         if blue_won and orange_won:
             raise _DisagreementError
         if not self._has_won and games:
