@@ -10,13 +10,15 @@ import numpy as np
 import pytest
 
 import backpost
+from backpost.analysis.conventions import CONVENTIONS
 from backpost.analysis.touches import Contacts
 from backpost.analysis.value import threat
-from backpost.analysis.value.credit import threat_added
+from backpost.analysis.value.credit import credit_players, threat_added
 from backpost.analysis.value.flight import predict_flight
 from backpost.analysis.value.labels import sample_frames
 from backpost.analysis.value.network import WEIGHTS_FILE
 from backpost.analysis.value.winning import Standing, wins_by_score, wins_with_threat
+from backpost.analysis.view import View
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library.db.reports import typed_report
 from tests.core.making import duel, loaded, player, report_on, with_broken_stream
@@ -100,6 +102,14 @@ def test_a_save_is_credited_and_turns_the_match():
     assert (turn.kind, turn.team, turn.player) == ("save", "orange", best.player)
     assert turn.start_frame < turn.frame == best.frame
     assert turn.blue_wins_before > 0.75 and turn.blue_wins_after < 0.65
+
+
+def test_a_save_is_never_a_worst_moment():
+    replay = loaded(attack(ending="save"))
+    touches = tuple(replace(t, threat_added=-0.3) for t in backpost.analyze(replay).touches)
+    values = credit_players(View(replay.match, CONVENTIONS["live"]), touches)
+    assert [t.outcome for value in values for t in value.worst_moments] == ["turnover"]
+    assert sum(value.threat_added for value in values) == pytest.approx(-0.6)
 
 
 def test_an_own_goal_is_the_worst_moment():

@@ -98,12 +98,19 @@ def team_xg(touches: tuple[Touch, ...]) -> dict[Team, float | None]:
 
 def _credit(touches: list[Touch]) -> PlayerValue:
     added = np.array([touch.threat_added for touch in touches], float)
-    best = [touches[index] for index in np.argsort(-added, kind="stable")]
+    ranked = [(touches[index], added[index]) for index in np.argsort(-added, kind="stable")]
+    best = [touch for touch, goals in ranked if goals >= _NOTABLE_GOALS]
+    # A save can leave a worse rebound than the model expected, but it still kept the ball out.
+    worst = [
+        touch
+        for touch, goals in reversed(ranked)
+        if goals <= -_NOTABLE_GOALS and touch.outcome != "save"
+    ]
     return PlayerValue(
         xg=rounded(sum(touch.xg or 0 for touch in touches), 3),
         threat_added=rounded(added.sum(), 3),
         threat_created=rounded(added[added > 0].sum(), 3),
         threat_given_away=rounded(-added[added < 0].sum(), 3),
-        best_moments=tuple(best[: min((added >= _NOTABLE_GOALS).sum(), _MOMENTS_KEPT)]),
-        worst_moments=tuple(best[::-1][: min((added <= -_NOTABLE_GOALS).sum(), _MOMENTS_KEPT)]),
+        best_moments=tuple(best[:_MOMENTS_KEPT]),
+        worst_moments=tuple(worst[:_MOMENTS_KEPT]),
     )
