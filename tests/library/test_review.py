@@ -96,7 +96,9 @@ def test_flags_gather_by_account_and_spare_the_games_ai(library, monkeypatch):
 def test_real_replays(library, shared):
     names = ("bot3", "post-eac-private-2026-04-28", "recent-ranked-standard-2026-03-10-a", "6688")
     library.import_files([shared / "replays" / f"{name}.replay" for name in names])
-    assert [item.kind for item in review_queue(library)] == ["bot", "bot", "restart", "header_only"]
+    items = review_queue(library)
+    assert [item.kind for item in items] == ["bot", "bot", "restart", "header_only"]
+    assert [item.occurrences[0].frame is not None for item in items] == [True, True, False, False]
 
 
 def test_a_winner_who_scored_fewer_is_listed_and_in_a_league_held(library):

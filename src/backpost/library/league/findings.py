@@ -8,7 +8,7 @@ from typing import Literal
 
 from backpost.disk import base_name
 from backpost.library.db import identities, listing
-from backpost.library.db.reports import unpack_if_sound
+from backpost.library.db.reports import Plain, unpack_if_sound
 from backpost.library.importing.ranking import load_copy
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter
@@ -56,6 +56,7 @@ class Finding:
     file: str | None = None
     player_id: str | None = None
     holds: bool = False  # the game's result is in doubt, so it does not count while this is open
+    frame: int | None = None  # where to start watching
 
 
 class Dismissals:
@@ -175,7 +176,10 @@ class Findings:
             damaged = {"reason": "Its evidence is damaged. `backpost matches refresh` mends it."}
             evidence = unpack_if_sound(row["packed"]) or damaged
             reason, keys = evidence.get("reason", ""), (f"bot {row['account']}",)
-            yield Finding("bot", player.id, title, reason, row["id"], keys, row["file"], player.id)
+            match, file, frame = row["id"], row["file"], _clearest_frame(evidence)
+            yield Finding(
+                "bot", player.id, title, reason, match, keys, file, player.id, frame=frame
+            )
 
     def _shared_guids(self) -> Iterator[Finding]:
         guid = "(SELECT guid FROM copies WHERE copies.number = copy)"
@@ -265,3 +269,13 @@ def _is_intact(signature: sqlite3.Row) -> bool:
 
 def _score(match: sqlite3.Row) -> str:
     return f"{match['blue_score']}-{match['orange_score']}"
+
+
+def _clearest_frame(evidence: Plain) -> int | None:
+    """Return where a flag's most unusual signal shows best, in the match or in a stretch of it."""
+    scores = (part.get("score") for part in (evidence, *evidence.get("stretches", ())))
+    shown = [
+        signal for score in scores if score for signal in score["signals"] if signal["moments"]
+    ]
+    clearest = max(shown, key=lambda signal: signal["spreads"], default=None)
+    return int(clearest["moments"][0]["frame"]) if clearest else None

@@ -75,6 +75,7 @@ class Occurrence(Record):
         game: The game by its week, teams and number, or None if it is in no league.
         place: Where that game stands in its league, or None.
         decisions: Every dismissal and reopening, the earliest first.
+        frame: Where in the replay a bot flag shows best, or None.
     """
 
     match_id: str | None
@@ -85,6 +86,7 @@ class Occurrence(Record):
     game: str | None = None
     place: GamePlace | None = None
     decisions: tuple[Decision, ...] = ()
+    frame: int | None = None
 
 
 @dataclass(frozen=True)
@@ -319,6 +321,7 @@ class _Queue:
                 game=place.name if place else None,
                 place=place,
                 decisions=tuple(fullest),
+                frame=finding.frame,
             )
 
         items = []
