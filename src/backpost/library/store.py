@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from backpost.disk import PathLike, data_folder
-from backpost.library.db import listing
-from backpost.library.db.database import Database, note_change, setting, update
-from backpost.library.db.identities import IN_LIST, as_list
+from backpost.library.db import browsing, editing, listing
+from backpost.library.db.database import Database, note_change, setting
 from backpost.library.db.kept_replays import KeptReplays
 from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import LibraryError, NotFoundError
@@ -206,10 +205,7 @@ class Library:
             (1, 0)
         """
         with self.database.reading() as db:
-            condition, values = listing.conditions(db, where)
-            return int(
-                db.execute(f"SELECT count(*) FROM matches WHERE {condition}", values).fetchone()[0]
-            )
+            return browsing.count(db, where)
 
     def matches(
         self, where: MatchFilter = EVERY_MATCH, *, limit: int = 50, offset: int = 0
@@ -222,17 +218,8 @@ class Library:
             ...     library.matches(limit=10).total
             1
         """
-        limit, offset = (max(0, min(n, listing.LARGEST_INTEGER)) for n in (limit, offset))
         with self.database.reading() as db:
-            condition, values = listing.conditions(db, where)
-            total = db.execute(f"SELECT count(*) FROM matches WHERE {condition}", values).fetchone()
-            rows = db.execute(
-                f"SELECT number FROM matches WHERE {condition} "
-                "ORDER BY at DESC, id DESC LIMIT ? OFFSET ?",
-                (*values, min(limit, total[0]), offset),
-            )
-            found = listing.entries(db, [row[0] for row in rows])
-        return MatchPage(tuple(found), total[0], offset, limit)
+            return browsing.page(db, where, limit, offset)
 
     def iter_matches(self, where: MatchFilter = EVERY_MATCH) -> Iterator[MatchEntry]:
         """Yield every match that fits `where`, the earliest first.
@@ -335,10 +322,7 @@ class Library:
             ['bad.replay']
         """
         with self.database.reading() as db:
-            rows = db.execute(
-                "SELECT name, reason, failed_at, league, week FROM failures ORDER BY name"
-            )
-            return tuple(ImportFailure(*row) for row in rows)
+            return browsing.failures(db)
 
     def forget_failures(self) -> int:
         """Empty the list of failures, and return how many it held.
@@ -363,18 +347,7 @@ class Library:
             ('Soccar',)
         """
         with self.database.reading() as db:
-
-            def distinct(column: str, table: str = "matches") -> list[Any]:
-                rows = db.execute(f"SELECT DISTINCT {column} FROM {table}")
-                return sorted(row[0] for row in rows if row[0] is not None)
-
-            return Facets(
-                leagues=tuple(distinct("league")),
-                weeks=tuple(sorted(distinct("week"), key=listing.week_order)),
-                tags=tuple(distinct("tag", "tags")),
-                modes=tuple(distinct("mode")),
-                team_sizes=tuple(distinct("team_size")),
-            )
+            return browsing.facets(db)
 
     def tag(
         self,
@@ -402,16 +375,9 @@ class Library:
         """
         changes = {"league": label(league)} if league is not None else {}
         changes |= {"week": week_label(week)} if week is not None else {}
-        added, removed = _labels(add), as_list(_labels(remove))
         with self.database.writing() as db:
-            numbers = _numbers(db, matches)
-            for number in numbers:
-                if changes:
-                    update(db, "matches", number, changes)
-                pairs = [(number, tag) for tag in added]
-                db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", pairs)
-                db.execute(f"DELETE FROM tags WHERE match = ? AND tag {IN_LIST}", (number, removed))
-            note_change(db)
+            numbers = editing.numbers_of(db, matches)
+            editing.relabel(db, numbers, changes, _labels(add), _labels(remove))
         return len(numbers)
 
     def remove(self, matches: str | Iterable[str]) -> int:
@@ -426,18 +392,9 @@ class Library:
             (1, 0)
         """
         with self.database.writing() as db:
-            numbers = _numbers(db, matches)
-            wanted = (as_list(numbers),)
-            marks = db.execute(
-                "SELECT sha256, id FROM copies JOIN matches ON matches.number = match "
-                f"WHERE match {IN_LIST}",
-                wanted,
-            ).fetchall()
-            db.executemany("INSERT OR REPLACE INTO removed VALUES (?1, ?2), (?2, ?2)", marks)
-            db.execute(f"DELETE FROM matches WHERE number {IN_LIST}", wanted)
-            note_change(db)
-            chained = {row[0] for row in db.execute("SELECT sha256 FROM receipts")}
-        for sha256 in {sha256 for sha256, _ in marks} - chained:
+            numbers = editing.numbers_of(db, matches)
+            unneeded = editing.remove(db, numbers)
+        for sha256 in unneeded:
             self.kept_replays.discard(sha256)
         return len(numbers)
 
@@ -480,11 +437,6 @@ def unused_label(library: Library, where: MatchFilter) -> str | None:
 
 def _labels(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(label, [tags] if isinstance(tags, str) else tags)))
-
-
-def _numbers(db: sqlite3.Connection, matches: str | Iterable[str]) -> list[int]:
-    named = [matches] if isinstance(matches, str) else matches
-    return list(dict.fromkeys(listing.resolve(db, match) for match in named))
 
 
 def entries_in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry]:
