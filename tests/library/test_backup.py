@@ -13,7 +13,9 @@ from backpost.library import Library, LibraryError
 from backpost.library.backup import restoring
 from backpost.library.backup.restoring import WouldOverwriteError, restore_backup
 from backpost.library.backup.saving import write_backup
+from backpost.ratings.saved import settings_path
 from tests.library.making import add, game, lines, write_games, zipped
+from tests.signing.making import make_key
 
 SAMPLE = Path(__file__).parent / "samples" / "backup-version-1.zip"
 
@@ -124,6 +126,29 @@ def test_a_private_key_is_never_replaced(library, tmp_path, elsewhere):
     summary = restore_backup(tmp_path / "b.zip", overwrite=True)
     assert "another signing key" in summary.warnings[0]
     assert (signing.load_key().public, summary.newly_trusted) == (mine.public, (theirs.public,))
+
+
+def test_tuned_settings_travel_but_replace_no_others_unasked(library, tmp_path, elsewhere):
+    settings_path().parent.mkdir(parents=True, exist_ok=True)
+    settings_path().write_text(tuned := '{"version": 1, "ladders": {}}')
+    write_backup(library, tmp_path / "b.zip")
+    library.close()
+    elsewhere()
+    restore_backup(tmp_path / "b.zip")
+    assert settings_path().read_text() == tuned
+    settings_path().write_text("mine")
+    summary = restore_backup(tmp_path / "b.zip", tmp_path / "second.sqlite")
+    assert ("were kept" in summary.warnings[0], settings_path().read_text()) == (True, "mine")
+
+
+def test_a_backup_says_what_it_cannot_hold(run, tmp_path):
+    games = write_games(tmp_path / "games", 2)
+    signing.generate_key("League")
+    (games / "00.replay.sig").write_bytes(signing.sign_bytes(game(minute=0), key=make_key("Ada")))
+    for _ in range(2):  # the second import reads our own receipt beside the other file
+        run("import", games, "--league", "spring", "--sign")
+    said = " ".join(run("backup", "-o", tmp_path / "b.zip").stdout.split())
+    assert ("no rules for spring" in said, "Of the 1 sidecar " in said) == (True, True)
 
 
 def test_a_backup_names_a_replay_that_is_gone(run, tmp_path):

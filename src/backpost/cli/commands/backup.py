@@ -21,8 +21,8 @@ from backpost.text import counted
 def backup(library: Library, output: Path, with_key: bool) -> None:
     """Save your library and all that it needs as one file.
 
-    That is its replays, chains, league files with their sheets, and your trust list. It is safe
-    while backpost is running. Exits 1 if the backup was written but lacks a file.
+    That is its replays, chains, league files with their sheets, your trust list and tuned rating
+    settings. It is safe while backpost is running. Exits 1 if it was written but lacks a file.
     """
     with Bar("Backing up") as bar:
         summary = write_backup(
@@ -35,6 +35,14 @@ def backup(library: Library, output: Path, with_key: bool) -> None:
         f"{counted(summary.replays, 'replay')}, {counted(summary.chains, 'chain')} and "
         f"{counted(summary.league_files, 'league file')}."
     )
+    if summary.leagues_without_rules:
+        say(
+            f"It holds no rules for {', '.join(summary.leagues_without_rules)}. If you have a "
+            "league file, run `backpost standings --league FILE --remember` and back up again."
+        )
+    if summary.senders_sidecars:
+        sidecars = counted(summary.senders_sidecars, "sidecar")
+        say(f"Of the {sidecars} that came with replays, it holds only the verdicts.")
     if with_key:
         say("It holds your private key. Whoever has it can sign as you.")
     elif has_key():

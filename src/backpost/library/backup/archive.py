@@ -17,6 +17,7 @@ FORMAT = "backpost-backup"
 VERSION = 1
 MANIFEST = "backup.json"
 LIBRARY = "library.sqlite"
+RATING_SETTINGS = "ratings.json"
 REPLAYS, CHAINS, LEAGUES, TRUSTED, KEYS = "replays", "chains", "leagues", "trusted", "keys"
 
 _LONGEST_STEM = 80

@@ -21,6 +21,7 @@ from backpost.library.errors import LibraryError
 from backpost.library.league.remembered import replace_remembered
 from backpost.library.receipts import default_chain
 from backpost.library.store import Library, library_file
+from backpost.ratings.saved import settings_path
 from backpost.signing import PublicKey, load_trust_list, read_public_key
 from backpost.signing.keys import has_key, key_path, trust_folder
 from backpost.signing.lock import exclusive
@@ -58,9 +59,10 @@ def restore_backup(
 ) -> RestoreSummary:
     """Restore a backup as the library at this path, which by default is the user's own.
 
-    Its replays, chains and league files go beside it, and its keys in the user's trust list. If
-    other files are in their places, this raises WouldOverwriteError or, with `overwrite`, renames
-    them. A private key that the user has is never replaced. After any error, nothing has changed.
+    Its replays, chains and league files go beside it, its keys in the user's trust list, and its
+    tuned rating settings among the user's settings. If other files are in their places, this
+    raises WouldOverwriteError or, with `overwrite`, renames them. A private key that the user has
+    is never replaced. After any error, nothing has changed.
     """
     source, target = Path(backup).expanduser(), library_file(library).resolve()
     if not source.is_file():
@@ -77,6 +79,11 @@ def restore_backup(
         with exclusive():
             private = {key_path().with_name(f.name): f for f in folder.glob(f"{archive.KEYS}/*")}
             warnings = _key_warnings(private)
+            if (tuned := folder / archive.RATING_SETTINGS).exists():
+                if overwrite or not _differs(settings_path(), tuned):
+                    moves[settings_path()] = tuned
+                else:  # they serve the user's other libraries too, so they stop no restore
+                    warnings += (f"{settings_path()}: your own tuned rating settings were kept.",)
             private = {} if has_key() else private
             for file in private.values():
                 file.chmod(0o600)
@@ -142,9 +149,13 @@ def _replay_moves(folder: Path, library: Path) -> Moves:
     }
 
 
+def _differs(place: Path, file: Path) -> bool:
+    return place.exists() and not filecmp.cmp(file, place, shallow=False)
+
+
 def _key_warnings(private: Moves) -> tuple[str, ...]:
     theirs = private.get(key_path())
-    if not theirs or not has_key() or filecmp.cmp(theirs, key_path(), shallow=False):
+    if not theirs or not _differs(key_path(), theirs):
         return ()
     return (
         f"{key_path()}: you have another signing key, which was kept. To sign with the backup's, "

@@ -14,13 +14,16 @@ from backpost.library.backup.league_files import LeagueFiles
 from backpost.library.db.database import now
 from backpost.library.errors import NotFoundError
 from backpost.library.league.remembered import files_by_league
+from backpost.library.league.stored import stored_tags
 from backpost.library.receipts import KnownChain, known_chains
 from backpost.library.store import Library
+from backpost.ratings.saved import settings_path
 from backpost.signing import NoKeyError, load_trust_list
 from backpost.signing.chain_entry import MAX_CHAIN_BYTES
 from backpost.signing.documents import read_file
 from backpost.signing.keys import has_key, key_path, public_key_path
 from backpost.signing.lock import exclusive
+from backpost.signing.trust import own_public_key
 
 OnProgress = Callable[[int, int], None]  # how many files are done, and out of
 
@@ -35,6 +38,8 @@ class BackupSummary:
     league_files: int
     has_private_key: bool
     warnings: tuple[str, ...]
+    leagues_without_rules: tuple[str, ...]  # any file of theirs was never remembered
+    senders_sidecars: int  # the library holds what each showed, but not the sidecar itself
 
 
 def write_backup(
@@ -68,9 +73,14 @@ def write_backup(
                 league: leagues.add(file) for league, file in files_by_league(snapshot).items()
             }
             replays = _add_replays(zipped, library, snapshot, warnings, progress)
+            ruled = {*league_files, *stored_tags(snapshot)}
+            without_rules = tuple(tag for tag in snapshot.facets().leagues if tag not in ruled)
+            senders_sidecars = _count_senders_sidecars(snapshot)
         for name, content in leagues.contents.items():
             zipped.writestr(f"{archive.LEAGUES}/{name}", content)
         _add_keys(zipped, private_key)
+        if settings_path().exists():
+            zipped.write(settings_path(), archive.RATING_SETTINGS)
         manifest = Manifest(
             format=archive.FORMAT,
             version=archive.VERSION,
@@ -86,6 +96,8 @@ def write_backup(
         league_files=len(leagues.contents),
         has_private_key=private_key,
         warnings=(*warnings, *leagues.warnings),
+        leagues_without_rules=without_rules,
+        senders_sidecars=senders_sidecars,
     )
 
 
@@ -141,6 +153,18 @@ def _add_replays(
         if progress:
             progress(done, len(files))
     return added
+
+
+def _count_senders_sidecars(library: Library) -> int:
+    """Count the sidecars that came with files, but for our own receipts read back."""
+    own = own_public_key()
+    with library.database.reading() as db:
+        row = db.execute(
+            "SELECT count(*) FROM signatures JOIN copies ON number = copy "
+            "WHERE NOT coalesce(signer = ? AND sha256 IN receipts, 0)",
+            (own and own.fingerprint,),
+        ).fetchone()
+    return int(row[0])
 
 
 def _add_keys(zipped: zipfile.ZipFile, private_key: bool) -> None:

@@ -26,6 +26,7 @@ _MAX_SHEET_BYTES = 256 * 2**20
 _MOST_BYTES = {
     re.escape(archive.MANIFEST): MAX_DOCUMENT_BYTES,
     re.escape(archive.LIBRARY): float("inf"),  # only the zip as a whole is limited
+    re.escape(archive.RATING_SETTINGS): MAX_DOCUMENT_BYTES,
     rf"{archive.REPLAYS}/{_HASH}\.replay": MAX_REPLAY_BYTES,
     rf"{archive.REPLAYS}/{_HASH}\.replay\.sig": MAX_DOCUMENT_BYTES,
     rf"{archive.CHAINS}/{NUMBERED_NAME}": MAX_CHAIN_BYTES,
