@@ -221,3 +221,18 @@ def test_a_refresh_never_loses_frames_or_a_match(library, monkeypatch, tmp_path)
     no_decoder(monkeypatch)
     assert statuses(library.refresh().outcomes) == ["failed", "known"]
     assert [match.complete for match in library.iter_matches()] == [True, True]
+
+
+def test_a_refresh_joins_one_play_that_was_stored_twice_but_not_what_an_admin_split(
+    library, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr("backpost.library.importing.intake._play", lambda *_: None)
+        add(library, game(seed=1), game(seed=1, minute=9000), league="s")
+        _, second = add(library, game(guid=GUID, minute=9), game(guid=GUID, minute=9, fps=6))
+    library.split(second.sha256)
+    assert library.count() == 4
+    raise_analysis_version(monkeypatch)
+    messages = [outcome.message for outcome in library.refresh().outcomes]
+    assert [match.copies for match in library.iter_matches()] == [2, 1, 1]
+    assert "stored twice" in messages[1]

@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 from functools import cache
+from itertools import permutations
 
 import pytest
 
@@ -20,8 +21,9 @@ from backpost.library import (
 )
 from backpost.library.league.games import load_games
 from backpost.library.receipts import open_chain, sign_received
+from backpost.signing.trust import trust_key
 from tests.library.forging import doctored, edited
-from tests.library.making import add, game, script, statuses, with_header, without_frames
+from tests.library.making import START, add, game, script, statuses, with_header, without_frames
 from tests.library.test_copies import GUID, no_decoder, recording
 from tests.signing.making import make_key
 from tools.writer import BLUE, ORANGE
@@ -158,6 +160,58 @@ def test_a_file_signed_on_receipt_is_not_demoted_by_what_comes_later(library):
     receive(library, edited(honest, Team1Score=3, WinningTeam=1), "edited.replay", key=key)
     receive(library, with_saves(0), "longer.replay", key=key)
     assert [library.match(stored.id).sha256 for stored in counted(library)] == [first.sha256]
+
+
+@pytest.mark.parametrize(("rival_signed", "held"), [(False, []), (True, ["conflict"])])
+def test_a_receipt_keeps_its_points_unless_its_rival_has_one_too(library, rival_signed, held):
+    key = signing.generate_key("League")
+    first = receive(library, game(guid=GUID), "first.replay", key=key)
+    receive(library, game(score=(1, 2), guid=GUID), "later.replay", key=rival_signed and key)
+    assert ([item.kind for item in review_queue(library)], holds(library)) == (["conflict"], held)
+    assert (library.match(GUID).sha256, len(counted(library))) == (first.sha256, 1 - len(held))
+
+
+def test_a_receipt_does_not_settle_who_gave_up(library):
+    honest = game(score=(2, 1), forfeit=BLUE, guid=GUID)
+    receive(library, edited(honest, WinningTeam=0), "flipped.replay", key=signing.generate_key("L"))
+    receive(library, game(score=(2, 1), forfeit=BLUE, guid=GUID, fps=6), "theirs.replay")
+    assert counted(library) == []
+
+
+def test_a_forfeit_while_level_is_pointed_out(library):
+    (outcome,) = add(library, game(score=(1, 1), forfeit=BLUE), league="s")
+    assert "only its header says by which team" in outcome.message
+
+
+def test_a_level_game_with_no_clock_is_not_won_by_its_header(library):
+    match = recording([ORANGE, BLUE], finish=False, mutators={"unlimited_time": True})
+    add(library, with_header(match, WinningTeam=1), league="s")
+    assert (counted(library), holds(library)) == ([], ["unconfirmed"])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_trusted_captain_cannot_sign_a_forgery_into_the_table(library, order):
+    key, forged = make_key("Captain"), game(score=(1, 2), guid=GUID)
+    trust_key(key.public)
+    sidecar = signing.sign_bytes(forged, key=key)
+    for data in (game(guid=GUID), forged)[::order]:
+        receive(library, data, "a.replay", sidecar)
+    assert (counted(library), library.count()) == ([], 1)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_header_that_names_another_game_does_not_swallow_it(library, order):
+    first, second = game(), game(score=(3, 0), guid=GUID, minute=8)
+    bridge = edited(first, MatchGUID=GUID, MatchStartEpoch=START + 8 * 60, MaxChannels=7)
+    add(library, *((first, second, bridge)[index] for index in order), league="s")
+    assert sorted(stored.sides["blue"].score for stored in counted(library)) == [2, 3]
+
+
+def test_an_old_header_that_adds_more_than_the_last_goal_is_not_believed(shared):
+    data = (shared / "replays" / "1f37.replay").read_bytes()
+    forged = edited(data, rows=lambda name, number: number + 40 * (name == "Saves"))
+    assert [player.scoreboard.goals for player in backpost.analyze(data).players] == [1, 0]
+    assert [player.scoreboard.saves for player in backpost.analyze(forged).players] == [0, 0]
 
 
 def test_an_old_version_number_does_not_make_the_audit_lenient(library):

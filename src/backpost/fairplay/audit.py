@@ -12,7 +12,7 @@ from backpost.decode.container import read_body
 from backpost.decode.cursor import MalformedError
 from backpost.jsonable import to_plain
 from backpost.match.accounts import HeaderPlayer
-from backpost.match.claims import StreamClaims, StreamPlayer
+from backpost.match.claims import LAST_GOAL, StreamClaims, StreamPlayer
 from backpost.match.model import claims_of
 from backpost.match.result import leader, saved_at
 from backpost.match.teams import TEAMS, opponent, team_numbered
@@ -22,7 +22,6 @@ _LAST_FRAMES = 15  # a goal this near the end may be missing from its scorer's f
 _MARK_LEAD_FRAMES = 200  # a goal's tick mark is set a second or two before it
 # What a player can earn as the recording stops, which reaches the header but not the frames.
 _LAST_PLAY = {"score": 125, "goals": 0, "assists": 0, "shots": 1, "saves": 1}
-_LAST_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 1}
 
 
 @dataclass(frozen=True)
@@ -227,7 +226,7 @@ class _Checks:
         unreliable |= self.match.info.mode == "Knockout" or stream.by_points
         late_goal = stream.last_goal_frame >= max(stream.frame_count - _LAST_FRAMES, 0)
         late_goal |= self.stopped_on_a_goal(stream)
-        allowed = _LAST_GOAL if late_goal else _LAST_PLAY
+        allowed = LAST_GOAL if late_goal else _LAST_PLAY
         for name, stated in vars(row.scoreboard).items():
             sent = getattr(player.scoreboard, name)
             if name in stream.told_figures and stated is not None and stated != sent:

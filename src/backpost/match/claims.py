@@ -1,5 +1,6 @@
 """What the header and the stream each say about the same things, read and kept apart."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ _GOAL_STOPS_PLAY_S = 5.0  # within this long, even on a bad connection
 _IN_THE_NET_UU = 5200.0  # a goal counts with the ball's centre at 5,214
 _POINTS_IN_PLAY = 3  # this many rises of the score that stop nothing are no accident
 _SCORE_LEAD_FRAMES = 60  # the score may arrive this long before the pause that follows a goal
+# What a goal can earn as the recording stops, which reaches the header but not the frames.
+LAST_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 1}
 
 
 @dataclass(frozen=True)
@@ -141,11 +144,11 @@ def stream_claims(
     # A stream that never sends points, though some were earned, is from a patch that moved them.
     earned = any(row.scoreboard.score for row in stated.players)
     tells_figures = len(actors.rows(Attribute.SCORE)) > 0 or not earned
+    boards = [_final_board(counters, index, wiped) for index in range(len(roster.members))]
     # In training a goal may not count, so the header must agree that this one did.
     if (team := _uncounted_goal(rises, timeline, ball)) and stated.score[team] == score[team] + 1:
         score[team] += 1
-        tells_figures &= recent
-    boards = [_final_board(counters, index, wiped) for index in range(len(roster.members))]
+        tells_figures &= recent or not _header_adds_one_goal(roster, boards, team)
     return StreamClaims(
         frame_count=actors.first_frame + actors.frame_count,
         guid=actors.last(Attribute.GUID),
@@ -197,6 +200,16 @@ def _uncounted_goal(rises: Ints, timeline: Timeline, ball: Track) -> Team | None
     if timeline.phase[-1] == Phase.POST_GOAL or abs(depth) > _IN_THE_NET_UU:
         return "blue" if depth > 0 else "orange"
     return None
+
+
+def _header_adds_one_goal(roster: Roster, boards: list[Scoreboard], team: Team) -> bool:
+    """Return whether the header's scoreboard is ahead by no more than this team's last goal."""
+    ahead: Counter[tuple[Team | None, str]] = Counter()
+    for member, board in zip(roster.members, boards, strict=True):
+        listed = member.header_row.scoreboard if member.header_row else board
+        for name, stated in vars(listed).items():
+            ahead[member.team, name] += max((stated or 0) - (getattr(board, name) or 0), 0)
+    return all(by <= (LAST_GOAL[name] if side == team else 0) for (side, name), by in ahead.items())
 
 
 def _scores_by_points(rises: Ints, timeline: Timeline) -> bool:

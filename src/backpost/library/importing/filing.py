@@ -25,7 +25,9 @@ from backpost.text import fold, storable
 
 # A new file is compared with at most this many. That is more than a full lobby could save.
 _MOST_COMPARED = 64
+_BEST_READ = "AND complete = (SELECT max(complete) FROM copies AS c WHERE c.match = copies.match)"
 _STRAY_SIDECAR = "It is unchanged since it was signed on receipt. The sidecar is another file's."
+_MERGED = "One game was stored twice, and is now one match. Check any ruling on the other, {}."
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,16 @@ def store_copy(
 ) -> Outcome:
     """Store a file, or its new analysis if it is already there."""
     stored = db.execute("SELECT * FROM copies WHERE sha256 = ?", (analysed.sha256,)).fetchone()
-    if stored and _is_stray(db, analysed):
-        outcome = _outcome(db, file, stored["number"], _refresh_copy(db, stored, analysed, False))
-        return replace(outcome, message=_STRAY_SIDECAR)
+    message = None
     if stored:
         number = stored["number"]
-        _store_signature(db, number, analysed, broke_signature)
+        if _is_stray(db, analysed):
+            message, broke_signature = _STRAY_SIDECAR, False
+        else:
+            _store_signature(db, number, analysed)
         status = _refresh_copy(db, stored, analysed, broke_signature)
+        if status == "refreshed" and (gone := _merge_with_twin(db, stored, analysed.facts)):
+            message = _MERGED.format(gone)
     else:
         match = _find_match(db, analysed.facts)
         is_new = match is None
@@ -63,21 +68,25 @@ def store_copy(
         }
         number = insert(db, "copies", row | _analysis_columns(analysed))
         insert(db, "reports", {"copy": number, "packed": analysed.packed})
-        _store_signature(db, number, analysed, broke_signature)
+        _store_signature(db, number, analysed)
         if is_new:
             store_rows(db, match, number, analysed.rows)
             copies = load_copies(db, match)
             _note_doubts(db, match, copies[0], copies)
         status = "added" if is_new else _add_copy(db, match, number, analysed.rows)
-    return _outcome(db, file, number, status)
+    outcome = _outcome(db, file, number, status)
+    return replace(outcome, message=message or outcome.message)
 
 
-def _store_signature(
-    db: sqlite3.Connection, copy: int, analysed: AnalysedFile, broke: bool
-) -> None:
+def _store_signature(db: sqlite3.Connection, copy: int, analysed: AnalysedFile) -> None:
     if check := analysed.signature:
-        # Only a trusted key's word says which file this one was edited from.
-        check = check if broke else replace(check, signed_hash=None)
+        # Signing loads the cryptography package, which an import with no sidecar never needs.
+        from backpost.signing.trust import own_public_key
+
+        # Only our own key's word says which file this one was edited from.
+        own = own_public_key() if check.signed_hash else None
+        if not (own and own.fingerprint == check.signer):
+            check = replace(check, signed_hash=None)
         insert(db, "signatures", {"copy": copy, **vars(check)}, clash="OR REPLACE")
 
 
@@ -104,12 +113,14 @@ def _analysis_columns(analysed: AnalysedFile) -> Plain:
 
 def _find_match(db: sqlite3.Connection, facts: GameFacts, other_than: int = 0) -> int | None:
     """Return the stored match that holds the same game, if there is one."""
+    # A bare header can name any game, so it never brings a decoded file into a decoded match.
+    vouching = _BEST_READ if facts.complete else ""
     # The columns run from the surest sign to the weakest.
     for column in ("body", "play", "guid", "recording", "likeness"):
         unless_told_apart = "AND guid IS NULL" if facts.guid and column == "recording" else ""
         candidates = db.execute(
             f"SELECT match, story FROM copies WHERE {column} = ? AND match != ? "
-            f"{unless_told_apart} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
+            f"{unless_told_apart} {vouching} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
             (getattr(facts, column), other_than),
         ).fetchall()
         fitting = [
@@ -166,15 +177,27 @@ def _refresh_copy(
     if better:
         update(db, "copies", number, _analysis_columns(analysed))
         db.execute("UPDATE reports SET packed = ? WHERE copy = ?", (analysed.packed, number))
-        # Before October 2024 the GUID is only in the frames, which have now been read.
-        if not stored["complete"] and (twin := _find_match(db, analysed.facts, other_than=match)):
-            match = _merge_matches(db, *sorted((match, twin)))
     if better or broke:
         choose_counting_copy(db, match)
     return "refreshed" if better else "known"
 
 
-def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> int:
+def _merge_with_twin(db: sqlite3.Connection, stored: sqlite3.Row, facts: GameFacts) -> str | None:
+    """Join two matches that a new analysis shows to be one game. Return the id that gave way.
+
+    Before October 2024 the GUID is only in the frames, and version 1 did not compare the play.
+    """
+    twin = None if stored["play"] else _find_match(db, facts, other_than=stored["match"])
+    if twin is None:
+        return None
+    # Decoded files were always joined unless their GUIDs differed, so an admin split these.
+    alike = "SELECT 1 FROM copies WHERE match = ? AND (body = ? OR coalesce(guid = ?, 1))"
+    if stored["complete"] and db.execute(alike, (twin, facts.body, facts.guid)).fetchone():
+        return None
+    return _merge_matches(db, *sorted((stored["match"], twin)))
+
+
+def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> str:
     old = db.execute("SELECT * FROM matches WHERE number = ?", (gone,)).fetchone()
     kept_id = db.execute("SELECT id FROM matches WHERE number = ?", (kept,)).fetchone()[0]
     for table in ("copies", "tags", "former_ids"):
@@ -183,7 +206,8 @@ def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> int:
     apply_labels(db, kept, Labels(old["league"], old["week"]))
     db.execute("DELETE FROM matches WHERE number = ?", (gone,))
     insert(db, "former_ids", {"id": old["id"], "match": kept})
-    return kept
+    choose_counting_copy(db, kept)
+    return str(old["id"])
 
 
 def choose_counting_copy(db: sqlite3.Connection, match: int) -> None:
@@ -248,7 +272,8 @@ def _note_doubts(db: sqlite3.Connection, match: int, counting: Copy, copies: lis
 
 def _outcome(db: sqlite3.Connection, file: ReplayFile, number: int, status: Status) -> Outcome:
     row = db.execute(
-        "SELECT id, file, copy, sha256, disagreement, alarms, copies.complete FROM copies "
+        "SELECT id, file, copy, sha256, disagreement, alarms, copies.complete, "
+        "forfeit AND blue_score = orange_score AND winner NOTNULL AS level FROM copies "
         "JOIN matches ON matches.number = match WHERE copies.number = ?",
         (number,),
     ).fetchone()
@@ -261,6 +286,8 @@ def _outcome(db: sqlite3.Connection, file: ReplayFile, number: int, status: Stat
         message = f"The audit raises an alarm. {json.loads(row['alarms'])[0]}"
     elif not row["complete"]:
         message = "Only its header could be read."
+    elif row["level"] and row["copy"] == number:
+        message = "It was given up while level, and only its header says by which team."
     return Outcome(file.name, status, row["id"], row["sha256"], message)
 
 

@@ -21,7 +21,7 @@ class Copy:
     number: int
     facts: GameFacts
     broke_signature: bool  # it came with a trusted key's sidecar that does not fit it
-    signed_hashes: str  # of the files that such sidecars were made for
+    signed_hashes: str  # of the files that such sidecars were made for, if the key is our own
     signed_on_receipt: bool
 
     def outranks(self, counting: "Copy") -> bool:
@@ -29,7 +29,7 @@ class Copy:
         mine, theirs = self.facts, counting.facts
         if mine.suspect != theirs.suspect:
             return theirs.suspect
-        if counting.signed_on_receipt and theirs.whole and theirs.borne_out:
+        if counting._is_on_record():
             return False
         if not disagreement(mine, theirs):
             if mine.same_frames(theirs):
@@ -44,18 +44,30 @@ class Copy:
         mine, theirs = self.facts, counting.facts
         if mine.suspect or mine.complete < theirs.complete or self.is_edit_of(counting):
             return False
+        # Two receipts settle nothing, or the first to send would win. Nor does one settle who gave
+        # up, since only the header says that.
+        latecomer = self.number > counting.number and not self.signed_on_receipt
+        flips_forfeit = mine.score == theirs.score and mine.winner != theirs.winner
+        if latecomer and counting._is_on_record() and not flips_forfeit:
+            return False
         # The counting copy is the same recording, and goes on past this one's supposed forfeit.
         cut = "forfeit" in (mine.header_claims or ()) and mine.opening == theirs.opening
         return not (cut and theirs.borne_out and mine.frames < theirs.frames)
 
     def is_edit_of(self, other: "Copy") -> bool:
-        """Return whether this copy came with a trusted sidecar that was made for `other`.
+        """Return whether this copy came with our own sidecar for `other`.
 
         Anyone can put any sidecar beside any file, so one of another game proves nothing. Nor does
-        a receipt's, since a forgery that is sent in is signed like any other file.
+        a receipt's, since a forgery that is sent in is signed like any other file, nor a trusted
+        captain's, who can sign a forgery too.
         """
         signs_other = bool(other.facts.file_hash and other.facts.file_hash in self.signed_hashes)
         return self.broke_signature and signs_other and not other.signed_on_receipt
+
+    def _is_on_record(self) -> bool:
+        """Return whether this is a whole, sound game that was signed on receipt."""
+        facts = self.facts
+        return self.signed_on_receipt and facts.whole and facts.borne_out and not facts.suspect
 
     def _credibility(self) -> tuple[bool, ...]:
         facts = self.facts
@@ -89,7 +101,8 @@ def is_unconfirmed(counting: GameFacts, copies: Sequence[Copy]) -> bool:
     if not counting.complete or not counting.winner or counting.borne_out:
         return False
     level = len(set(counting.score or ())) == 1
-    if level and not counting.ended_early and "forfeit" not in (counting.header_claims or ()):
+    gave_up = counting.ended_early is False and "forfeit" not in (counting.header_claims or ())
+    if level and gave_up:
         return False  # the frames show the forfeit, and nothing in them speaks for either team
     agreeing = [copy.facts for copy in copies if _ends_alike(copy.facts, counting)]
     # Saving one recording twice, under two recorders' names, makes no second witness.
