@@ -72,11 +72,13 @@ def test_a_drill_and_a_game_against_the_ai_are_no_wins(library):
     [
         ("""mutators = '{"unlimited_boost": true}'""", 0),
         ("""mutators = '{"max_score": 3}'""", 1),
+        ("ended_early = 1, duration_s = 30", 0),
+        ("ended_early = 1, duration_s = 200", 1),
         ("uneven_s = duration_s / 2", 0),
         ("uneven_s = duration_s / 10", 1),
     ],
 )
-def test_mutators_and_uneven_teams(library, change, wins):
+def test_mutators_uneven_teams_and_games_left_at_once(library, change, wins):
     add(library, game())
     with library.database.writing() as db:
         db.execute(f"UPDATE matches SET {change}")

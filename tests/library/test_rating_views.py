@@ -59,7 +59,7 @@ def test_steps_add_up_and_every_surprise_is_explained(league):
             assert step.start + step.since_last + step.for_result + step.for_share == step.after
             if not step.move.won and step.after > step.start:
                 surprises += 1
-                assert step.move.why.startswith("Up after a loss: ")
+                assert step.move.why.startswith("Points gained with a loss: ")
             elif step.move.won and min(step.since_last, step.for_result, step.for_share) >= 0:
                 assert step.move.why is None
     assert surprises

@@ -9,19 +9,31 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
+from backpost.analysis.boost import PlayerBoost, analyse_boost
+from backpost.analysis.conventions import CONVENTIONS
+from backpost.analysis.movement import PlayerMovement, analyse_movement
+from backpost.analysis.view import View
 from backpost.errors import BackpostError
 from backpost.library.db.appearances import MatchKind
 from backpost.library.db.stage_accounts import in_replay
 from backpost.library.results import Record
 from backpost.library.store import Library
 from backpost.replay import load
-from backpost.report.analyze import analyze
-from backpost.report.results import PlayerReport
+from backpost.report.settings import Settings
 
 TABLE_FILE = "ranks.json"
 # The table's players are averaged over a few matches each, so the player is too.
 RANK_MATCHES = 5
 _TOP_SPEED_UUPS = 2300
+
+
+@dataclass(frozen=True)
+class _Driving:
+    """The parts of a `PlayerReport` that the figures need."""
+
+    played_s: float
+    movement: PlayerMovement
+    boost: PlayerBoost
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,7 @@ class RankFigure:
     name: str  # the site's own: its section, an underscore and its key
     label: str
     digits: int
-    of: Callable[[PlayerReport], float | None]
+    of: Callable[[_Driving], float | None]
 
 
 def _pct(part: float | None, whole: float | None) -> float | None:
@@ -138,18 +150,26 @@ def rank_table(
     return RankTable(kind.team_size or 0, ranks, players, len(own), rows, stored["credit"])
 
 
-def _as_ballchasing_counts(library: Library, match_id: str, account: str) -> PlayerReport | None:
+def _as_ballchasing_counts(library: Library, match_id: str, account: str) -> _Driving | None:
+    """Only two analyses are run, since a whole report takes several times as long."""
     try:
-        report = analyze(load(library.replay_bytes(match_id)), convention="ballchasing")
+        match = load(library.replay_bytes(match_id)).match
     except BackpostError:  # the file has been moved or changed, and the library kept no copy
         return None
-    return next((p for p in report.players if p.id == in_replay(account) and p.played_s), None)
+    seat = next((n for n, p in enumerate(match.players) if p.id == in_replay(account)), None)
+    if seat is None or not match.timeline.live.any():
+        return None
+    view, settings = View(match, CONVENTIONS["ballchasing"]), Settings()
+    supersonic = match.cars.speed >= settings.movement.supersonic_uups
+    return _Driving(
+        view.seconds_played[seat],
+        analyse_movement(view, settings.movement)[seat],
+        analyse_boost(view, settings.boost, supersonic)[seat],
+    )
 
 
-def _average(figure: RankFigure, games: Sequence[PlayerReport]) -> float | None:
-    known = [
-        (value, game.played_s or 0) for game in games if (value := figure.of(game)) is not None
-    ]
+def _average(figure: RankFigure, games: Sequence[_Driving]) -> float | None:
+    known = [(value, game.played_s) for game in games if (value := figure.of(game)) is not None]
     if not known:
         return None
     return round(sum(value * time for value, time in known) / sum(time for _, time in known), 2)

@@ -50,4 +50,4 @@ def surprise(move: Move) -> str | None:
         "time and other people's results had moved it since their last series": since_last,
     }
     cause = max(causes, key=lambda words: sign * causes[words])
-    return f"{'Down after a win' if move.won else 'Up after a loss'}: {cause}."
+    return f"{'Points lost with a win' if move.won else 'Points gained with a loss'}: {cause}."

@@ -7,6 +7,8 @@ Records, form, baselines and coaching all count these matches and no others.
 # another kind of game. Of 525 public matches, 502 were uneven for under a tenth of their length.
 _MOST_IRREGULAR_SHARE = 0.25
 _MOST_IRREGULAR_S = f"{_MOST_IRREGULAR_SHARE} * coalesce(matches.duration_s, 0)"
+# A game that was left this soon is a drill with a second account, or a lobby that fell apart.
+_SHORTEST_ABANDONED_S = 60
 # These only change when a match ends, which rates per minute allow for.
 _HARMLESS_MUTATORS = "'max_score', 'unlimited_time'"
 
@@ -25,6 +27,7 @@ _PEOPLE_ON_BOTH_SIDES = f"""(
 # A condition on a row of `matches`. What a replay does not tell is not held against it.
 IS_REAL = f"""(
     matches.winner IS NOT NULL
+    AND (matches.ended_early IS NOT 1 OR matches.duration_s >= {_SHORTEST_ABANDONED_S})
     AND coalesce(matches.uneven_s, 0) <= {_MOST_IRREGULAR_S}
     AND (coalesce(matches.mutators, '{{}}') = '{{}}' OR NOT EXISTS (
         SELECT 1 FROM json_each(matches.mutators) WHERE key NOT IN ({_HARMLESS_MUTATORS})
