@@ -20,7 +20,7 @@ from backpost.web.viewer.pitch import heat_layers, place
 from tests.web.making import HOSTILE, header_only, page_of, two_goals, words_of
 from tools.writer import BLUE, ScriptedMatch, quick_game
 
-MOST_BYTES = 4_000_000
+MOST_BYTES = 1_500_000
 CAR_Y_CHANNEL = 13
 
 

@@ -1,10 +1,11 @@
 // Draws meshes with WebGL. It knows nothing of the game.
 "use strict";
 class Painter {
-  // Returns null where the browser has no WebGL 2.
+  // Returns null where the browser has no WebGL 2, or its driver refuses a shader.
   static on(canvas) {
     const gl = canvas.getContext("webgl2", { alpha: false });
-    return gl && !gl.isContextLost() ? new Painter(gl) : null;
+    const painter = gl && !gl.isContextLost() ? new Painter(gl) : null;
+    return painter && Object.values(painter.materials).every(Boolean) ? painter : null;
   }
 
   constructor(gl) {
@@ -29,6 +30,7 @@ class Painter {
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
       console.error(...gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader)));
+      return null;
     }
     const names = ["place", "size", "turn", "tint", "eye", "lens", "field"];
     return { program, ...Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(program, `u_${name}`)])) };
