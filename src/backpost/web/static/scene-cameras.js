@@ -32,7 +32,9 @@ function recentMean(time, seconds, vectorAt) {
   return Vector.scale(sum, 1 / (total || 1));
 }
 
-const recentBall = (recording, time) => recentMean(time, 0.6, (at) => recording.lastSeen(recording.ball, at)?.place);
+// Where the play is: at the ball or, in a mode that has none, amid the cars.
+const recentPlay = (recording, time) => recentMean(time, 0.6, (at) => recording.lastSeen(recording.ball, at)?.place
+  ?? recording.carsAt(at).reduce((sum, [, place], _, cars) => Vector.add(sum, place, 1 / cars.length), [0, 0, 0]));
 
 // High behind one goal, turning and zooming with the ball. `end` is -1 for blue's.
 class GoalCamera {
@@ -40,7 +42,7 @@ class GoalCamera {
 
   shot(time) {
     const eye = [0, this.end * (this.recording.stadium.half_length + 800), 1550];
-    const [x, y, z] = recentBall(this.recording, time);
+    const [x, y, z] = recentPlay(this.recording, time);
     const sight = Vector.between(eye, [0.9 * x, 0.95 * y, 0.6 * z]);
     return { eye, forward: Vector.unit(sight), degrees: clamp(108 - Vector.length(sight) / 160, 45, 95) };
   }
@@ -64,14 +66,14 @@ class FreeCamera {
   slide(right, down) {
     const [ahead, across] = [0, Math.PI / 2].map((by) => Vector.pointing(this.yaw + by, 0));
     const moved = Vector.add(Vector.add(this.lookingAt, across, -right * this.distance), ahead, down * this.distance);
-    const reach = this.recording.pitch.half_width;
+    const reach = 1.2 * this.recording.stadium.half_length;
     this.centre = this.lookingAt = moved.map((value) => clamp(value, -reach, reach));
   }
 
   zoom(times) { this.distance = clamp(this.distance / times, 350, 14000); }
 
   shot(time) {
-    this.lookingAt = this.centre ?? recentBall(this.recording, time);
+    this.lookingAt = this.centre ?? recentPlay(this.recording, time);
     const eye = Vector.add(this.lookingAt, Vector.pointing(this.yaw, this.pitch), -this.distance);
     eye[2] = Math.max(eye[2], 30);
     return { eye, forward: Vector.unit(Vector.between(eye, this.lookingAt)), degrees: 80 };

@@ -1,8 +1,6 @@
 // Writes names and boost over the 3D view, on a flat canvas of their own.
 "use strict";
 class SceneLabels {
-  static BODY_UU = 110;
-
   constructor(canvas, recording) {
     Object.assign(this, { canvas, recording, pen: canvas.getContext("2d") });
   }
@@ -19,31 +17,36 @@ class SceneLabels {
     const named = recording.carsAt(time)
       .map(([car, place]) => [car, ...lens.project(Vector.add(place, Vector.UP, 85 * recording.car_scale))])
       .filter(([car, right, up, depth]) => car !== followed && depth > 60 && Math.max(Math.abs(right), Math.abs(up)) < 1.05);
-    const inFront = [recording.ballAt(time)?.place, followed && recording.placeOf(followed, time)].filter(Boolean);
+    const onScreen = (right, up) => [((1 + right) * width) / 2, ((1 - up) * height) / 2];
+    // A name fades where it would hide the ball or the followed car.
+    const discs = [[recording.ballAt(time)?.place, recording.ball.size[0]], [followed && recording.placeOf(followed, time), 45]]
+      .filter(([place]) => place)
+      .map(([place, radius]) => {
+        const [right, up, depth] = lens.project(place);
+        return [...onScreen(right, up), (radius * Vector.length(lens.axes[1]) * height) / 2 / depth];
+      });
     const plates = [];
     for (const [car, right, up, depth] of named.toSorted((a, b) => a[3] - b[3])) {
       const size = clamp(13.5 - depth / 1600, 10, 13) * (width < 500 ? 0.88 : 1);
       pen.font = `600 ${size}px system-ui, sans-serif`;
       const [wide, tall] = [pen.measureText(car.shortName).width + size, 1.4 * size];
-      const plate = { x: ((1 + right) * width) / 2, bottom: ((1 - up) * height) / 2 - 4, wide, tall };
+      const [x, y] = onScreen(right, up);
+      const plate = { x, bottom: y - 4, wide, tall };
       // A name that would lie on a nearer one goes above it.
       for (const other of plates.toSorted((a, b) => b.bottom - a.bottom)) {
         const beside = Math.abs(other.x - plate.x) > (other.wide + wide) / 2;
         if (!beside && Math.abs(other.bottom - plate.bottom) < tall + 4) plate.bottom = other.bottom - other.tall - 5;
       }
       plates.push(plate);
-      pen.globalAlpha = inFront.some((place) => this.#hides(place, lens, [right, up, depth])) ? 0.2 : 1;
+      pen.globalAlpha = discs.some((disc) => SceneLabels.#covers(plate, disc)) ? 0.3 : 1;
       this.#name(car, plate, recording.boostOf(car, time));
     }
     pen.globalAlpha = 1;
     if (followed) this.#dial(followed, time, width, height);
   }
 
-  // Whether a body about the ball's size stands in front of a projected point.
-  #hides(place, lens, [right, up, depth]) {
-    const [x, y, near] = lens.project(place);
-    const [wide, tall] = lens.axes.map((axis) => (SceneLabels.BODY_UU * Vector.length(axis)) / near);
-    return near > 0 && near < depth / 2 && Math.hypot((right - x) / wide, (up - y) / tall) < 1;
+  static #covers({ x, bottom, wide, tall }, [discX, discY, radius]) {
+    return Math.hypot(discX - clamp(discX, x - wide / 2, x + wide / 2), discY - clamp(discY, bottom - tall - 4, bottom - 4)) < radius;
   }
 
   // Blue's plate is round and orange's is square, for those who cannot rely on colour.

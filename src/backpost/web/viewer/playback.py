@@ -2,14 +2,14 @@
 
 import base64
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from backpost.analysis.value.valuation import MatchValue
 from backpost.arrays import Bools, Ints
-from backpost.match.arena import BALL_RADIUS_UU
+from backpost.match.arena import BALL_RADIUS_UU, Arena
 from backpost.match.model import Match
 from backpost.match.setups import OCTANE
 from backpost.web.readable import readable
@@ -24,6 +24,7 @@ _QUATERNION_STEPS = 256  # for each unit, which is within half a degree
 _SHARED_CHANNELS, _CHANNELS_PER_CAR = 12, 10
 _FASTEST_CAR_UUPS, _FASTEST_BALL_UUPS = 2300.0, 6000.0  # the game's limits
 _PUCK_UU = (114.0, 114.0, 31.0)  # half its length, width and height
+_INSIDE_SHARE = 0.98  # of the cars' time; one that is knocked out flies far from the arena
 _PAD_RETURNS_S = {True: 10.0, False: 4.0}  # big, small
 
 
@@ -51,7 +52,8 @@ def pack_playback(match: Match, value: MatchValue | None = None) -> dict[str, An
         "samples": len(frames),
         "channels": base64.b64encode(zlib.compress(differences.tobytes(), 2)).decode(),
         "pitch": asdict(draw_pitch(match.arena)),
-        "stadium": stadium_measures(match.arena),
+        "stadium": stadium_measures(_roomy_arena(match)),
+        "arena_is_guessed": match.arena.shape == "other",
         "ball_size": _ball_size(match),
         "car_scale": (match.info.mutators or {}).get("car_size", 1),
         "players": _players(match),
@@ -69,6 +71,16 @@ def _sampled_frames(match: Match) -> Ints:
     evenly = np.linspace(0, len(time_s) - 1, min(most, len(time_s))).round().astype(np.intp)
     goals = [max(g.frame - back, 0) for g in match.goals if g.frame is not None for back in (0, 1)]
     return np.union1d(evenly, np.array(goals, np.intp))
+
+
+def _roomy_arena(match: Match) -> Arena:
+    """An arena of unknown size is measured by the ball. With no ball, it must hold the cars."""
+    if match.arena.length_known or match.ball.present.any():
+        return match.arena
+    reach = np.abs(match.cars.position[match.cars.present, :2])
+    width, length = np.quantile(reach, _INSIDE_SHARE, axis=0).tolist()
+    least = match.arena.half_width_uu
+    return replace(match.arena, half_width_uu=max(width, least), half_length_uu=max(length, least))
 
 
 def _ball_cam(match: Match) -> Bools:
