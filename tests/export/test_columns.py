@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from backpost.cli.commands.export import export
-from backpost.library import Library
+from backpost.library import League, Library, game_places
 from backpost.library.export import TABLES, columns, iter_rows
 from backpost.report.tables import REPORT_TABLES
 from tools.figure_docs import EXPORTS_PAGE
@@ -50,6 +50,8 @@ def test_every_column_comes_from_a_field_that_reports_have(library, table):
     """A field that is renamed in the report would otherwise leave its column empty for ever."""
     ((_, report),) = library.iter_reports()
     from_library = dict.fromkeys(("match_id", "league", "week", "tags", "disputed"))
+    (place,) = game_places(library, League()).values()
+    from_library["place"] = place.to_dict() | {"counts": True}
     row = REPORT_TABLES[table].rows(report | from_library)[0]
     for column in columns(table):
         value = row

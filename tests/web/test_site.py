@@ -4,8 +4,10 @@ from collections import Counter
 import pytest
 
 from backpost.errors import BackpostError
-from backpost.library import MatchFilter
+from backpost.library import League, MatchFilter, NotFoundError, Override
 from backpost.web.pages.site import write_site
+from backpost.web.pages.site_pages import LeagueSite, series_page
+from tests.library.making import add, game
 from tests.web.making import SEASON, words_of
 from tools.writer import quick_game
 
@@ -21,7 +23,7 @@ def test_the_site_is_whole_needs_no_server_and_casts_no_suspicion(season, run, t
         "teams": 1,
         "team": 4,
         "player": 8,
-        "series": 6,
+        "series": 5,
     }
     assert len(pages) == kinds.total() + len(SEASON)
     for path in pages:
@@ -66,3 +68,24 @@ def test_an_error_page_sets_a_command_as_code(client):
     page = client.get("/matches/`<i>`").text
     assert "<code>backpost matches</code>" in page
     assert "<i>" not in page
+
+
+def test_rulings_are_marked_and_a_server_can_give_its_own_links(library, tmp_path):
+    add(library, game(), game(minute=10))
+    rulings = (
+        Override("game1.replay", "Lag.", void=True),
+        Override("game2.replay", "A wrong goal.", score={"blue": 0, "orange": 1}),
+    )
+    write_site(library, tmp_path, League())
+    write_site(library, tmp_path, League(overrides=rulings))
+    (page,) = tmp_path.glob("matches/*.html")
+    assert "won 1-0 by Fay + Flo. A wrong goal." in words_of(page.read_text(encoding="utf-8"))
+    site = LeagueSite(library, League(overrides=rulings))
+    name = series_page(site.standings.series[0].id)
+    served = site.page(name, "/public/{}".format, standalone=False).decode()
+    assert "Does not count. Void: Lag." in words_of(served)
+    assert {link.split("/")[1] for link in re.findall(r'href="(?!data:)([^"]*)', served)} == {
+        *("", "static", "public")
+    }
+    with pytest.raises(NotFoundError):
+        site.page("../library.sqlite")

@@ -50,6 +50,7 @@ def player_rows(report: Plain) -> list[Plain]:
             "figures": {figure.column: figure.of(player) for figure in player_figures().values()},
             "person_id": report.get("merges", {}).get(player["id"], player["id"]),
             "team_name": report["teams"][player["team"]]["name"],
+            "league_team": _league_team(report, player),
             "won": None if winner is None else winner == player["team"],
         }
         for player in report["players"]
@@ -59,7 +60,9 @@ def player_rows(report: Plain) -> list[Plain]:
 def goal_rows(report: Plain) -> list[Plain]:
     names = _names(report)
     return [
-        report | {"goal": goal, "number": number, "assister_name": names.get(goal["assister"])}
+        report
+        | {"goal": goal, "number": number, "assister_name": names.get(goal["assister"])}
+        | {"league_team": _league_team(report, goal)}
         for number, goal in enumerate(report["goals"], start=1)
     ]
 
@@ -69,9 +72,16 @@ def touch_rows(report: Plain) -> list[Plain] | None:
         return None
     names = _names(report)
     return [
-        report | {"touch": touch, "number": number, "player_name": names.get(touch["player"])}
+        report
+        | {"touch": touch, "number": number, "player_name": names.get(touch["player"])}
+        | {"league_team": _league_team(report, touch)}
         for number, touch in enumerate(report["touches"], start=1)
     ]
+
+
+def _league_team(report: Plain, owner: Plain) -> str | None:
+    team: str | None = report.get("place", {}).get(owner["team"])
+    return team
 
 
 def _names(report: Plain) -> dict[str, str]:

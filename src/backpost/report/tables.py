@@ -99,6 +99,15 @@ _TEAM_SIZE = Column("team_size", INTEGER, "Cars a side", "match.team_size")
 _LEAGUE = Column("league", TEXT, "The match's league in the library", "league")
 _WEEK = Column("week", TEXT, "Its week there", "week")
 _COMPLETE = Column("complete", FLAG, "False if only the header could be read", "complete")
+_LEAGUE_TEAM = Column("league_team", TEXT, "That side's team in the league", "league_team")
+_PLACE = (
+    Column("series_id", TEXT, "The series in its league, as in the standings", "place.series_id"),
+    Column("stage", TEXT, "That series' stage, if it is in one", "place.stage"),
+    Column("game_number", INTEGER, "Its place among the teams' games that week", "place.number"),
+    Column("counts", FLAG, "Its result counts in its league; unknown if in none", "place.counts"),
+    Column("stats_count", FLAG, "Its figures count in the season's stats", "place.stats_count"),
+    Column("ruling", TEXT, "Why it does not count, or why it was ruled on", "place.reason"),
+)
 
 
 def _team(team: str) -> list[Column]:
@@ -162,6 +171,9 @@ MATCHES = (
     Column("guid", TEXT, "The game's id for the match, if it gave one", "match.guid"),
     Column("sha256", TEXT, "Of the replay file", "sha256"),
     Column("file", TEXT, "Where the replay was read from", "file"),
+    Column("blue_team", TEXT, "The league's team that played blue", "place.blue"),
+    Column("orange_team", TEXT, "The league's team that played orange", "place.orange"),
+    *_PLACE,
     *_LATER_BLUE_FIGURES,
     *_LATER_ORANGE_FIGURES,
 )
@@ -201,6 +213,8 @@ PLAYERS = (
         ("unique_steer", INTEGER, "Distinct steering values"),
         ("unique_throttle", INTEGER, "Distinct throttle values"),
     ),
+    _LEAGUE_TEAM,
+    *_PLACE,
     *_LATER_PLAYER_FIGURES,
 )
 
@@ -231,6 +245,8 @@ GOALS = (
         ("duration_s", NUMBER, "From the move's first touch to the goal"),
         ("from_kickoff", FLAG, "The opponents had not touched the ball since the kickoff"),
     ),
+    _LEAGUE_TEAM,
+    *_PLACE,
 )
 
 TOUCHES = (
@@ -250,6 +266,8 @@ TOUCHES = (
         ("xg", NUMBER, "The chance, just before it, that it would be the scoring touch"),
         ("threat_added", NUMBER, "What it added for its team, in goals"),
     ),
+    _LEAGUE_TEAM,
+    *_PLACE,
 )
 
 REPORT_TABLES = {

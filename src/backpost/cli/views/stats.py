@@ -93,7 +93,8 @@ def _tables(
 
 def _column(figure: Figure, rows: Sequence[Row], per_game: bool) -> list[str]:
     digits = figure.average_digits if per_game else figure.digits
-    heading = fill(figure.heading, _HEADING_WIDTH, break_long_words=False)
+    label = f"{figure.label} ({figure.unit})" if figure.unit else figure.label
+    heading = fill(label, _HEADING_WIDTH, break_long_words=False)
     return [heading, *(number(_value(row, figure, per_game), digits) for row in rows)]
 
 

@@ -11,6 +11,7 @@ from backpost.library.errors import NotFoundError
 from backpost.library.export.chunks import Chunk
 from backpost.library.export.formats import Encode, ExportError
 from backpost.library.export.frame_rows import FRAMES, frame_chunk
+from backpost.library.export.league_marks import LeagueMarks
 from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library, entries_in_order
@@ -55,21 +56,13 @@ def columns(table: str) -> tuple[Column, ...]:
     raise ExportError(f'"{table}" is not a table. Choose from {", ".join(TABLES)}.')
 
 
-def pieces(
-    table: str, library: Library, where: MatchFilter, encode: Encode, jobs: int
+def report_pieces(
+    table: str, library: Library, marks: LeagueMarks, encode: Encode
 ) -> Generator[Piece, None, None]:
-    """Yield a piece for each match. Those that have rows come earliest first."""
-    if table in REPORT_TABLES:
-        return _report_pieces(table, library, where, encode)
-    return _replay_pieces(table, library, where, encode, jobs)
-
-
-def _report_pieces(
-    table: str, library: Library, where: MatchFilter, encode: Encode
-) -> Generator[Piece, None, None]:
+    """Yield a piece of one of `REPORT_TABLES` for each match, the earliest first."""
     with library.database.reading() as db:
         merges = identities.merges(db)
-        for entry in entries_in_order(db, where):
+        for entry in entries_in_order(db, marks.where):
             try:
                 report = stored_report(db, entry.id)
             except DamagedReportError as error:
@@ -83,7 +76,7 @@ def _report_pieces(
                 "disputed": entry.disputed,
                 "merges": merges,
             }
-            chunk = REPORT_TABLES[table].values(report | from_library)
+            chunk = REPORT_TABLES[table].values(marks.applied(report | from_library))
             yield Piece(unknown=True) if chunk is None else _piece(columns(table), chunk, encode)
 
 
@@ -101,9 +94,11 @@ class _Stored:
         return self.file.name
 
 
-def _replay_pieces(
+def replay_pieces(
     table: str, library: Library, where: MatchFilter, encode: Encode, jobs: int
 ) -> Generator[Piece, None, None]:
+    """Yield a piece of a table that needs the frames. Those with rows come earliest first."""
+
     def files() -> Iterator[_Stored]:
         for entry in library.iter_matches(where):
             try:

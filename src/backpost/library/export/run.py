@@ -11,10 +11,12 @@ from typing import Any
 from backpost.disk import PathLike, temporary_folder
 from backpost.library.export import formats
 from backpost.library.export.formats import Encode, ExportError
-from backpost.library.export.pieces import columns, pieces
+from backpost.library.export.league_marks import LeagueMarks
+from backpost.library.export.pieces import Piece, columns, replay_pieces, report_pieces
 from backpost.library.league.counting import game_places, ruled_filter
 from backpost.library.results import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
+from backpost.report.tables import REPORT_TABLES
 from backpost.text import counted
 from backpost.workers.pool import job_count
 
@@ -129,12 +131,9 @@ class _Run:
 
     def encoded(self, encode: Encode) -> Iterator[Any]:
         with self._library() as library:
-            where = ruled_filter(library, self.where)
-            total, unknown = library.count(where), 0
-            if where.ruled is not None:
-                self._note_struck(library)
-            jobs = job_count(self.jobs, total)
-            with closing(pieces(self.table, library, where, encode, jobs)) as found:
+            found, total = self._pieces(library, encode)
+            unknown = 0
+            with closing(found):
                 for done, piece in enumerate(found, start=1):
                     self._tell("Exporting", done, total)
                     if piece.error:
@@ -152,12 +151,22 @@ class _Run:
                 "table, as when only its header reads. See `warnings` in the matches table."
             )
 
-    def _note_struck(self, library: Library) -> None:
-        if struck := sum(p.is_struck for p in game_places(library, where=self.where).values()):
+    def _pieces(self, library: Library, encode: Encode) -> tuple[Generator[Piece, None, None], int]:
+        """Return the pieces, and how many there will be."""
+        if self.table in REPORT_TABLES:
+            marks = LeagueMarks(library, self.where)
+            self.notes += marks.notes
+            return report_pieces(self.table, library, marks, encode), library.count(marks.where)
+        # These tables have no column that could mark a game, so it is left out instead.
+        where = ruled_filter(library, self.where)
+        places = game_places(library, where=self.where) if where != self.where else {}
+        if struck := sum(place.is_struck for place in places.values()):
             self.notes.append(
                 f"Left out {counted(struck, 'game')} that the league does not count. "
                 "`backpost standings` says why."
             )
+        total = library.count(where)
+        return replay_pieces(self.table, library, where, encode, job_count(self.jobs, total)), total
 
     def warn(self) -> None:
         for message in (*self.errors, *self.notes):

@@ -6,7 +6,12 @@ from dataclasses import replace
 from backpost.errors import BackpostError
 from backpost.library.errors import LeagueError
 from backpost.library.league.judging import GamePlace
-from backpost.library.league.remembered import league_for, remembered_league, remembered_leagues
+from backpost.library.league.remembered import (
+    known_league,
+    known_names,
+    league_for,
+    remembered_league,
+)
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.results import EVERY_MATCH, MatchFilter
@@ -29,16 +34,38 @@ def seasons(
                 season = Season(db, league, where)
             yield season
         return
-    for known in remembered_leagues(library, problems):
+    judged, broken = judge_known_leagues(library, where)
+    if problems is not None:
+        problems += broken.values()
+    elif broken:
+        raise LeagueError("\n".join(broken.values()))
+    yield from judged
+
+
+def judge_known_leagues(
+    library: Library, where: MatchFilter
+) -> tuple[list[Season], dict[str, str]]:
+    """Return the season of each league that is known, and by name, the mistake that stops any."""
+    judged, problems = [], {}
+    for name in known_names(library):
         try:
+            league = known_league(library, name)
             with library.database.reading() as db:
-                season = Season(db, known, where)
-        except LeagueError as error:
-            if problems is None:
-                raise
-            problems.append(str(error))
-        else:
-            yield season
+                judged.append(Season(db, league, where))
+        except BackpostError as error:
+            problems[name] = str(error)
+    return judged, problems
+
+
+def matches_of_unread_league(library: Library, name: str) -> list[str]:
+    """Return the matches that a league whose rules cannot be read may have ruled on.
+
+    They are those under its name or, if there are none, those that are in no league.
+    """
+    with library.database.reading() as db:
+        query = "SELECT id FROM matches WHERE league IS ?"
+        rows = db.execute(query, (name,)).fetchall() or db.execute(query, (None,)).fetchall()
+    return [row[0] for row in rows]
 
 
 def game_places(

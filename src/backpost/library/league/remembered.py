@@ -91,22 +91,30 @@ def league_for(library: Library, where: MatchFilter) -> League | None:
     return remembered_league(library, where.league)
 
 
+def known_names(library: Library) -> list[str]:
+    """Return the name of each league that the library holds or remembers."""
+    return list(dict.fromkeys([*stored_tags(library), *files_by_league(library)]))
+
+
+def known_league(library: Library, name: str) -> League:
+    """Return the league that has one of `known_names`."""
+    if name in stored_tags(library):
+        return stored_league(library, name)
+    league = load_league(_require_present(files_by_league(library)[name]))
+    has_matches = name and library.count(MatchFilter(league=name))
+    return replace(league, tag=name) if has_matches else league
+
+
 def remembered_leagues(library: Library, problems: list[str] | None = None) -> list[League]:
     """Return every league that is known. An unusable file raises, or is named in `problems`."""
-    tags = stored_tags(library)
-    leagues = [stored_league(library, tag) for tag in tags]
-    for key, path in files_by_league(library).items():
-        if key in tags:
-            continue
+    leagues = []
+    for name in known_names(library):
         try:
-            league = load_league(_require_present(path))
+            leagues.append(known_league(library, name))
         except BackpostError as error:
             if problems is None:
                 raise
             problems.append(str(error))
-            continue
-        has_matches = key and library.count(MatchFilter(league=key))
-        leagues.append(replace(league, tag=key) if has_matches else league)
     return leagues
 
 

@@ -1,11 +1,13 @@
 """A league's rules applied to the stored games: who played whom, and what counts."""
 
+import math
 import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
+from backpost import series_rule
 from backpost.library.db import listing
 from backpost.library.labels import label, week_label, week_name
 from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state, meetings_meant
@@ -107,6 +109,7 @@ class Season:
         self._apply_rulings()
         results = [(each, series) for each in self.meetings if (series := self._settle(each))]
         self.results = dict(sorted(results, key=lambda pair: self._week_and_time(pair[1])))
+        self._place_set_aside()
         self.series = list(self.results.values())
         self.games = [game for series in self.series for game in series.games]
         self.places = {id_: place for id_, place in self.places.items() if id_ in self.selected}
@@ -114,6 +117,11 @@ class Season:
         self.warnings += [f"{describe_ruling(ruling)}: {why}" for ruling, why in self.idle]
         self._warn_of_scope(db, games)
         self._stated = stated_scores(db, league.tag, league.team_called)
+
+    @property
+    def selection(self) -> MatchFilter:
+        """A filter for just the matches in `selected`."""
+        return replace(self.where, ruled=tuple(self.selected))
 
     def covers(self, week: str | None, day: date | None = None) -> bool:
         """Return whether something of this week and day, which has no game, is within the filter.
@@ -312,6 +320,23 @@ class Season:
             if not place.counts:
                 place = replace(place, winner=None, stats_count=False, goals=None)
             self.places[game.match_id] = place
+
+    def _place_set_aside(self) -> None:
+        """Say in which series each void, extra or unfinished game was played: the nearest."""
+        for id_, place in self.places.items():
+            if place.series_id or not (place.blue and place.orange):
+                continue
+            at = self.stored[id_].game.at
+            apart = {
+                meeting: min((abs(game.at - at) for game in meeting.games), default=math.inf)
+                for meeting in self.meetings_of(alphabetical(place.blue, place.orange))
+                if meeting.scheduled and meeting.week == place.week
+            }
+            nearest = min(apart, key=apart.__getitem__, default=None)
+            gap_min = self.league.series_gap_min
+            if nearest and series_rule.follows(apart[nearest], gap_min, resumable=bool(place.week)):
+                stage = nearest.stage.name if nearest.stage else None
+                self.places[id_] = replace(place, series_id=nearest.id, stage=stage)
 
     def _check_score(self, meeting: Meeting, ruling: SeriesScore, games: list[LeagueGame]) -> None:
         for team, won in zip(meeting.teams, meeting.wins(games), strict=True):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
 from backpost.library.labels import short_id
-from backpost.library.league.counting import seasons
+from backpost.library.league.counting import judge_known_leagues, matches_of_unread_league, seasons
 from backpost.library.league.games import LineUp, StoredGame, load_games
 from backpost.library.league.judging import GamePlace
 from backpost.library.league.remembered import league_for, remembered_leagues
@@ -84,7 +84,17 @@ def library_history(
     places: dict[str, GamePlace] = {}
     series_ids: dict[str, str] = {}
     series_winners: dict[str, Side | None] = {}
-    for season in seasons(library, league, whole):
+    judged, problems = (
+        (list(seasons(library, league, whole)), {})
+        if league
+        else judge_known_leagues(library, whole)
+    )
+    unread = {
+        match_id: f"its league cannot be read ({problem})"
+        for name, problem in problems.items()
+        for match_id in matches_of_unread_league(library, name)
+    }
+    for season in judged:
         places |= season.places
         for played in season.series:
             for part in played.games:
@@ -95,7 +105,8 @@ def library_history(
     games, skipped, result_only = [], [], {}
     with library.database.reading() as db:
         for game in load_games(db, where, list(keys.values())):
-            if reason := _why_unrated(game, places.get(game.id), in_league=bool(league)):
+            reason = _why_unrated(game, places.get(game.id), in_league=bool(league))
+            if reason := unread.get(game.id, reason):
                 skipped.append(Skipped(game.id, reason))
                 continue
             drivers = (d for side in game.sides.values() for d in side.drivers[: game.team_size])
@@ -124,7 +135,7 @@ def _figure_keys(formulas: Iterable[str]) -> dict[str, str]:
 
 def history_stamp(library: Library) -> str:
     """Return a text that changes whenever `library_history` may, even by a league file's edit."""
-    rules = map(repr, remembered_leagues(library))
+    rules = map(repr, remembered_leagues(library, []))
     return f"{library.revision} {short_id('', *rules, *saved_stats())}"
 
 

@@ -41,16 +41,15 @@
 
   for (const controls of document.querySelectorAll(".stats .controls")) {
     const table = controls.parentNode.querySelector("table");
-    const buttons = [...controls.querySelectorAll("[data-show]")];
-    const show = (chosen) => {
-      for (const button of buttons) button.setAttribute("aria-pressed", button === chosen);
+    const subject = controls.querySelector("select");
+    const show = () => {
       for (const heading of table.querySelectorAll("th[data-group]")) {
-        const hidden = heading.dataset.group !== chosen.dataset.show;
+        const hidden = heading.dataset.group !== subject.value;
         for (const row of table.rows) row.cells[heading.cellIndex].hidden = hidden;
       }
     };
-    for (const button of buttons) button.addEventListener("click", () => show(button));
-    if (buttons.length) show(buttons[0]);
+    subject.addEventListener("change", show);
+    show();
     controls.hidden = false;
     controls.querySelector("input")?.addEventListener("change", () => {
       for (const cell of table.querySelectorAll("[data-other]")) {
