@@ -54,7 +54,7 @@ _COLOUR = re.compile(r"(?<![\w/.-])(blue|orange)(?![\w/-]|\.\w)")
 
 @dataclass(frozen=True)
 class Decision(Record):
-    """A dismissal or a reopening, with who made it, when in ISO 8601, and why."""
+    """A dismissal, a reopening or a note, with who made it, when in ISO 8601, and why."""
 
     reopens: bool
     note: str
@@ -104,6 +104,7 @@ class ReviewItem(Record):
         occurrences: Where it was found.
         league: The tag or name of the league whose rules apply to it, or None.
         remedies: The ways to settle it.
+        notes: What admins noted about it without deciding anything, the earliest first.
     """
 
     id: str
@@ -116,6 +117,7 @@ class ReviewItem(Record):
     occurrences: tuple[Occurrence, ...]
     league: str | None = None
     remedies: tuple[Remedy, ...] = ()
+    notes: tuple[Decision, ...] = ()
 
 
 def review_queue(
@@ -185,12 +187,9 @@ def dismiss(
         raise LibraryError("A dismissal needs a note that says why.")
     queue = _Queue(library, league, where)
     item_id = queue.require(item_id)
-    findings = queue.matters[item_id].findings
+    findings = queue.to_dismiss(item_id)
     with library.database.writing() as db:
-        earlier = Dismissals(db)
-        # Earlier matches keep the note that they were dismissed with.
-        still_open = [finding for finding in findings if not earlier.of(finding)]
-        for finding in still_open or findings:
+        for finding in findings:
             decisions.record(db, finding.match_id, finding.keys, note, by)
     return queue.items([item_id])[0]
 
@@ -223,6 +222,23 @@ def reopen(
         for finding in filter(earlier.of, queue.matters[item_id].findings):
             decisions.record(db, finding.match_id, finding.keys, note, by, reopens=True)
     return queue.items([item_id])[0]
+
+
+def findings_of(library: Library, item_id: str, where: MatchFilter) -> list[Finding]:
+    """Return the findings that dismissing an item would cover."""
+    queue = _Queue(library, None, where)
+    return queue.to_dismiss(queue.require(item_id))
+
+
+def add_note(
+    library: Library, item_id: str, note: str, where: MatchFilter, *, by: str | None = None
+) -> None:
+    """Keep a note with a review item, which stays as open or as dismissed as it was."""
+    if not note.strip():
+        raise LibraryError("The note is empty.")
+    item_id = _Queue(library, None, where).require(item_id)
+    with library.database.writing() as db:
+        decisions.record(db, "", [f"note {item_id}"], note, by)
 
 
 @dataclass
@@ -300,6 +316,13 @@ class _Queue:
             f"{typed}: is not in the queue. See `backpost review`, and give the same --league."
         )
 
+    def to_dismiss(self, item_id: str) -> list[Finding]:
+        """Return an item's open findings, as earlier ones keep their note, or else all of them."""
+        findings = self.matters[item_id].findings
+        with self.library.database.reading() as db:
+            earlier = Dismissals(db)
+        return [finding for finding in findings if not earlier.of(finding)] or findings
+
     def items(self, ids: list[str]) -> list[ReviewItem]:
         """Return these items, with the decisions that are stored now."""
         history: dict[tuple[str, str], list[Decision]] = defaultdict(list)
@@ -342,6 +365,7 @@ class _Queue:
                     occurrences=tuple(map(occurrence, findings)),
                     league=(season.where.league or season.league.name) if season else None,
                     remedies=remedies_for(still_open or findings, season, matter.meeting),
+                    notes=tuple(history["", f"note {item_id}"]),
                 )
             )
         return items

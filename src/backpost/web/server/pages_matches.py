@@ -1,10 +1,10 @@
-"""The pages that list, show and verify replays, the API overview and the sign-in page."""
+"""The pages that list, show and verify replays, and the API overview."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response, UploadFile
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse
 
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
@@ -14,13 +14,10 @@ from backpost.sources.replay_file import ReplayFile
 from backpost.web.pages.rendering import render
 from backpost.web.server import jobs
 from backpost.web.server.api_files import read_sidecar
-from backpost.web.server.guard import COOKIE
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
 from backpost.web.server.state import Shared, State, Where, name_of
 
 routes = APIRouter()
-
-_COOKIE_LIFE_S = 30 * 86_400
 
 
 def page(template: str, status: int = 200, /, **context: Any) -> Response:
@@ -64,6 +61,14 @@ async def match_file(state: Shared, match: str) -> Response:
     return HTMLResponse(content, headers={"Content-Disposition": disposition})
 
 
+@routes.get("/matches/{match}/replay")
+def replay_file(state: Shared, match: str) -> Response:
+    match_id = state.library.match(match).id
+    headers = {"Content-Disposition": f'attachment; filename="{match_id}.replay"'}
+    content = state.library.replay_bytes(match_id)
+    return Response(content, headers=headers, media_type="application/octet-stream")
+
+
 @routes.get("/sample")
 async def sample(state: Shared) -> Response:
     return HTMLResponse(await state.pages.run(jobs.loose_page, ReplayFile(str(SAMPLE_REPLAY))))
@@ -89,20 +94,3 @@ async def verify(state: Shared, file: UploadFile, sidecar: UploadFile | None = N
 @routes.get("/api")
 def api_overview(request: Request) -> Response:
     return page("app/api.html", description=request.app.openapi(), address=str(request.base_url))
-
-
-@routes.get("/login")
-def login_form(state: Shared) -> Response:
-    if state.access.token is None:
-        return RedirectResponse("/", 303)
-    return page("app/login.html", message="This server needs its token.")
-
-
-@routes.post("/login")
-def login(state: Shared, request: Request, token: Annotated[str, Form()] = "") -> Response:
-    if not state.access.accepts_token(token):
-        raise HTTPException(401, "That is not this server's token.")
-    response = RedirectResponse("/", 303)
-    secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, state.access.cookie, _COOKIE_LIFE_S, httponly=True, secure=secure)
-    return response

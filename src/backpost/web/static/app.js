@@ -18,8 +18,8 @@
 
   // Replace one element with its counterpart in another page of ours. The latest request wins.
   const latest = new Map();
-  async function refresh(id, url) {
-    const request = fetch(url).then((response) => response.text());
+  async function refresh(id, url, options) {
+    const request = fetch(url, options).then((response) => response.text());
     latest.set(id, request);
     const fresh = new DOMParser().parseFromString(await request, "text/html").getElementById(id);
     if (fresh && latest.get(id) === request) document.getElementById(id).replaceWith(fresh);
@@ -37,6 +37,30 @@
   }
   document.addEventListener("input", update);
   document.addEventListener("submit", update);
+
+  // A sheet is read as soon as it is chosen. It stays in the form, to be sent again and stored.
+  document.addEventListener("change", ({ target }) => {
+    const form = target.closest("form[data-previews]");
+    if (!form?.checkValidity()) return;
+    refresh(form.dataset.previews, form.action, { method: "POST", body: new FormData(form) }).catch(() => form.submit());
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-ticks-all]")) for (const box of target.form.querySelectorAll("[name=match]")) box.checked = target.checked;
+    if (target.matches("[data-copies]")) {
+      const link = target.parentNode.querySelector("input");
+      link.select();
+      navigator.clipboard?.writeText(link.value).then(() => (target.textContent = "Copied"), () => {});
+    }
+  });
+  document.addEventListener("submit", (event) => {
+    const question = event.submitter?.dataset.asks;
+    if (question && !confirm(question)) event.preventDefault();
+    if (event.target.elements.by?.value) localStorage["backpost-admin"] = event.target.elements.by.value;
+  });
+  for (const name of document.querySelectorAll("[name=by]")) name.value ||= localStorage["backpost-admin"] ?? "";
+  for (const zone of document.querySelectorAll("[data-own-zone]")) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+  find(".subtabs [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
 
   if (!find("#upload")) return;
   const [bar, status, outcomes] = ["progress", "[role=status]", "ul"].map((part) => find(`#progress ${part}`));
@@ -68,7 +92,8 @@
     }
     const name = add(line, result.status === "removed" ? "span" : "a", { textContent: result.file });
     name.href = `/matches/${encodeURIComponent(result.match_id)}`;
-    if (result.message) add(line, "small", { textContent: ` ${result.message}` });
+    const message = result.status === "removed" ? 'To let it in again, see "Retag or remove" on the matches page.' : result.message;
+    if (message) add(line, "small", { textContent: ` ${message}` });
   }
 
   // A sidecar travels in the same request as its replay, and each zip travels alone.
@@ -89,7 +114,7 @@
     for (const file of files) body.append("files", file);
     const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
     const limit = Number(find("#upload").dataset.limitMb);
-    if (megabytes > limit) throw new Error(`It is over the limit of ${limit} MB. Use \`backpost import\`.`);
+    if (megabytes > limit) throw new Error(`It is over the limit of ${limit} MB. Send it in smaller parts.`);
     let job = await post("/api/v1/import?wait=false", body, (share) => report(share / 5, []));
     for (let shown = 0; ; ) {
       report(0.2 + (0.8 * job.done) / (job.total || Infinity), job.results.slice(shown));

@@ -1,0 +1,298 @@
+"""The remedies that are not rulings: choosing a copy, merging players and adding a fixture.
+
+Like a ruling, each has a reason, can be previewed, and can be undone. A choice and a merge belong
+to the library, so they hold in every league.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from backpost.disk import base_name
+from backpost.library.db import decisions, identities, listing
+from backpost.library.db.database import note_change, update
+from backpost.library.errors import LibraryError, NotFoundError, StaleRevisionError
+from backpost.library.importing.filing import choose_copy, choose_counting_copy
+from backpost.library.labels import label, week_name
+from backpost.library.league.league_file import checked
+from backpost.library.league.remembered import league_for
+from backpost.library.league.review import findings_of
+from backpost.library.league.rules import Fixture, League
+from backpost.library.league.rulings import Undoing
+from backpost.library.league.season import Season
+from backpost.library.league.standings import Standings, standings_of
+from backpost.library.league.stored import Log, require_tag
+from backpost.library.players.accounts import absorb
+from backpost.library.results import MatchFilter
+from backpost.library.store import Library
+
+# A correction is a decision whose key is this, then a JSON list of its kind and its subjects.
+_PREFIX = "correction "
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A choice of copy, a merge or an added fixture, with who made it, when and why.
+
+    Attributes:
+        number: What `undo_correction` takes.
+        kind: `choice`, `merge` or `fixture`.
+        subjects: The chosen file's hash; the main account and then those that joined it; or the
+            fixture's league, week and teams.
+        match_id: The match whose copy was chosen, or else empty.
+        text: What it does, in a few words.
+        undone: How it was undone or replaced, or None while it stands.
+    """
+
+    number: int
+    kind: Literal["choice", "merge", "fixture"]
+    subjects: tuple[str, ...]
+    match_id: str
+    text: str
+    reason: str
+    by: str | None
+    at: str
+    undone: Undoing | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A league's standings without a change, and with it."""
+
+    before: Standings
+    after: Standings
+
+
+@dataclass(frozen=True)
+class Deciding:
+    """How a change is made.
+
+    Attributes:
+        reason: Why, for the record.
+        league: The league whose standings are returned.
+        by: Who decides.
+        seen: The `decision_count` that they saw. If it has moved on, StaleRevisionError is raised.
+        preview: Whether to store nothing.
+    """
+
+    reason: str
+    league: str | None = None
+    by: str | None = None
+    seen: int | None = None
+    preview: bool = False
+
+
+def decision_count(library: Library) -> int:
+    """Return a number that rises with each ruling, dismissal, correction and league edit."""
+    with library.database.reading() as db:
+        return _decision_count(db)
+
+
+def require_unchanged(library: Library, seen: int) -> None:
+    """Raise StaleRevisionError if anything was decided since `decision_count` gave `seen`."""
+    with library.database.reading() as db:
+        _require_unchanged(db, seen)
+
+
+def _decision_count(db: sqlite3.Connection) -> int:
+    query = "SELECT (SELECT count(*) FROM decisions) + (SELECT count(*) FROM league_entries)"
+    return int(db.execute(query).fetchone()[0])
+
+
+def _require_unchanged(db: sqlite3.Connection, seen: int | None) -> None:
+    if seen is not None and seen != _decision_count(db):
+        raise StaleRevisionError("Someone else has decided something since. Nothing was stored.")
+
+
+def _apply(library: Library, how: Deciding, change: Callable[[sqlite3.Connection], None]) -> Effect:
+    """Make a change, and work out the standings on both sides of it. A preview is rolled back."""
+    if not how.reason.strip():
+        raise LibraryError("This needs a reason that says why.")
+    where = MatchFilter(league=how.league)
+    rules = league_for(library, where) or League()
+
+    def standings(db: sqlite3.Connection) -> Standings:
+        league = Log(db, rules.tag).league() if rules.tag and rules.revision else rules
+        if how.league is None and league.source is None:
+            return Standings(None, (), (), (), (), (), ())  # loose matches make no table
+        return standings_of(Season(db, league, where), 0)
+
+    with library.database.writing() as db:
+        _require_unchanged(db, how.seen)
+        before = standings(db)
+        db.execute("SAVEPOINT change")
+        change(db)
+        effect = Effect(before, standings(db))
+        if how.preview:
+            db.execute("ROLLBACK TO change")
+    return effect
+
+
+def _key(kind: str, *subjects: str) -> str:
+    return _PREFIX + json.dumps([kind, *subjects])
+
+
+def choose_with_reason(library: Library, file: str, how: Deciding) -> Effect:
+    """Make a file, given by name or hash, the copy that counts, as `Library.choose` does."""
+
+    def change(db: sqlite3.Connection) -> None:
+        copy = listing.resolve_copy(db, file)
+        match_id = listing.entries(db, [copy["match"]])[0].id
+        for earlier in _corrections(db):
+            if earlier.match_id == match_id and not earlier.undone:
+                _record_undoing(db, earlier, "A later choice replaced it.", how.by)
+        choose_copy(db, copy)
+        decisions.record(db, match_id, [_key("choice", copy["sha256"])], how.reason, how.by)
+
+    return _apply(library, how, change)
+
+
+def merge_with_reason(library: Library, main: str, other: str, how: Deciding) -> Effect:
+    """Treat two players as one person, as `merge_players` does."""
+
+    def change(db: sqlite3.Connection) -> None:
+        player, absorbed = identities.resolve(db, main), identities.resolve(db, other)
+        if player == absorbed:
+            raise LibraryError("These two are one player already.")
+        key = _key("merge", player, *identities.accounts_of(db, absorbed))
+        absorb(db, player, absorbed)
+        decisions.record(db, "", [key], how.reason, how.by)
+
+    return _apply(library, how, change)
+
+
+def add_fixture_with_reason(library: Library, fixture: Fixture, how: Deciding) -> Effect:
+    """Add a fixture to the league's schedule, as `edit_fixture` does."""
+    tag = require_tag(library, how.league or "")
+
+    def change(db: sqlite3.Connection) -> None:
+        log = Log(db, tag, how.by)
+        league = checked(log.league(), fixtures=[*log.league().fixtures, fixture])
+        log.add_setup(league)
+        added = league.fixtures[-1]
+        key = _key("fixture", tag, added.week, added.home, added.away)
+        decisions.record(db, "", [key], how.reason, how.by)
+
+    return _apply(library, how, change)
+
+
+def dismiss_with_reason(library: Library, item_id: str, how: Deciding) -> Effect:
+    """Close a review item, as `dismiss` does. That may let a held game count."""
+    findings = findings_of(library, item_id, MatchFilter(league=how.league))
+
+    def change(db: sqlite3.Connection) -> None:
+        for finding in findings:
+            decisions.record(db, finding.match_id, finding.keys, how.reason, how.by)
+
+    return _apply(library, how, change)
+
+
+def undo_correction(library: Library, number: int, how: Deciding) -> Effect:
+    """Undo a correction, which stays on record. Copies that disagree go back in the queue."""
+
+    def change(db: sqlite3.Connection) -> None:
+        standing = {made.number: made for made in _corrections(db) if not made.undone}
+        if number not in standing:
+            raise NotFoundError("That has been undone already, or was never made.")
+        correction = standing[number]
+        if correction.kind == "choice":
+            _withdraw_choice(db, correction, how)
+        elif correction.kind == "merge":
+            _separate(db, *correction.subjects)
+        else:
+            tag, week, home, away = correction.subjects
+            _unschedule(Log(db, tag, how.by), Fixture(week, home, away))
+        _record_undoing(db, correction, how.reason, how.by)
+
+    return _apply(library, how, change)
+
+
+def _record_undoing(db: sqlite3.Connection, made: Correction, reason: str, by: str | None) -> None:
+    decisions.record(db, made.match_id, [_key(made.kind, *made.subjects)], reason, by, reopens=True)
+
+
+def _withdraw_choice(db: sqlite3.Connection, choice: Correction, how: Deciding) -> None:
+    match = listing.resolve(db, choice.match_id)
+    update(db, "matches", match, {"chosen": False})
+    choose_counting_copy(db, match)
+    settled = "SELECT finding FROM dismissals WHERE match_id = ? AND finding GLOB 'conflict *'"
+    keys = [row[0] for row in db.execute(settled, (choice.match_id,))]
+    decisions.record(db, choice.match_id, keys, how.reason, how.by, reopens=True)
+
+
+def _separate(db: sqlite3.Connection, main: str, absorbed: str, *its_others: str) -> None:
+    """Make the accounts that a merge brought in a player of their own again."""
+    player = identities.main_account(db, main)
+    together = identities.accounts_of(db, player)
+    leaving = [account for account in (absorbed, *its_others) if account in together]
+    staying = [account for account in together if account not in leaving]
+    db.execute("DELETE FROM merges WHERE player = ?", (player,))
+    for first, *rest in filter(None, (staying, leaving)):
+        db.executemany("INSERT INTO merges VALUES (?, ?)", [(other, first) for other in rest])
+    note_change(db)
+
+
+def _unschedule(log: Log, added: Fixture) -> None:
+    league = log.league()
+    fixtures = list(league.fixtures)
+    if added not in fixtures:
+        raise LibraryError("That fixture has been changed or removed since. See the schedule.")
+    fixtures.remove(added)
+    log.add_setup(checked(league, fixtures=fixtures))
+
+
+def corrections(library: Library, league: str | None = None) -> list[Correction]:
+    """Return the corrections that bear on a league, undone ones included, the earliest first."""
+    with library.database.reading() as db:
+        every = _corrections(db)
+        others = db.execute("SELECT id FROM matches WHERE league != ?", (label(league),))
+        elsewhere = {row[0] for row in others}
+    return [
+        made
+        for made in every
+        if made.match_id not in elsewhere
+        and (made.kind != "fixture" or made.subjects[0] == label(league))
+    ]
+
+
+def _corrections(db: sqlite3.Connection) -> list[Correction]:
+    made: dict[int, Correction] = {}
+    latest: dict[str, int] = {}
+    query = "SELECT * FROM decisions WHERE finding GLOB ? ORDER BY number"
+    for row in db.execute(query, (f"{_PREFIX}*",)).fetchall():
+        key, stamp = row["finding"], (row["note"], row["made_by"], row["made_at"])
+        if row["reopens"]:
+            made[latest[key]] = replace(made[latest[key]], undone=Undoing(*stamp))
+            continue
+        kind, *subjects = json.loads(key.removeprefix(_PREFIX))
+        number = latest[key] = row["number"]
+        text = _describe(db, kind, subjects)
+        made[number] = Correction(number, kind, tuple(subjects), row["match_id"], text, *stamp)
+    return list(made.values())
+
+
+def _describe(db: sqlite3.Connection, kind: str, subjects: list[str]) -> str:
+    if kind == "choice":
+        copy = db.execute("SELECT name FROM copies WHERE sha256 = ?", subjects).fetchone()
+        return f"{base_name(copy[0]) if copy else 'A file since removed'} is the copy that counts"
+    if kind == "fixture":
+        _, week, home, away = subjects
+        return f"{home} against {away} is added to {week_name(week)}"
+    # Each account is named alone, since the player that they make up has only one name.
+    query = "SELECT name FROM names WHERE account = ? ORDER BY last_at DESC"
+    main, other = ((db.execute(query, (who,)).fetchone() or [who])[0] for who in subjects[:2])
+    return f"{other} is the same person as {main}"
+
+
+def removed_count(library: Library) -> int:
+    """Return how many removed matches later imports would leave out."""
+    with library.database.reading() as db:
+        return int(db.execute("SELECT count(DISTINCT id) FROM removed").fetchone()[0])
+
+
+def forget_removals(library: Library) -> None:
+    """Let every match that was removed be imported again."""
+    with library.database.writing() as db:
+        db.execute("DELETE FROM removed")

@@ -1,0 +1,234 @@
+"""The review queue, and those of its remedies that are not rulings."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from backpost.library import (
+    League,
+    Library,
+    MatchFilter,
+    NotFoundError,
+    ReviewItem,
+    compare_copies,
+    dismiss,
+    reopen,
+    review_queue,
+)
+from backpost.library.corrections import (
+    Deciding,
+    Effect,
+    add_fixture_with_reason,
+    choose_with_reason,
+    dismiss_with_reason,
+    merge_with_reason,
+)
+from backpost.library.league.remembered import league_names
+from backpost.library.league.review import add_note
+from backpost.library.players.accounts import find_player, list_players
+from backpost.library.submissions.records import list_submissions
+from backpost.web.pages.rendering import player_url
+from backpost.web.server.admin.changes import Change, confirm, preview
+from backpost.web.server.admin.forms import (
+    AnyLeague,
+    Asked,
+    Field,
+    Posted,
+    Stored,
+    Typed,
+    go_to,
+    league_page,
+    tag_of,
+)
+from backpost.web.server.admin.ruling_forms import remedy_url
+from backpost.web.server.admin.rulings import about_game
+from backpost.web.server.admin.schedule import fixture_fields, typed_fixture
+from backpost.web.server.paging import Pager
+from backpost.web.server.state import Shared
+
+routes = APIRouter()
+
+_MOST_PLAYERS_OFFERED = 5000
+# The queue's own advice for these names commands, or the keys of a league file.
+_ADVICE = {
+    "conflict": "Compare the two copies, and choose the one that counts.",
+    "signature": "Ask whoever signed it for the original file.",
+    "bot": "Watch the play, and look at the player's other matches. A flag is no proof.",
+    "unfinished": "If the game stands, give it to its winner.",
+    "lower_score": "Ask the team that led whether they gave up. If not, give them the game.",
+    "restart": "If goals from before the restart stand, give the game's score on its page.",
+    "header_only": "This is usual after a game update. Accept them, or wait for a newer backpost.",
+}
+Note = Annotated[str, Form(pattern=r"\S", max_length=2000)]
+Optional = Annotated[str, Form(max_length=2000)]
+
+
+@routes.get("/review")
+def review(
+    state: Shared, pager: Pager, league: AnyLeague, dismissed: bool = False, done: bool = False
+) -> Response:
+    where = MatchFilter(league=tag_of(league) or None)
+    queue = review_queue(state.library, where=where, dismissed=True)
+    items = [item for item in queue if item.dismissed == dismissed]
+    return league_page(
+        "app/review.html",
+        league,
+        items=items[pager.rows],
+        paging=pager.links(len(items)),
+        open_count=sum(not item.dismissed for item in queue),
+        dismissed_count=sum(item.dismissed for item in queue),
+        dismissed=dismissed,
+        done=done,
+        leagues=league_names(state.library),
+        advice=_ADVICE,
+        player_url=player_url,
+        remedy_url=remedy_url,
+    )
+
+
+@routes.post("/review/{item_id}/dismiss")
+def dismiss_item(state: Shared, item_id: str, note: Note, league: Optional = "") -> Response:
+    dismiss(state.library, item_id, note, where=MatchFilter(league=league or None))
+    return go_to("/review", league)
+
+
+@routes.post("/review/{item_id}/reopen")
+def reopen_item(
+    state: Shared, item_id: str, league: Optional = "", note: Optional = "", by: Optional = ""
+) -> Response:
+    where = MatchFilter(league=league or None)
+    reopen(state.library, item_id, where=where, note=note, by=by or None)
+    return go_to("/review", league)
+
+
+@routes.post("/review/{item_id}/note")
+def note_item(
+    state: Shared,
+    item_id: str,
+    note: Note,
+    league: Optional = "",
+    by: Optional = "",
+    dismissed: Annotated[bool, Form()] = False,
+) -> Response:
+    add_note(state.library, item_id, note, MatchFilter(league=league or None), by=by or None)
+    return go_to("/review", league, dismissed=dismissed or None)
+
+
+def _item(library: Library, league: League | str, item_id: str) -> ReviewItem:
+    where = MatchFilter(league=tag_of(league) or None)
+    for item in review_queue(library, where=where, dismissed=True):
+        if item.id == item_id:
+            return item
+    raise NotFoundError("This is no longer in the queue. Someone else may have settled it.")
+
+
+def _dismissal(library: Library, league: League | str, typed: Typed) -> Change:
+    item = _item(library, league, typed.get("item", ""))
+    subject = [item.title]
+    if item.dismissed:
+        subject.append(f"Already dismissed: {item.occurrences[-1].note}")
+    return Change(
+        item.remedies[-1].label,
+        "The item leaves the queue. You can reopen it from the dismissed items.",
+        lambda how: dismiss_with_reason(library, item.id, how),
+        [Field("item", kind="hidden")],
+        subject,
+    )
+
+
+@routes.get("/review/dismiss")
+def dismissal_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
+    return preview(state, league, _dismissal(state.library, league, typed), typed)
+
+
+@routes.post("/review/dismiss")
+def confirm_dismissal(state: Shared, league: AnyLeague, typed: Posted) -> Response:
+    return confirm(state, league, _dismissal(state.library, league, typed), typed)
+
+
+@routes.get("/review/copies")
+def copies_page(state: Shared, league: AnyLeague, match: str) -> Response:
+    library = state.library
+    copies = sorted(library.copies(match), key=lambda copy: not copy.counts)
+    comparisons = [compare_copies(library, copies[0].sha256, copy.sha256) for copy in copies[1:]]
+    entry = library.match(match)
+    subject = about_game(library, league, entry.id)
+    senders: dict[str | None, list[str]] = {}
+    for sent in list_submissions(library, tag_of(league)) if isinstance(league, League) else ():
+        for file in sent.files:
+            senders.setdefault(file.sha256, []).append(sent.team)
+    return league_page(
+        "admin/copies.html",
+        league,
+        entry=entry,
+        subject=subject,
+        comparisons=comparisons,
+        senders=senders,
+    )
+
+
+def _choice(library: Library, league: League | str, typed: Typed) -> Change:
+    file = typed.get("copy", "")
+    names = {copy.sha256: copy.file for copy in library.copies(file)}
+    name, *decided = about_game(library, league, library.match(file).id)
+    return Change(
+        "Choose the copy that counts",
+        "The game's result and stats are taken from this file. The others are kept.",
+        lambda how: choose_with_reason(library, file, how),
+        [Field("copy", kind="hidden")],
+        [name, f"The file: {names.get(file, file)}", *decided],
+    )
+
+
+@routes.get("/review/choose")
+def choice_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
+    return preview(state, league, _choice(state.library, league, typed), typed)
+
+
+@routes.post("/review/choose")
+def confirm_choice(state: Shared, league: AnyLeague, typed: Posted) -> Response:
+    return confirm(state, league, _choice(state.library, league, typed), typed)
+
+
+def _merging(library: Library, league: League | str, typed: Typed) -> Change:
+    player = find_player(library, typed.get("player", ""))
+    others = list_players(library, limit=_MOST_PLAYERS_OFFERED, league=tag_of(league)).players
+    by_name = sorted(others, key=lambda other: other.name.casefold())
+    options = tuple((p.id, f"{p.name} ({p.id})") for p in by_name if p.id != player.id)
+    fields = [Field("player", kind="hidden"), Field("main", "Is really", "select", True, options)]
+
+    def merge(how: Deciding) -> Effect:
+        typed.require(fields)
+        return merge_with_reason(library, typed["main"], player.id, how)
+
+    meaning = "For one person with two accounts. Their games and stats are joined, in every league."
+    return Change("Merge two accounts", meaning, merge, fields, [f"{player.name} ({player.id})"])
+
+
+@routes.get("/review/merge")
+def merge_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
+    return preview(state, league, _merging(state.library, league, typed), typed)
+
+
+@routes.post("/review/merge")
+def confirm_merge(state: Shared, league: AnyLeague, typed: Posted) -> Response:
+    return confirm(state, league, _merging(state.library, league, typed), typed)
+
+
+def _scheduling(library: Library, league: League, typed: Typed) -> Change:
+    return Change(
+        "Add a series to the schedule",
+        "The teams get a fixture in this week, so what they played in it counts.",
+        lambda how: add_fixture_with_reason(library, typed_fixture(league, typed), how),
+        fixture_fields(league),
+    )
+
+
+@routes.get("/review/fixture")
+def scheduling_form(state: Shared, league: Stored, typed: Asked) -> Response:
+    return preview(state, league, _scheduling(state.library, league, typed), typed)
+
+
+@routes.post("/review/fixture")
+def confirm_scheduling(state: Shared, league: Stored, typed: Posted) -> Response:
+    return confirm(state, league, _scheduling(state.library, league, typed), typed)
