@@ -3,10 +3,12 @@
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
 
 from backpost.library import MatchFilter, league_standings
 from backpost.library.league.remembered import default_league_name, league_names
 from backpost.web.pages.rendering import player_url
+from backpost.web.pages.site_pages import LeagueSite
 from backpost.web.server.admin import (
     downloads,
     matches,
@@ -18,7 +20,7 @@ from backpost.web.server.admin import (
     teams,
     week,
 )
-from backpost.web.server.admin.forms import league_or_name, league_page
+from backpost.web.server.admin.forms import AnyLeague, league_or_name, league_page, tag_of, url
 from backpost.web.server.paging import Pager
 from backpost.web.server.state import Shared
 
@@ -52,3 +54,17 @@ def standings(
         player_url=player_url,
         is_public=False,
     )
+
+
+@routes.get("/league/stats")
+def stats(state: Shared, league: AnyLeague, page: str = "players.html") -> Response:
+    """Show the pages of the league's site, with each game leading to the admin's own page."""
+    tag = tag_of(league) or default_league_name(state.library)
+
+    def link(name: str) -> str:
+        if name.startswith("matches/"):
+            return f"/{name.removesuffix('.html')}"
+        return url("/league", tag) if name == "index.html" else url("/league/stats", tag, page=name)
+
+    site = LeagueSite(state.library, where=MatchFilter(league=tag))
+    return HTMLResponse(site.page(page, link, standalone=False))

@@ -61,7 +61,7 @@ async def download(
     tag = tag_of(league)
     parts = ["backpost" if what == "backup" else tag[:_LONGEST_STEM], week and f"week {week[:9]}"]
     stem = re.sub(r"[^a-z0-9]+", "-", " ".join([*parts, what]).lower()).strip("-")
-    suffix = "toml" if what == "league" else "zip" if what in files.WRITERS else format
+    suffix = files.WRITERS[what][0] if what in files.WRITERS else format
     folder = scratch_folder()
     clear = BackgroundTask(shutil.rmtree, folder, ignore_errors=True)
     where = MatchFilter(league=tag or None, week=week or None)

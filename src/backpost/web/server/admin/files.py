@@ -1,18 +1,22 @@
 """Writes the files that an admin downloads. It runs in a worker, so it imports no web framework."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from backpost.errors import BackpostError
-from backpost.library import Library, MatchFilter, Outcome, dump_league
+from backpost.library import Library, MatchFilter, Outcome, dump_league, league_stats
 from backpost.library.backup.bundle import write_bundle
 from backpost.library.backup.replays import write_replays
 from backpost.library.backup.saving import write_backup
 from backpost.library.export import export_table
 from backpost.library.league.remembered import league_for
 from backpost.library.receipts import open_chain, sign_received
+from backpost.library.stats.sheet import Who, stats_sheet
 from backpost.signing.keys import generate_key, has_key, load_key
+from backpost.tables import csv_bytes
 from backpost.web.pages.site import write_site
 
 
@@ -32,7 +36,8 @@ class Order:
 def write(order: Order) -> tuple[str, ...]:
     """Write the file, and return a warning for each thing that it should hold but lacks."""
     with Library(order.library) as library:
-        return WRITERS.get(order.what, _table)(library, order)
+        writer = WRITERS[order.what][1] if order.what in WRITERS else _table
+        return writer(library, order)
 
 
 def _site(library: Library, order: Order) -> tuple[str, ...]:
@@ -66,16 +71,24 @@ def _league_file(library: Library, order: Order) -> tuple[str, ...]:
     return ()
 
 
+def _stats(who: Who, library: Library, order: Order) -> tuple[str, ...]:
+    order.output.write_bytes(csv_bytes(*stats_sheet(league_stats(library, None, order.where), who)))
+    return ()
+
+
 def _table(library: Library, order: Order) -> tuple[str, ...]:
     return export_table(order.what, library, order.output, where=order.where).errors
 
 
-WRITERS = {
-    "site": _site,
-    "replays": _replays,
-    "bundle": _bundle,
-    "backup": _backup,
-    "league": _league_file,
+# Each download that is not an export, with its file's extension.
+WRITERS: dict[str, tuple[str, Callable[[Library, Order], tuple[str, ...]]]] = {
+    "site": ("zip", _site),
+    "replays": ("zip", _replays),
+    "bundle": ("zip", _bundle),
+    "backup": ("zip", _backup),
+    "league": ("toml", _league_file),
+    "player-stats": ("csv", partial(_stats, "players")),
+    "team-stats": ("csv", partial(_stats, "teams")),
 }
 
 

@@ -147,12 +147,12 @@ def _ruling(library: Library, league: League, typed: Typed) -> Change:
         )
 
     fields, subject = [Field("kind", kind="hidden"), *fields_of(league, kind)], []
+    player = typed.get("player", "")
     if match := typed.text("match"):
         subject = about_game(library, league, library.match(match).id)
-    elif kind == "suspend" and (player := typed.text("player")):
-        if (name := _player_name(library, player)) != player:
-            subject = [f"{name} ({player})"]
-            fields = [replace(f, kind="hidden") if f.name == "player" else f for f in fields]
+    elif kind == "suspend" and (name := _player_name(library, player)) != player:
+        subject = [f"{name} ({player})"]
+        fields = [replace(f, kind="hidden") if f.name == "player" else f for f in fields]
     return Change(KINDS[kind].title, KINDS[kind].meaning, make, fields, subject, is_public=True)
 
 
