@@ -1,4 +1,4 @@
-"""The admin's pages, through their forms. test_season.py runs them in Chromium."""
+"""The admin's pages, through their forms. test_admin_season.py runs them in Chromium."""
 
 import html
 import io

@@ -119,12 +119,13 @@ def save_team(state: Shared, league: Stored, typed: Posted, team: str = "") -> R
         edit_team(state.library, tag_of(league), old.name or None, new, revision=revision)
     except StaleRevisionError as error:
         return _team_page(league, old, None, error)
-    except BackpostError:
+    except BackpostError as error:
         if "remove" in typed:
-            error = BackpostError(
+            refusal = BackpostError(
                 f"{old.name} cannot be removed while a fixture or a ruling names it. "
                 "Remove its fixtures and undo its rulings first."
             )
+            return _team_page(league, old, None, refusal)
         return _team_page(league, old, typed, error)
     return go_to("/league/teams", league.tag)
 
