@@ -21,7 +21,7 @@ LapseKind = Literal["empty_tank", "caught_upfield", "giveaway", "fifty_lost", "b
 
 EMPTY_BOOST = 0.5  # shows as 0
 COSTLY_GOALS = 0.2  # twice the spread of what an ordinary touch adds
-_HORIZON_S = 5.0  # as far ahead as the value model sees
+HORIZON_S = 5.0  # as far ahead as the value model sees
 _LEAST_SPELL_S = 3.0  # time enough to reach a pad, or to turn and head home
 _AHEAD_UU = 500.0  # a car nearer the ball's line than this is still in the play
 _GOAL_AREA_UU = 1700.0  # from the own goal line; a car here is defending wherever the ball is
@@ -99,7 +99,7 @@ class _Danger:
         before = max(first - 1, 0)
         if slip.spell_start is not None:
             began = bisect_left(self._frames, slip.spell_start)
-            before = max(bisect_left(self._time_s, self._time_s[peak] - _HORIZON_S), began)
+            before = max(bisect_left(self._time_s, self._time_s[peak] - HORIZON_S), began)
         return max(self._threat[peak] - self._threat[min(before, peak)], 0), self._frames[peak]
 
 
@@ -148,7 +148,7 @@ def _lost_balls(
     def slip(kind: LapseKind, player: int, frame: int, loose_from: int) -> _Slip:
         own = frames[match.players[player].team]
         regained = own[bisect_left(own, loose_from) :][:1]
-        last = min([bisect_right(time_s, time_s[frame] + _HORIZON_S) - 1, *regained])
+        last = min([bisect_right(time_s, time_s[frame] + HORIZON_S) - 1, *regained])
         for goal in goals:
             if frame <= goal and time_s[goal] - time_s[last] <= _LAST_DITCH_S:
                 return _Slip(kind, player, frame, goal)

@@ -117,7 +117,7 @@ def analyze(
         ),
         **draft.report_fields,
     )
-    return replace(report, takeaways=find_takeaways(view, report, thresholds.takeaway))
+    return replace(report, takeaways=find_takeaways(report, thresholds.takeaway))
 
 
 class _Draft:

@@ -17,7 +17,7 @@ from backpost.analysis.touches import TouchSettings
 from backpost.errors import SettingsError
 from backpost.fairplay.bots.assessment import BotSettings
 from backpost.fairplay.bots.classic import ClassicSettings
-from backpost.report.takeaways import TakeawaySettings
+from backpost.report.findings import TakeawaySettings
 
 _LARGEST = 1e9
 
