@@ -18,6 +18,7 @@ from backpost.errors import BackpostError
 
 PathLike = str | os.PathLike[str]
 
+LIBRARY_NAME = "library.sqlite"
 REPLAY_SUFFIX = ".replay"
 ZIP_SUFFIX = ".zip"
 SIDECAR_SUFFIX = ".sig"

@@ -53,6 +53,7 @@ COMMANDS = {
         "standings": "standings",
         "review": "review",
         "player": "player",
+        "coach": "coach",
         "compare": "compare",
         "ratings": "ratings",
         "backup": "backup",

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from backpost.disk import PathLike, data_folder
+from backpost.disk import LIBRARY_NAME, PathLike, data_folder
 from backpost.library.db import browsing, editing, listing
 from backpost.library.db.database import Database, note_change, setting
 from backpost.library.db.kept_replays import KeptReplays
@@ -40,7 +40,7 @@ _COUNTED_COPY = "SELECT copies.* FROM matches JOIN copies ON copies.number = cop
 
 
 def default_path() -> Path:
-    return data_folder() / "library.sqlite"
+    return data_folder() / LIBRARY_NAME
 
 
 def library_file(path: PathLike | None) -> Path:

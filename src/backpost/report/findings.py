@@ -181,5 +181,11 @@ def _goal_speeds(report: Report) -> Iterator[Finding]:
             kph = goal.ball_speed_uups * KPH_PER_UUPS
             text = f"{goal.scorer_name} scored at {kph:.0f} km/h"
             yield Finding(
-                "fastest_goal", text, goal.team, kph, unit=" km/h", moments=[goal], player=goal.scorer
+                "fastest_goal",
+                text,
+                goal.team,
+                kph,
+                unit=" km/h",
+                moments=[goal],
+                player=goal.scorer,
             )

@@ -1,13 +1,16 @@
 """The `analyze` and `demo` commands, and those that show one part of a report."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from backpost.analysis.conventions import ConventionName
 from backpost.cli.options import common as options
+from backpost.cli.options.me import player_option, teller
 from backpost.cli.views import detail_tables, match_tables, mechanics_tables, value_tables
+from backpost.cli.views.my_match import my_match
 from backpost.cli.views.terminal import (
     console,
     each_result,
@@ -17,6 +20,8 @@ from backpost.cli.views.terminal import (
     styled,
 )
 from backpost.demo import SAMPLE_REPLAY
+from backpost.errors import BackpostError
+from backpost.jsonable import to_plain
 from backpost.replay import load
 from backpost.report.analyze import analyze as analyze_replay
 from backpost.report.results import Report
@@ -24,10 +29,14 @@ from backpost.sources.replay_file import ReplayFile
 from backpost.workers.files import run_files
 from backpost.workers.pool import job_count
 
+if TYPE_CHECKING:
+    from backpost.coaching.my_match import MyMatch
+
 # What each command prints under a report's headline.
 _VIEWS = {
     "analyze": match_tables.overview,
     "summary": match_tables.summary,
+    "menu": match_tables.summary,
     "stats": detail_tables.stats,
     "goals": detail_tables.goals,
     "boost": detail_tables.boost,
@@ -51,9 +60,11 @@ class Analysis:
         return analyze_replay(replay, convention=self.convention, settings=self.settings)
 
 
-def show_report(report: Report, subject: str) -> None:
+def show_report(report: Report, subject: str, mine: "MyMatch | None" = None) -> None:
     """Print one of a report's views; `subject` is the name of the command that shows it."""
-    show(*match_tables.headline(report), *_VIEWS[subject](report))
+    opening = match_tables.takeaways(report) if subject in ("analyze", "menu") else []
+    told = my_match(mine) if mine else []
+    show(*match_tables.headline(report), *opening, *told, *_VIEWS[subject](report))
 
 
 def print_warnings(report: Report) -> None:
@@ -70,6 +81,7 @@ def _run(
     no_cache: bool,
     jobs: int | None = None,
     scheduler: str | None = None,
+    player: str | None = None,
 ) -> None:
     files = options.replays_in(paths)
     results = run_files(
@@ -79,17 +91,26 @@ def _run(
         scheduler=scheduler,
     )
     failures = total = 0
-    for file, result in each_result(results, files.count, "Analysing", as_json=as_json):
-        total += 1
-        if result is None:
-            failures += 1
-        elif as_json:
-            print_json(result.to_dict())
-        else:
-            if files.count != 1 and result.match.title:
-                console().print(styled(file.name, "dim"))
-            show_report(result, subject)
-            print_warnings(result)
+    with teller(player) if subject == "analyze" else nullcontext(lambda _: None) as tell:
+        for file, result in each_result(results, files.count, "Analysing", as_json=as_json):
+            total += 1
+            if result is None:
+                failures += 1
+                continue
+            try:
+                mine = tell(result)
+            except BackpostError as error:
+                if files.count == 1:
+                    raise
+                mine = None  # a batch may well hold matches that the player was not in
+                print_warning(str(error))
+            if as_json:
+                print_json(result.to_dict() | ({"my_match": to_plain(mine)} if mine else {}))
+            else:
+                if files.count != 1 and result.match.title:
+                    console().print(styled(file.name, "dim"))
+                show_report(result, subject, mine)
+                print_warnings(result)
     if total > 1:
         click.echo(f"{total - failures} of {total} replays read.", err=True)
     if failures:
@@ -125,6 +146,7 @@ analyze = _command(
     "Report on replays: result, takeaways, boost, rotation, fair play.\n\n"
     "Each PATH is a replay, a zip, a folder to search, or a wildcard.",
     *_FILE_OPTIONS,
+    player_option,
     options.scheduler_option,
 )
 summary = _command("summary", "Show the result, the scoreboard and the goals.", *_FILE_OPTIONS)

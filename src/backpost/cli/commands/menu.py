@@ -1,6 +1,7 @@
 """The interactive menu: a category, then a replay, then one key."""
 
 import sys
+import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import click
 from backpost.cli.commands.signatures import sign_one, verify_one
 from backpost.cli.views.terminal import bullets, print_error, printable, show, with_progress
 from backpost.demo import SAMPLE_REPLAY
+from backpost.disk import data_folder, write_atomically
 from backpost.errors import BackpostError
 from backpost.sources.game_folders import candidate_folders, game_folders
 from backpost.workers.faults import attempt, logged
@@ -26,11 +28,12 @@ _VIEWS = {
     "r": "rotation",
 }
 _KEYS = (
-    "b bots  k kickoff  o boost  r rotation  g goals  t stats  a all\n"
-    "s sign  v verify  Enter back to the list  q quit"
+    "w watch  m my match  g goals  t stats  o boost  k kickoff  r rotation  a all\n"
+    "b bots  s sign  v verify  Enter back to the list  q quit"
 )
 _PREDECESSORS_FOLDER = Path("assets", "replays")
 _BACK = "back"
+_WATCHED_PAGE = "watched.html"  # one file, so that watching leaves no heap of pages behind
 
 
 @click.command("menu")
@@ -123,7 +126,7 @@ def _open(path: Path) -> None:
     if isinstance(report, BackpostError):
         print_error(str(report))
         return
-    show_report(report, "summary")
+    show_report(report, "menu")
     print_warnings(report)
     while True:
         key = _read_key()
@@ -150,7 +153,7 @@ def _read_key() -> str:
         def leave(event: KeyPressEvent) -> None:
             event.app.exit(result=meaning)
 
-    for letter in (*_VIEWS, *"bsvq"):
+    for letter in (*_VIEWS, *"wmbsvq"):
         bind(letter, letter)
         bind(letter.upper(), letter)
     for key, meaning in (
@@ -176,8 +179,40 @@ def _act(key: str, report: "Report", path: Path) -> None:
 
     if key == "b":
         show_bots(report)
+    elif key == "w":
+        _watch(report, path)
+    elif key == "m":
+        _show_my_match(report)
     elif key in "sv":
         (sign_one if key == "s" else verify_one)(path)
         click.echo()
     else:
         show_report(report, _VIEWS[key])
+
+
+def _watch(report: "Report", path: Path) -> None:
+    from backpost.cli.options.me import teller
+    from backpost.replay import load
+    from backpost.web.pages.match_page import report_page
+
+    with teller(None) as tell:
+        content = report_page(report, load(path).match, mine=tell(report))
+    page = (data_folder() / _WATCHED_PAGE).absolute()
+    write_atomically(page, content, durable=False)
+    if webbrowser.open(f"{page.as_uri()}#watch"):
+        show("The viewer is opening in your browser.")
+    else:
+        show(f"No browser could be started. Open {page} in one.")
+
+
+def _show_my_match(report: "Report") -> None:
+    from backpost.cli.options.me import teller
+    from backpost.cli.views.my_match import my_match
+
+    with teller(None) as tell:
+        mine = tell(report)
+    if mine is None and report.players:
+        who = _choose("Which player are you?", [(p.name, p.id) for p in report.players])
+        with teller(who) as tell:
+            mine = tell(report)
+    show(*(my_match(mine) if mine else ["This file lists no players."]))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from backpost.cli.options import common as options
+from backpost.cli.options.me import player_option, teller
 from backpost.cli.views.terminal import print_warning, printable
 from backpost.disk import base_name, write_atomically
 from backpost.replay import load
@@ -24,10 +25,16 @@ _PAGE_SUFFIXES = (".html", ".htm")
     help="Where to write it.  [default: the replay's name, in this folder]",
 )
 @click.option("--open", "open_it", is_flag=True, help="Open it in the browser.")
+@player_option
 @options.set_option
 @options.no_cache_option
 def report(
-    path: str, output: Path | None, open_it: bool, settings: dict[str, float], no_cache: bool
+    path: str,
+    output: Path | None,
+    open_it: bool,
+    player: str | None,
+    settings: dict[str, float],
+    no_cache: bool,
 ) -> None:
     """Write a match's report and 2D viewer as one HTML file.
 
@@ -46,7 +53,8 @@ def report(
     result = analyze(replay, settings=settings)
     for warning in result.warnings:
         print_warning(f"{source}: {warning}")
-    page = report_page(result, replay.match)
+    with teller(player) as tell:
+        page = report_page(result, replay.match, mine=tell(result))
     write_atomically(output, page, durable=False)
     click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
     if open_it:

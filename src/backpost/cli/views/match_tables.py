@@ -175,7 +175,7 @@ def summary(report: Report) -> Blocks:
 
 
 def overview(report: Report) -> Blocks:
-    blocks = [*takeaways(report), *scoreboard(report), *goal_list(report)]
+    blocks = summary(report)
     if report.complete:
         blocks += [*boost(report), *kickoff(report), *rotation(report), *fair_play(report)]
     return blocks

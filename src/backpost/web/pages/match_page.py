@@ -6,6 +6,7 @@ from typing import Any
 
 from backpost.analysis.boost import Pad
 from backpost.analysis.view import KPH_PER_UUPS, moment_at
+from backpost.coaching.my_match import MyMatch
 from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.match.arena import STANDARD
 from backpost.match.model import Match
@@ -48,13 +49,18 @@ def report_page(
     is_public: bool = False,
     team_names: tuple[str, str] | None = None,
     ruling: str | None = None,
+    mine: MyMatch | None = None,
 ) -> bytes:
     """Render a report as one file.
 
     A page that `is_public` shows no bot evidence and no audit alarms. `team_names` replaces the
     replay's own names for blue and orange, and `ruling` says what its league has ruled.
     """
-    context = match_context(report, match) | {"is_public": is_public, "ruling": ruling}
+    context = match_context(report, match) | {
+        "is_public": is_public,
+        "mine": mine,
+        "ruling": ruling,
+    }
     if team_names:
         context["team_names"] = dict(zip(TEAMS, team_names, strict=True))
     scripts = ("page.js", *VIEWER_SCRIPTS)
@@ -93,6 +99,7 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "without_clocks": lambda text: _CLOCKS.sub("", text),
         "classic_error_rate": ERROR_RATE,
         "player_url": None,
+        "mine": None,
         "is_public": False,
     }
 

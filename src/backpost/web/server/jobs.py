@@ -6,6 +6,7 @@ from pathlib import Path
 
 from backpost import analyze, audit, load
 from backpost.analysis.conventions import ConventionName
+from backpost.coaching.me import match_for
 from backpost.disk import REPLAY_SUFFIX, sidecar_names
 from backpost.errors import BackpostError
 from backpost.jsonable import Plain
@@ -72,6 +73,7 @@ def match_page(stored: Stored) -> bytes:
     with Library(stored.library) as library:
         entry, copies = library.match(stored.match_id), library.copies(stored.match_id)
         context = match_context(*report_and_match(library, entry.id))
+        context["mine"] = match_for(context["report"], None, library)
         place = place_of(library, entry.id)
     accounts = {in_replay(p.id): p.id for p in (*entry.blue.players, *entry.orange.players)}
     context["player_url"] = lambda account: player_url(accounts.get(account, account))

@@ -6,10 +6,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
+from backpost.coaching.advice import coach
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
 from backpost.library.players.accounts import find_player
+from backpost.library.players.whose import owner
 from backpost.sources.replay_file import ReplayFile
 from backpost.web.pages.rendering import render
 from backpost.web.server import jobs
@@ -29,9 +31,11 @@ def matches(state: Shared, where: Where, pager: Pager) -> Response:
     library = state.library
     found = library.matches(where, limit=ROWS_PER_PAGE, offset=pager.offset)
     facets = library.facets()
+    me = owner(library) if where == MatchFilter() and not pager.offset else None
     return page(
         "app/matches.html",
         found=found,
+        coaching=me and coach(library, me.id),
         where=where,
         player_name=where.player and find_player(library, where.player).name,
         is_filtered=where != MatchFilter(),

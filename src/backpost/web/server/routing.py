@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from backpost.web.server import (
     api_files,
     api_library,
+    pages_coach,
     pages_league,
     pages_login,
     pages_matches,
@@ -20,5 +21,6 @@ ROUTERS: tuple[tuple[Who, APIRouter], ...] = (
     (Who.ADMIN, api_library.routes),
     (Who.ADMIN, pages_matches.routes),
     (Who.ADMIN, pages_players.routes),
+    (Who.ADMIN, pages_coach.routes),
     (Who.ADMIN, pages_league.routes),
 )

@@ -1,0 +1,17 @@
+"""The page that says what a player should work on."""
+
+from fastapi import APIRouter, Response
+
+from backpost.coaching.advice import coach
+from backpost.library.players.whose import owner
+from backpost.web.server.pages_matches import page
+from backpost.web.server.state import Shared, Where
+
+routes = APIRouter()
+
+
+@routes.get("/coach")
+def coach_page(state: Shared, where: Where, id: str | None = None) -> Response:
+    me = None if id else owner(state.library)
+    who = me.id if me else id
+    return page("app/coach.html", coaching=coach(state.library, who, where) if who else None)
