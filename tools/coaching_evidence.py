@@ -14,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import rankdata
 
 from backpost.coaching.habits import HABITS, Measure
 from backpost.coaching.my_match import my_match
@@ -36,7 +37,7 @@ from backpost.report.takeaways import USUAL_FILE, find_takeaways
 
 SIZES = (1, 2, 3)
 _HIGH_PERCENTILE = 96  # of players, teams or goals; a match has several of each
-_LEAST_Z = 2.0
+_LEAST_Z = 2.7  # one-sided, 5% over the dozen figures that are tried
 _MADE_UP_PLAYERS = 500
 _REGULAR_MATCHES = 2 * FEWEST_MATCHES
 # What coaches also talk of, measured so that the docs can say why it is left out.
@@ -95,7 +96,7 @@ def _fit_usual(matches: list[Played]) -> dict[str, dict[str, float]]:
 
 
 def _price(measure: Measure, matches: Iterable[Played]) -> tuple[float, float, float] | None:
-    """Regress goal difference on the teams' gap. Return the price, the correlation and its z."""
+    """Return the goals that go with a unit, how often the better team won, and Wilcoxon's z."""
     rows = []
     for match in matches:
         blue, orange = (measure.of(list(match.teams[team].values())) for team in TEAMS)
@@ -104,25 +105,29 @@ def _price(measure: Measure, matches: Iterable[Played]) -> tuple[float, float, f
     gap, lead = np.array(rows).reshape(-1, 2).T
     if not gap.any():
         return None
-    # Which team is blue is arbitrary, so the line goes through zero, and z is a sign-flip test's.
-    both = gap @ lead
-    correlation = both / np.sqrt((gap @ gap) * (lead @ lead))
-    return float(both / (gap @ gap)), float(correlation), float(both / np.linalg.norm(gap * lead))
+    # Signs and ranks are used, since a rout of an idle player would outweigh fifty real matches.
+    for_winners = (gap * np.sign(lead))[gap * lead != 0]
+    ranks = rankdata(np.abs(for_winners))
+    z = np.sign(for_winners) @ ranks / np.linalg.norm(ranks)
+    price = np.sign(gap) @ lead / np.abs(gap).sum()
+    return float(price), float(np.mean(for_winners > 0)), float(z)
 
 
 def _winning(matches: list[Played]) -> dict[str, dict[str, float]]:
     prices: dict[str, dict[str, float]] = {"duel": {}, "team": {}}
     rows = []
     for kind, measure in [*((h.kind, h.measure) for h in HABITS), *((None, m) for m in _OTHERS)]:
-        cells = []
+        overall = _price(measure, matches)
+        cells = [f"{overall[1]:.0%} ({overall[2]:+.1f})" if overall else ""]
+        overall_z = overall[2] if overall else 0
         for group, priced in prices.items():
             fit = _price(measure, (m for m in matches if price_group(m.size) == group))
-            cells.append(f"{fit[1]:+.2f} ({fit[2]:+.1f})" if fit else "")
-            if kind and fit and fit[2] >= _LEAST_Z:
+            cells.append(f"{fit[1]:.0%} ({fit[2]:+.1f})" if fit else "")
+            if kind and fit and max(overall_z, fit[2]) >= _LEAST_Z and fit[0] > 0 and fit[1] > 0.5:
                 priced[kind] = round(fit[0], 4)
                 cells[-1] += f", **{fit[0]:.3f}**"
         rows.append([f"`{measure.figure}`, {measure.better}", *cells])
-    _table(["Figure, and the better way", "1v1", "2v2 and 3v3"], rows)
+    _table(["Figure, and the better way", "All", "1v1", "2v2 and 3v3"], rows)
     return prices
 
 

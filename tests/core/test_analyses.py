@@ -9,6 +9,7 @@ import pytest
 import backpost
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library.export import iter_rows
+from backpost.report.findings import TakeawaySettings, list_findings
 from tests.core.making import doubles, duel, player, report_on
 from tools.writer import BIG_PADS, BLUE, ORANGE, SMALL_PADS, ScriptedMatch, quick_game
 
@@ -259,8 +260,8 @@ def test_touches_and_the_goal_sequence():
     assert move.shot_speed_uups == near(2000, 1)
     (last,) = (defender for defender in move.defenders if defender.last_defender)
     assert (report.name_of(last.player), last.boost_pct, last.goal_distance_uu) == ("Bo", 0, 620)
-    assert "Orange conceded its only goal with the last defender under 10 boost (4:54)." in [
-        takeaway.text for takeaway in report.takeaways
+    assert "Orange conceded its only goal with the last defender under 10 boost" in [
+        finding.text for finding in list_findings(report, TakeawaySettings()) if finding.amount
     ]
 
 

@@ -5,7 +5,17 @@ import sys
 
 from tools.bench.measure import Row, bench_replay
 
-PARTS = ("analysis", "bots", "signing", "ratings", "library", "league", "report", "peers")
+PARTS = (
+    "analysis",
+    "bots",
+    "signing",
+    "ratings",
+    "library",
+    "coaching",
+    "league",
+    "report",
+    "peers",
+)
 
 
 def _line(row: Row) -> str:

@@ -146,7 +146,7 @@ def _why_none(games: Sequence[Game], size: int, has_mended: bool) -> str:
         return _too_few(known, size)
     return (
         f"Nothing {'else ' if has_mended else ''}stands out. In no habit that goes with winning "
-        "are you behind your opponents by more than chance explains. More matches can show a "
+        "do you trail your opponents by more than chance explains. More matches can show a "
         "smaller difference."
     )
 
@@ -191,7 +191,7 @@ def _focus(weakness: Weakness, size: int, seen: Sequence[_Seen]) -> Focus:
     own = [(match, [x for x in lapses if x.kind == habit.kind]) for match, lapses in seen]
     evidence = (
         f"{habit.evidence.format(measure.format(weakness.own))}, against "
-        f"{measure.format(weakness.opponents)} for your opponents. You were behind them in "
+        f"{measure.format(weakness.opponents)} for your opponents. Yours was the worse in "
         f"{weakness.matches_worse} of {weakness.matches} matches."
     )
     cost = f"A gap this size goes with about {weakness.cost:.1f} goals a match."

@@ -71,7 +71,7 @@ def my_match(report: Report, player: PlayerReport, baselines: "Baselines | None"
         for goal in report.goals
     )
     costliest = _apart(_costliest(lapses))
-    best = _apart(_best(report, player)) or (() if costliest else _first_kickoff(report, player))
+    best = _apart(_best(report, player)) or (() if costliest else _any_moment(report, player))
     return MyMatch(player.id, player.name, player.team, goals, costliest, best, baselines)
 
 
@@ -150,8 +150,14 @@ def _describe_touch(touch: Touch) -> str:
     return f"{what}, which swung the play {counted(points, 'point')} your way."
 
 
-def _first_kickoff(report: Report, player: PlayerReport) -> tuple[MyMoment, ...]:
+def _any_moment(report: Report, player: PlayerReport) -> tuple[MyMoment, ...]:
     """Return where to start watching a player who never touched the ball."""
+    for verb, collisions in (("Demolished", report.demolitions), ("Bumped", report.bumps)):
+        for hit in collisions or ():
+            if player.id == hit.attacker:
+                return (MyMoment(*_when(hit), f"{verb} {report.name_of(hit.victim)}."),)
+            if player.id == hit.victim:
+                return (MyMoment(*_when(hit), f"{verb} by {report.name_of(hit.attacker)}."),)
     for kickoff in report.kickoffs or ():
         if any(role.player == player.id for role in kickoff.players):
             return (MyMoment(*_when(kickoff), "Your first kickoff. No touch of yours was found."),)
