@@ -32,7 +32,8 @@ def smooth_motion(track: Track, time_s: Floats, limit_uups: float) -> tuple[Floa
     share = (drove * (time_s - time_s[before]) / np.maximum(gap_s, 1e-6))[..., None]
 
     def blended(values: Floats) -> Floats:
-        return values + np.nan_to_num(values[body, after] - values) * share
+        between: Floats = values + np.nan_to_num(values[body, after] - values) * share
+        return between
 
     rotation = blended(_unflipped(rotation))
     rotation /= np.linalg.norm(rotation, axis=-1, keepdims=True)
