@@ -23,6 +23,7 @@ from datetime import date
 import pytest
 
 from backpost import library as api
+from backpost.errors import BackpostError
 from backpost.library import Library, MatchFilter
 from tests.library.making import add, game, lines
 
@@ -161,6 +162,12 @@ def test_after_the_rulings(season, tmp_path):
     assert sum(state.state == "forfeited" for state in standings.fixtures) == 3
     goals = next(board for board in standings.leaders if board.stat == "goals").leaders
     assert [(p.name, p.total, p.games) for p in goals[:2]] == [("A1", 6, 10), ("I1", 5, 7)]
+    stats = api.league_stats(season, stage="Regular season")
+    scored = {t.team: (t.games, t.totals["scoreboard.goals"]) for t in stats.teams}
+    assert scored == {
+        **{"A": (5, 4), "B": (3, 1), "C": (4, 2), "D": (2, 0), "E": (2, 2), "F": (2, 0)},
+        **{"I": (2, 2), "K": (3, 1), "L": (1, 0), "O": (2, 2), "P": (2, 0)},
+    }
 
     # Rulings follow filters. Week 1 began on 8 March in UTC, which was 9 March in Auckland.
     assert points(season, week="2") == {"A": 3, "I": 3}
@@ -249,3 +256,12 @@ def test_links_pipes_and_other_spellings_in_rosters():
     ]
     assert "line 5" in sheet.warnings[0]
     assert '"discord id"' in sheet.warnings[1]
+
+
+def test_slips_in_sheets_are_named(tmp_path):
+    (tmp_path / "rosters.csv").write_text("team,player\nOwls.,Ada\nOwls,Al\nOWLS,Oz")
+    (warning,) = api.read_roster_sheet(str(tmp_path / "rosters.csv")).warnings
+    assert '"Owls." and "Owls" are taken for different teams' in warning
+    (tmp_path / "schedule.csv").write_text("week,home,away\n#REF!,Owls,Foxes")
+    with pytest.raises(BackpostError, match=r"line 2, column week.*formula"):
+        api.read_schedule_sheet(str(tmp_path / "schedule.csv"))

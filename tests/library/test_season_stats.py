@@ -52,6 +52,12 @@ def test_stats_cover_every_figure_over_the_games_that_count(spring):
     assert "the figures of 1 game" in stats.warnings[-1]
 
 
+def test_totals_that_may_fall_short_say_so(spring):
+    with spring.database.writing() as db:
+        db.execute("UPDATE copies SET analysis_version = 0")
+    assert "An earlier version analysed 2 games" in " ".join(api.league_stats(spring).warnings)
+
+
 def test_stats_by_stage(spring):
     final = api.league_stats(spring, where=SPRING, stage="final")
     assert (final.stage, [team.totals[GOALS] for team in final.teams]) == ("Final", [0, 2])

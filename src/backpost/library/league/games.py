@@ -87,10 +87,10 @@ def load_games(
         f", json_extract(array, '$[{positions[key]}]')" if key in positions else ", NULL"
         for key in figures
     )
+    joined = "LEFT JOIN figures USING (match, account) " if figures else ""
     line_ups = (
         f"SELECT team, account, name, is_ai, played_s{picked} FROM appearances "
-        "LEFT JOIN figures USING (match, account) "
-        "WHERE match = ? AND played ORDER BY team, played_s DESC, seat"
+        f"{joined}WHERE match = ? AND played ORDER BY team, played_s DESC, seat"
     )
     for row in db.execute(f"SELECT * FROM matches WHERE {condition} ORDER BY at, id", values):
         drivers = {

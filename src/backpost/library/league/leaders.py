@@ -45,10 +45,13 @@ class Leaderboard(Record):
 
 
 def leaderboards(season: Season, count: int) -> tuple[Leaderboard, ...]:
-    """Return the best `count` players in each figure, over the games that count."""
+    """Return the best `count` players in each figure, over the games that count.
+
+    Unless `count` is 0, the season must have been made with `leaders`.
+    """
     values: dict[str, dict[str, list[float]]] = {stat: defaultdict(list) for stat in LEADER_STATS}
     name_and_team: dict[str, tuple[str, str]] = {}
-    for game in sorted(season.games, key=lambda game: game.at):
+    for game in sorted(season.games, key=lambda game: game.at) if count > 0 else ():
         if not season.places[game.match_id].stats_count:
             continue
         stored, pairing = season.stored[game.match_id]

@@ -1,12 +1,13 @@
 """Rosters as admins keep them: a row a player, or a row a team."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from backpost.disk import PathLike
 from backpost.library.errors import LeagueError
 from backpost.library.labels import week_label
 from backpost.library.league.rules import LeagueTeam, Registration
@@ -110,7 +111,7 @@ def registration(
 
 
 def read_roster_sheet(
-    source: Path | bytes, *, name: str | None = None, encoding: str | None = None
+    source: PathLike | bytes, *, name: str | None = None, encoding: str | None = None
 ) -> RosterSheet:
     r"""Read the teams in a CSV file or a workbook, and say how it was read. Nothing is stored.
 
@@ -129,6 +130,7 @@ def read_roster_sheet(
         >>> [(column.column, column.meaning) for column in sheet.columns]
         [('team', 'team'), ('player', 'player'), ('shirt', None)]
     """
+    source = source if isinstance(source, bytes) else Path(source)
     table = read_table(source, ("team",), _ALIASES, name=name, encoding=encoding)
     places = _player_columns(table)
     if not places and "players" not in table:
@@ -153,6 +155,7 @@ def read_roster_sheet(
         raise LeagueError(
             f"{table.name}: names no player. It needs a team and a player column, filled in."
         )
+    warnings += near_namesakes(table.name, (name for name, _ in teams.values()))
     divisions = _divisions(table, row_teams, warnings)
     meanings = dict(_MEANINGS)
     for column in (column for columns in places for column in columns):
@@ -163,6 +166,18 @@ def read_roster_sheet(
         for key, (name, roster) in teams.items()
     )
     return RosterSheet(tuple(listed), columns, tuple(warnings))
+
+
+def near_namesakes(sheet: str, teams: Iterable[str]) -> list[str]:
+    """Return a warning for teams whose names differ only in punctuation or spaces."""
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    for team in teams:
+        spellings[re.sub(r"[\s.,'_-]", "", fold(team))].setdefault(fold(team), team)
+    return [
+        f"""{sheet}: "{'" and "'.join(names.values())}" are taken for different teams."""
+        for names in spellings.values()
+        if len(names) > 1
+    ]
 
 
 def column_readings(

@@ -7,13 +7,21 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 
+from backpost.disk import PathLike
 from backpost.library.errors import LeagueError
-from backpost.library.league.rosters import NOBODY, ColumnReading, column_readings, week_in_cell
+from backpost.library.league.rosters import (
+    NOBODY,
+    ColumnReading,
+    column_readings,
+    near_namesakes,
+    week_in_cell,
+)
 from backpost.library.league.rules import Fixture, League, LeagueTeam
 from backpost.library.results import Record
 from backpost.tables import Table, read_table
 from backpost.text import fold
 
+_FAILED_FORMULA = re.compile(r"#[^\d\s].*[!?]|#N/A|NaN", re.IGNORECASE)
 _ALIASES = {
     **dict.fromkeys(("home_team", "team_1", "team1", "team_a", "blue", "blue_team"), "home"),
     **dict.fromkeys(("away_team", "team_2", "team2", "team_b", "orange", "orange_team"), "away"),
@@ -38,7 +46,7 @@ class ScheduleSheet(Record):
 
 
 def read_schedule_sheet(
-    source: Path | bytes,
+    source: PathLike | bytes,
     league: League | None = None,
     *,
     name: str | None = None,
@@ -60,12 +68,15 @@ def read_schedule_sheet(
         '1'
     """
     league = league or League()
+    source = source if isinstance(source, bytes) else Path(source)
     table = read_table(source, ("home", "away"), _ALIASES, name=name, encoding=encoding)
     week_column = "round" if "round" in table and "week" not in table else "week"
     table.require(week_column)
     warnings, fixtures, week = list(table.warnings), [], None
     for index, (row, day) in enumerate(zip(table.rows(), _days(table), strict=True)):
         place = f"{table.name}, line {table.lines[index]}"
+        if _FAILED_FORMULA.fullmatch(row[week_column]):
+            raise table.error(index, week_column, "is a formula's error. Give the week.")
         # An empty week is the one above, because that is how merged cells are saved.
         week = week_in_cell(row[week_column]) or week
         unknown = [
@@ -88,6 +99,7 @@ def read_schedule_sheet(
         fixtures.append(fixture)
     if not fixtures:
         raise LeagueError(f"{table.name}: has no fixture. Fill in week, home and away.")
+    warnings += near_namesakes(table.name, (t for f in fixtures for t in (f.home, f.away)))
     warnings += _undeclared_stages(league, table.name, fixtures)
     columns = column_readings(table, _MEANINGS | {week_column: "week"}, warnings)
     return ScheduleSheet(tuple(fixtures), columns, tuple(warnings))

@@ -83,7 +83,10 @@ class Season:
         warnings: Sentences about what may be a mistake in the league or the filter.
     """
 
-    def __init__(self, db: sqlite3.Connection, league: League, where: MatchFilter) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, league: League, where: MatchFilter, *, leaders: bool = False
+    ) -> None:
+        """With `leaders`, each driver has the figures of `LEADER_STATS`, which are slow to read."""
         self.league = league
         self.where = where = _league_filter(db, league, where)
         undated = replace(where, week=None, since=None, until=None, ruled=None)
@@ -92,7 +95,8 @@ class Season:
         self.picks_games = undated != replace(whole, league_file=where.league_file)
         self.takes_untagged = bool(league.source) and not where.league
         scope = whole if where.league else undated
-        games = list(load_games(db, scope, LEADER_STATS, in_league=self.takes_untagged))
+        figures = LEADER_STATS if leaders else ()
+        games = list(load_games(db, scope, figures, in_league=self.takes_untagged))
         self.judge = judge = Judge(db, league, games)
         self.stored, self.outside, self.warnings = judge.stored, judge.outside, judge.warnings
         self.team_named = judge.team_named

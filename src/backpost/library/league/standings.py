@@ -80,7 +80,7 @@ def league_standings(
     """
     league = league or league_for(library, where) or League()
     with library.database.reading() as db:
-        return standings_of(Season(db, league, where), leaders)
+        return standings_of(Season(db, league, where, leaders=leaders > 0), leaders)
 
 
 def standings_of(season: Season, leaders: int) -> Standings:

@@ -1,6 +1,7 @@
 """The games that count in a season, each with every figure of its players and teams."""
 
 import sqlite3
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -12,8 +13,19 @@ from backpost.library.league.series import LeagueGame, Series
 from backpost.library.results import SIDES
 from backpost.report.figures import Figure, Values, player_figures, team_figures, team_values
 from backpost.text import counted
+from backpost.version import ANALYSIS_VERSION
 
 NO_STAGE = "Regular season"  # what the series that are in no stage are listed under
+
+_UNTRUSTED = "Left out: the figures of {} whose result alone is ruled to count."
+_HEADER_ONLY = "Only the scoreboard is known for {}, so the other totals cover fewer games."
+_OUTDATED = (
+    "An earlier version analysed {}, so some totals may fall short. Run `backpost matches refresh`."
+)
+_ABOUT_MATCH = (
+    "SELECT matches.number, matches.complete, analysis_version FROM matches "
+    "JOIN copies ON copies.number = copy WHERE id = ?"
+)
 
 
 class PlayerLine(NamedTuple):
@@ -65,38 +77,32 @@ def all_team_figures() -> dict[str, Figure]:
 
 def team_lines(db: sqlite3.Connection, season: Season) -> tuple[list[TeamLine], list[str]]:
     """Return two lines for each game that counts, in playing order, and what is missing in them."""
-    stored, lines, warnings = StoredFigures(db), [], []
-    untrusted = 0
+    stored, lines, damaged = StoredFigures(db), [], []
+    gaps: Counter[str] = Counter()
     games = [(game, series) for series in season.series for game in series.games if game.winner]
     for game, series in sorted(games, key=lambda pair: pair[0].at):
         if not season.places[game.match_id].stats_count:
             lines += [TeamLine(team, series, game, (), {}) for team in game.teams]
-            untrusted += 1
+            gaps[_UNTRUSTED] += 1
             continue
+        number, complete, version = db.execute(_ABOUT_MATCH, (game.match_id,)).fetchone()
+        if not complete or version < ANALYSIS_VERSION:
+            gaps[_OUTDATED if complete else _HEADER_ONLY] += 1
         try:
             report = stored_report(db, game.match_id)
         except DamagedReportError as error:
             report = None
-            warnings.append(f"{error} Until then, its teams' own figures are left out.")
-        (number,) = db.execute(
-            "SELECT number FROM matches WHERE id = ?", (game.match_id,)
-        ).fetchone()
+            damaged.append(f"{error} Until then, its teams' own figures are left out.")
         played, pairing = season.stored[game.match_id]
         for side in SIDES:
-            drivers = {
-                each: stored.read(number, each.account) for each in played.sides[side].drivers
-            }
-            together = {key: f.total(drivers.values()) for key, f in player_figures().items()}
+            drivers = played.sides[side].drivers
+            figures = [stored.read(number, driver.account) for driver in drivers]
+            together = {key: figure.total(figures) for key, figure in player_figures().items()}
             people = tuple(
-                PlayerLine(driver.player, driver.name, figures)
-                for driver, figures in drivers.items()
+                PlayerLine(driver.player, driver.name, values)
+                for driver, values in zip(drivers, figures, strict=True)
                 if not driver.is_ai
             )
             own = team_values(report, side) if report else {}
             lines.append(TeamLine(pairing[side] or "", series, game, people, together | own))
-    if untrusted:
-        games_text = counted(untrusted, "game")
-        warnings.append(
-            f"Left out: the figures of {games_text} whose result alone is ruled to count."
-        )
-    return lines, warnings
+    return lines, damaged + [gap.format(counted(count, "game")) for gap, count in gaps.items()]

@@ -27,7 +27,7 @@ class SeasonRecord:
 def season_record(library: Library, league: League | None, where: MatchFilter) -> SeasonRecord:
     league = league or league_for(library, where) or League()
     with library.database.reading() as db:
-        season = Season(db, league, where)
+        season = Season(db, league, where, leaders=True)
         lines, _ = team_lines(db, season)
         rows = db.execute("SELECT id, sha256 FROM matches JOIN copies ON copies.number = copy")
         hashes = {id_: sha256 for id_, sha256 in rows if id_ in season.places}
