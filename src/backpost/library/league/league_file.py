@@ -102,8 +102,10 @@ def dump_league(league: League) -> str:
 def league_values(league: League) -> dict[str, Any]:
     """Return a league as the keys and values of a league file."""
     values = {"version": VERSION, **as_values(with_rulings(league, ()))}
+    # This is the order in which they are read back, even if several were made in one second.
+    in_order = sorted(league.rulings, key=lambda ruling: (ruling.at or "", bool(ruling.undone)))
     for kind in KINDS:
-        if rulings := [ruling for ruling in league.rulings if isinstance(ruling, kind)]:
+        if rulings := [ruling for ruling in in_order if isinstance(ruling, kind)]:
             values[kind.table] = as_values(rulings)
     return values
 
