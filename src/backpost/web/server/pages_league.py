@@ -64,7 +64,9 @@ def stats(state: Shared, league: AnyLeague, page: str = "players.html") -> Respo
     def link(name: str) -> str:
         if name.startswith("matches/"):
             return f"/{name.removesuffix('.html')}"
-        return url("/league", tag) if name == "index.html" else url("/league/stats", tag, page=name)
+        if name == "index.html":
+            return url("/standings", tag)
+        return url("/league/stats", tag, page=name)
 
     site = LeagueSite(state.library, where=MatchFilter(league=tag))
     return HTMLResponse(site.page(page, link, standalone=False))

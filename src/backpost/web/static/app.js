@@ -60,7 +60,6 @@
   });
   for (const name of document.querySelectorAll("[name=by]")) name.value ||= localStorage["backpost-admin"] ?? "";
   for (const zone of document.querySelectorAll("[data-own-zone]")) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
-  find(".subtabs [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
 
   if (!find("#upload")) return;
   const [bar, status, outcomes] = ["progress", "[role=status]", "ul"].map((part) => find(`#progress ${part}`));

@@ -195,7 +195,10 @@ def _merging(library: Library, league: League | str, typed: Typed) -> Change:
     others = list_players(library, limit=_MOST_PLAYERS_OFFERED, league=tag_of(league)).players
     by_name = sorted(others, key=lambda other: other.name.casefold())
     options = tuple((p.id, f"{p.name} ({p.id})") for p in by_name if p.id != player.id)
-    fields = [Field("player", kind="hidden"), Field("main", "Is really", "select", True, options)]
+    fields = [
+        Field("player", kind="hidden"),
+        Field("main", "Their other account", "select", True, options),
+    ]
 
     def merge(how: Deciding) -> Effect:
         typed.require(fields)

@@ -1,5 +1,6 @@
 """A league's schedule: read from a sheet or generated, and corrected a fixture at a time."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from fastapi import APIRouter, Response, UploadFile
@@ -16,6 +17,7 @@ from backpost.library import (
     round_robin,
     set_fixtures,
 )
+from backpost.library.league.fixtures import Calendar
 from backpost.web.server.admin.forms import (
     Field,
     Group,
@@ -32,6 +34,12 @@ from backpost.web.server.state import Shared, name_of
 routes = APIRouter()
 
 
+def _by_week(fixtures: Sequence[Fixture]) -> list[tuple[int, Fixture]]:
+    """Return each fixture with its place in the schedule, in the order of the weeks."""
+    order = Calendar(League(fixtures=tuple(fixtures)), ()).order
+    return sorted(enumerate(fixtures), key=lambda pair: order(pair[1].week))
+
+
 def _schedule_page(
     league: League,
     error: BackpostError | None = None,
@@ -41,7 +49,13 @@ def _schedule_page(
     typed: Typed | None = None,
 ) -> Response:
     return league_page(
-        "admin/schedule.html", league, error, sheet=sheet, generated=generated, typed=typed or {}
+        "admin/schedule.html",
+        league,
+        error,
+        sheet=sheet,
+        generated=generated,
+        typed=typed or {},
+        by_week=_by_week,
     )
 
 

@@ -72,7 +72,15 @@ def _groups(league: League) -> list[Group]:
     return [
         Group("League", [basics], "Write the zone like America/New_York or Europe/London."),
         Group("Series", [series], "The wait is between the starts of two games of one series."),
-        Group("Points", [[Field(key, words, "number") for key, words in _POINTS.items()]]),
+        Group(
+            "Points",
+            [
+                [
+                    Field(key, words, "number", hint=_POINT_HINTS.get(key, ""))
+                    for key, words in _POINTS.items()
+                ]
+            ],
+        ),
         Group("Tie-breaks", [tiebreaks], "They order the teams that are level on points."),
         Group("Lobby rules", [lobby], "A game that breaks one is held for you to review."),
         Group("Stages", stages, "Save to get another row. Clear a name to remove its stage."),
@@ -80,8 +88,9 @@ def _groups(league: League) -> list[Group]:
 
 
 def _as_typed(league: League) -> Typed:
-    keys = ("name", "time_zone", "best_of", "all_games_played", "series_gap_min")
+    keys = ("name", "time_zone", "best_of", "all_games_played")
     values: dict[str, object] = {key: getattr(league, key) for key in keys}
+    values["series_gap_min"] = f"{league.series_gap_min:g}"
     values |= asdict(league.points) | asdict(league.rules)
     values |= {f"tiebreak{place}": name for place, name in enumerate(league.tiebreaks)}
     values[f"stage_table{len(league.stages)}"] = False
