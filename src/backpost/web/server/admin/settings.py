@@ -32,6 +32,7 @@ _POINTS = {
 _TIEBREAKS = tuple(
     (name, name.replace("_pct", " share").replace("_", " ").capitalize()) for name in TIEBREAKS
 )
+_POINT_HINTS = {"forfeit_loss": "As a loss"}
 _ALLOWED = (("True", "Allowed"), ("False", "Not allowed"))
 _BOOLEANS = {"True": True, "False": False}
 
