@@ -25,6 +25,8 @@ HORIZON_S = 5.0  # as far ahead as the value model sees
 _LEAST_SPELL_S = 3.0  # time enough to reach a pad, or to turn and head home
 _AHEAD_UU = 500.0  # a car nearer the ball's line than this is still in the play
 _GOAL_AREA_UU = 1700.0  # from the own goal line; a car here is defending wherever the ball is
+_HEADING_HOME_UUPS = 700.0  # half of the speed that throttle alone reaches
+_AERIAL_BOOST = 20.0  # with less, a high ball is not theirs to go for
 _CONTESTABLE_UU = 1500.0  # along the ground, from a high ball
 _LAST_DITCH_S = 1.0  # a touch this soon before a goal did not win the ball back
 
@@ -129,7 +131,17 @@ def _spells(view: View) -> Iterator[_Slip]:
             firsts = time_s.searchsorted(time_s[starts] + _LEAST_SPELL_S)
             # A spell that a goal ends stops on the goal's frame, so `stop` is looked at too.
             for start, first, stop in np.stack([starts, firsts, stops]).T[firsts < stops].tolist():
-                yield _Slip(kind, player, first, stop, start)
+                if kind == "empty_tank" or not _is_rotating_out(view, player, start, first):
+                    yield _Slip(kind, player, first, stop, start)
+
+
+def _is_rotating_out(view: View, player: int, start: int, end: int) -> bool:
+    """Return whether a player headed home with a teammate further back, which is no fault."""
+    upfield, match = view.upfield, view.match
+    if upfield[player, start] - upfield[player, end] < _HEADING_HOME_UUPS * _LEAST_SPELL_S:
+        return False
+    mates = match.teammates(match.players[player].team)
+    return any(upfield[mate, start] < upfield[player, start] for mate in mates)
 
 
 def _lost_balls(
@@ -165,7 +177,9 @@ def _lost_balls(
             defenders = match.teammates(opponent(touch.team))
             distance = view.flat_ball_distance[:, frame].tolist()
             if near := [player for player in defenders if distance[player] < _CONTESTABLE_UU]:
-                yield slip("beaten_in_air", min(near, key=distance.__getitem__), frame, frame + 1)
+                nearest = min(near, key=distance.__getitem__)
+                if match.boost.level[nearest, frame] >= _AERIAL_BOOST:
+                    yield slip("beaten_in_air", nearest, frame, frame + 1)
     for contest in contests:
         if contest.winner and not contest.kickoff:
             loser = contest.orange_player if contest.winner == "blue" else contest.blue_player

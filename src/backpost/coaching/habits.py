@@ -116,7 +116,7 @@ _LAPSES: dict[LapseKind, str] = {
     "caught_upfield": "Upfield of the ball for {seconds:.0f} s",
     "giveaway": "Gave the ball away",
     "fifty_lost": "Lost a 50/50",
-    "beaten_in_air": "Nearest to a high ball that an opponent won",
+    "beaten_in_air": "Beaten to a high ball",
 }
 
 

@@ -3,7 +3,7 @@
 `backpost analyze` runs this each time, so the library is imported only if there is one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from backpost.coaching.my_match import MyMatch, my_match
@@ -75,11 +75,10 @@ def _known_as(report: Report, who: str, library: "Library | None") -> list[Playe
         return []
 
 
-def _with_account(report: Report, accounts: Iterable[str]) -> list[PlayerReport]:
-    # At a LAN the library stores a shared account with the name of whoever was using it.
-    own = set(accounts)
-    drivers = (player for player in report.players if player.played_s != 0)
-    return [p for p in drivers if {p.id, f"{p.id}@{fold(p.name)}"} & own][:1]
+def _with_account(report: Report, accounts: Sequence[str]) -> list[PlayerReport]:
+    from backpost.library.db.stage_accounts import is_among
+
+    return [p for p in report.players if p.played_s != 0 and is_among(p, accounts)][:1]
 
 
 def _baselines(

@@ -58,7 +58,7 @@ def _against_usual(finding: Finding, usual: dict[str, dict[str, float]]) -> str 
         if finding.amount > known["high"]:
             return f"{known['median']:.0f}{finding.unit} is usual"
     elif _chance_of_as_many(int(finding.amount), finding.out_of, known["share"]) <= UNUSUAL_CHANCE:
-        return f"{known['share']:.0%} is usual"
+        return f"{known['share']:.0%}{finding.unit} is usual"
     return None
 
 
