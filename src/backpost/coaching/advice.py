@@ -1,6 +1,5 @@
 """`coach`: what a player should work on, from their recent matches."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +21,7 @@ from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, opponents_in
 from backpost.library.db.identities import LibraryPlayer
 from backpost.library.db.real_matches import WHAT_IS_LEFT_OUT
-from backpost.library.db.reports import DamagedReportError, stored_report
+from backpost.library.db.reports import DamagedReportError
 from backpost.library.db.stage_accounts import in_replay
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record
 from backpost.library.store import Library
@@ -126,7 +125,9 @@ def coach(library: Library, who: str, where: MatchFilter = EVERY_MATCH) -> Coach
         earlier, mended = _look_back(games, size)
         recent = games[:RECENT_MATCHES]
         found = [w for w in find_weaknesses(recent, size) if w.habit.kind not in mended]
-        seen = _lapses_in(db, latest[:_MOMENT_MATCHES]) if found else []
+        watched = latest[:_MOMENT_MATCHES] if found else []
+        entries = listing.entries(db, [game.match for game in watched])
+    seen = _lapses_in(library, watched, entries)
     focus = tuple(_focus(weakness, size, seen) for weakness in found[:MOST_FOCUS])
     reason = None if focus else _why_none(recent, size, bool(mended))
     return Coaching(player, size, len(recent), focus, reason, earlier, tuple(sorted(others)))
@@ -174,11 +175,13 @@ def _look_back(games: Sequence[Game], size: int) -> tuple[tuple[EarlierFocus, ..
     return tuple(followed), mended
 
 
-def _lapses_in(db: sqlite3.Connection, games: Sequence[Appearance]) -> list[_Seen]:
+def _lapses_in(
+    library: Library, games: Sequence[Appearance], entries: Sequence[MatchEntry]
+) -> list[_Seen]:
     seen = []
-    for game, entry in zip(games, listing.entries(db, [g.match for g in games]), strict=True):
+    for game, entry in zip(games, entries, strict=True):
         try:
-            stored = stored_report(db, entry.id).get("lapses") or ()
+            stored = library.report(entry.id).get("lapses") or ()
         except DamagedReportError:
             continue  # the match's own page says how to mend it
         own = [Lapse(**lapse) for lapse in stored if lapse["player"] == in_replay(game.account)]

@@ -66,7 +66,7 @@ HABITS = (
         "You have no boost for {} of your time on the field",
         "Don't spend your last 20 on a shot or a chase: it is what gets you back and makes the "
         "save. Drive over small pads on your way home, and shadow when you are low.",
-        "Rotate back along the small pads, and let go of boost once you are supersonic. Keep 20 "
+        "Rotate back along the small pads instead of leaving the play for a big one. Keep 20 "
         "for a save, and when you are empty leave the challenge to a teammate.",
     ),
     Habit(

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from backpost.coaching.baselines import Baselines
 
 _MOST_MOMENTS = 3
+_GOOD_TOUCH_GOALS = COSTLY_GOALS / 2
 _OWN_TOUCH_S = 1.0  # a defender's touch this soon before a goal was an attempt to stop it
 _TOUCHES = {
     "goal": "Scored",
@@ -133,9 +134,15 @@ def _costliest(lapses: list[Lapse]) -> list[MyMoment]:
 
 def _best(report: Report, player: PlayerReport) -> list[MyMoment]:
     own = [touch for touch in report.touches or () if touch.player == player.id]
-    # Where the value model does not apply, goals and saves stand in, and then any touch.
-    ranked = sorted(own, key=lambda t: (-(t.threat_added or 0), t.outcome not in ("goal", "save")))
-    notable = player.value.best_moments or [t for t in ranked if t.outcome in ("goal", "save")]
+    ranked = sorted(own, key=lambda touch: -(touch.threat_added or 0))
+    # One goal is enough, since each is listed anyway. Saves count where no model values them.
+    goals = [touch for touch in ranked if touch.outcome == "goal"]
+    notable = goals[:1] + [
+        touch
+        for touch in ranked
+        if touch.outcome != "goal"
+        and (touch.outcome == "save" or (touch.threat_added or 0) >= _GOOD_TOUCH_GOALS)
+    ]
     return [
         MyMoment(*_when(touch), _describe_touch(touch), touch.threat_added)
         for touch in notable or ranked[:1]

@@ -108,7 +108,9 @@ def _defending(report: Report, team: Team, settings: TakeawaySettings) -> Iterat
         which = "its only goal" if len(conceded) == 1 else f"{len(goals)} of {len(conceded)} goals"
         text = f"{team.title()} conceded {which} {how}"
         cost = sum(goal_cost(report, goal) for goal in goals)
-        yield Finding(kind, text, team, len(goals), len(conceded), unit=" of goals", cost=cost, moments=goals)
+        yield Finding(
+            kind, text, team, len(goals), len(conceded), unit=" of goals", cost=cost, moments=goals
+        )
 
 
 def _kickoffs(report: Report, team: Team) -> Iterator[Finding]:

@@ -66,15 +66,12 @@ def _chance_of_as_many(cases: int, trials: int, share: float) -> float:
     """Return the upper tail of the binomial distribution."""
     if not 0 < share < 1:
         return share
-    # In logarithms, since a training pack has more goals than a float's factorial can hold.
-    log, log_factorial = math.log, lambda count: math.lgamma(count + 1)
+    # In logarithms, since a training pack can have more goals than a float's factorial holds.
     return sum(
         math.exp(
-            log_factorial(trials)
-            - log_factorial(hits)
-            - log_factorial(trials - hits)
-            + hits * log(share)
-            + (trials - hits) * log(1 - share)
+            math.log(math.comb(trials, hits))
+            + hits * math.log(share)
+            + (trials - hits) * math.log(1 - share)
         )
         for hits in range(cases, trials + 1)
     )
