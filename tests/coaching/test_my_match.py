@@ -12,7 +12,7 @@ from backpost.coaching.me import match_for
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library import Library
 from backpost.library.store import default_path
-from tests.coaching.making import doubles, store
+from tools.habit_games import doubles, store
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
 

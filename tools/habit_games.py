@@ -1,15 +1,17 @@
-"""Scripted 2v2s in which Ada has a habit, and everyone else plays alike."""
+"""Scripted 2v2s in which Ada has a habit: "empty", "upfield" or "giveaway"."""
 
 import random
+from collections.abc import Iterable
 from functools import cache
 
+from backpost.library import Library
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
 START = 1_773_000_000
 
 
 @cache
-def doubles(number, habit=None):
+def doubles(number: int, habit: str | None = None) -> bytes:
     """Return Ada and Cy's win over Bo and Di. `number` sets its day and its small differences."""
     chance = random.Random(number)
     match = ScriptedMatch(fps=5, length_s=90, start=START + 86_400 * number, recorder="Ada")
@@ -18,7 +20,7 @@ def doubles(number, habit=None):
     places = {ada: (-1500, -3000), cy: (1500, -3000), bo: (-1500, 3000), di: (1500, 3000)}
     match.kickoff()
 
-    def hold(seconds):
+    def hold(seconds: float) -> None:
         match.ball.place((0, 0, 93), velocity=(0, 0))
         for player, place in places.items():
             upfield = player is ada and habit == "upfield"
@@ -39,7 +41,7 @@ def doubles(number, habit=None):
     return match.to_bytes()
 
 
-def store(library, habits):
+def store(library: Library, habits: Iterable[str | None]) -> None:
     """Import one match a day, with Ada's habit in each."""
     for number, habit in enumerate(habits):
         library.import_bytes(doubles(number, habit), f"{number}.replay")
