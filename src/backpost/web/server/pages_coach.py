@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from backpost.coaching.advice import coach
 from backpost.library.players.whose import owner
+from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
 from backpost.web.server.state import Shared, Where
 
@@ -14,4 +15,5 @@ routes = APIRouter()
 def coach_page(state: Shared, where: Where, id: str | None = None) -> Response:
     me = None if id else owner(state.library)
     who = me.id if me else id
-    return page("app/coach.html", coaching=coach(state.library, who, where) if who else None)
+    coaching = coach(state.library, who, where) if who else None
+    return page("app/coach.html", coaching=coaching, player_url=player_url)

@@ -13,7 +13,7 @@ from backpost.library import MatchFilter
 from backpost.library.players.accounts import find_player
 from backpost.library.players.whose import owner
 from backpost.sources.replay_file import ReplayFile
-from backpost.web.pages.rendering import render
+from backpost.web.pages.rendering import player_url, render
 from backpost.web.server import jobs
 from backpost.web.server.api_files import read_sidecar
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager
@@ -36,6 +36,7 @@ def matches(state: Shared, where: Where, pager: Pager) -> Response:
         "app/matches.html",
         found=found,
         coaching=me and coach(library, me.id),
+        player_url=player_url,
         where=where,
         player_name=where.player and find_player(library, where.player).name,
         is_filtered=where != MatchFilter(),
