@@ -48,8 +48,8 @@ def test_what_was_typed_comes_back_as_text(client, path):
 def test_a_players_page_has_their_record_trends_and_rating_history(client):
     page = client.get("/player?id=Ada").text
     assert "Real matches 3 Won 100%" in words_of(page)
-    assert 'aria-label="Score over time"' in page
-    assert page.count(": beat ") == 2 * 3  # a dot for each series, on the wide and narrow charts
+    assert 'aria-label="Score a minute over time"' in page
+    assert page.count(": beat ") == 3 * 3  # each series, on two charts and in the table of steps
 
 
 def test_standings_are_in_order_and_follow_the_week(client):

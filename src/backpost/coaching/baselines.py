@@ -4,7 +4,6 @@ Matchmaking makes opponents a player's peers. Everything here is like for like: 
 one team size and mode, with counts as rates per minute.
 """
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -59,8 +58,8 @@ def match_baselines(library: Library, who: str, report: Report, keys: Iterable[s
         games = played.latest(USUAL_GAMES + 1, only_real=True, kind=kind)
         entries = listing.entries(db, [game.match for game in games])
         others = [g for g, entry in zip(games, entries, strict=True) if not _is_of(report, entry)]
-        own = [player_values(player) for player in report.players if is_among(player, accounts)]
-        return baselines_over(db, kind, others[:USUAL_GAMES], keys, own)
+    own = [player_values(player) for player in report.players if is_among(player, accounts)]
+    return baselines_over(library, kind, others[:USUAL_GAMES], keys, own)
 
 
 def _is_of(report: Report, entry: MatchEntry) -> bool:
@@ -71,7 +70,7 @@ def _is_of(report: Report, entry: MatchEntry) -> bool:
 
 
 def baselines_over(
-    db: sqlite3.Connection,
+    library: Library,
     kind: MatchKind | None,
     games: Sequence[Appearance],
     keys: Iterable[str],
@@ -79,7 +78,8 @@ def baselines_over(
 ) -> Baselines:
     """Return the baselines of some of a player's games, which are all of this kind."""
     own = [game.figures for game in games]
-    opponents = [figures for team in opponents_in(db, games) for figures in team]
+    with library.database.reading() as db:
+        opponents = [figures for team in opponents_in(db, games) for figures in team]
     figures = tuple(
         Baseline(
             key=figure.key,

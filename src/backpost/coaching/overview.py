@@ -46,7 +46,7 @@ def player_overview(
         chosen = ChosenGames(library, db, who, where, league)
         games = chosen.real(chosen.kind)
         page = page_of(library, db, chosen, games, limit, offset)
-        baselines = baselines_over(db, page.kind, games, SHOWN_FIGURES)
+        baselines = baselines_over(library, page.kind, games, SHOWN_FIGURES)
         entries = listing.entries(db, [game.match for game in games[:RANK_MATCHES]])
     latest = [(entry.id, game.account) for entry, game in zip(entries, games, strict=False)]
     return PlayerOverview(

@@ -119,7 +119,7 @@ class PlayerGames:
         """Return up to `limit` games, the latest first, after skipping `offset`.
 
         `only_real` applies the rule of `real_matches`, and `kind` keeps one kind of match. A game
-        that does not tell its playlist, as when only its header was read, fits any playlist.
+        that does not tell its mode or playlist, as when only its header was read, fits any.
         """
         end = min(limit + offset, listing.LARGEST_INTEGER)
         wanted, values = [self._source], []
@@ -128,7 +128,9 @@ class PlayerGames:
         if only_real:
             wanted.append(f"{self._won} IS NOT NULL")
         if kind:
-            wanted.append("mode IS ? AND team_size IS ? AND coalesce(playlist = ?, 1)")
+            wanted.append(
+                "(mode IS NULL OR mode = ?) AND team_size IS ? AND coalesce(playlist = ?, 1)"
+            )
             values = [kind.mode, kind.team_size, kind.playlist]
         rows = self._for_each_account(
             f"SELECT appearances.at, match, account, name, team, assessment, {self._won} AS won "

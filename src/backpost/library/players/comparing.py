@@ -76,7 +76,7 @@ def compare_players(
     """
     with library.database.reading() as db:
         chosen = [ChosenGames(library, db, who, where) for who in (first, second)]
-        kind = _shared_kind(*chosen, where.playlist)
+        kind = _shared_kind(chosen[0], chosen[1], where.playlist)
         games = [player.real(kind) for player in chosen]
         pages = [page_of(library, db, *both, 0, 0) for both in zip(chosen, games, strict=True)]
     rows = [

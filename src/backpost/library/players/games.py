@@ -83,7 +83,7 @@ class ChosenGames:
         """
         if not self.records:
             return None
-        most = self.records[0].kind
+        most = next((r for r in self.records if r.kind.mode), self.records[0]).kind
         if self._where.team_size and not self._where.playlist:
             return MatchKind(most.mode, most.team_size)
         return most

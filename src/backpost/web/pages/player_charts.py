@@ -20,19 +20,19 @@ _MOST_DOTS = 120
 
 
 def trend_charts(career: PlayerOverview) -> list[tuple[str, Markup]]:
-    """Return a label and a chart for each of the main figures that has a band of chance."""
+    """Return a label and a chart for each of the main figures that has changed at all."""
     dates = _date_labels([point.started_at for point in career.trend], 2)
     charts = []
     for baseline, form in career.known_figures():
-        if baseline.key in _CHARTED_FIGURES and form.trend_band:
+        if baseline.key in _CHARTED_FIGURES and len(set(form.trend) - {None}) >= 2:
             points = [
                 Point(place, value, f"{day(run.started_at)}: {number(value, form.digits)}")
                 for place, (run, value) in enumerate(zip(career.trend, form.trend, strict=True))
             ]
             usual, band = baseline.usual.value or 0, form.trend_band
             # None of the charted figures can be negative.
-            lines = _level_lines((max(0, usual - band), usual, usual + band), len(points))
-            series = [*lines, Series("accent", points, "dotted-line")]
+            levels = (max(0, usual - band), usual, usual + band) if band else (usual,)
+            series = [*_level_lines(levels, len(points)), Series("accent", points, "dotted-line")]
             chart = xy_chart(f"{form.label} over time", series, dates, width=NARROW, height=150)
             charts.append((form.label, chart))
     return charts

@@ -76,7 +76,7 @@ def match_page(stored: Stored) -> bytes:
         context["mine"] = match_for(context["report"], None, library)
         place = place_of(library, entry.id)
     accounts = {in_replay(p.id): p.id for p in (*entry.blue.players, *entry.orange.players)}
-    context["player_url"] = lambda account: player_url(accounts.get(account, account))
+    context["player_url"] = lambda account: player_url(accounts.get(account) or account)
     context |= {"entry": entry, "copies": copies, "in_league": place}
     return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
 
