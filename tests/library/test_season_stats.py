@@ -55,7 +55,11 @@ def test_stats_cover_every_figure_over_the_games_that_count(spring):
 def test_totals_that_may_fall_short_say_so(spring):
     with spring.database.writing() as db:
         db.execute("UPDATE copies SET analysis_version = 0")
-    assert "An earlier version analysed 2 games" in " ".join(api.league_stats(spring).warnings)
+        db.execute("UPDATE reports SET packed = x'00'")
+    stats = api.league_stats(spring)
+    assert "An earlier version analysed 2 games" in " ".join(stats.warnings)
+    assert "own figures in 2 games are damaged" in " ".join(stats.warnings)
+    assert [team.totals["possession.possession_pct"] for team in stats.teams] == [None, None]
 
 
 def test_stats_by_stage(spring):

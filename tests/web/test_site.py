@@ -89,3 +89,17 @@ def test_rulings_are_marked_and_a_server_can_give_its_own_links(library, tmp_pat
     }
     with pytest.raises(NotFoundError):
         site.page("../library.sqlite")
+
+
+def test_a_table_of_stats_sorts_and_switches_in_a_browser(season, page, tmp_path):
+    (tmp_path / "teams.html").write_bytes(LeagueSite(season).page("teams.html"))
+    page.goto((tmp_path / "teams.html").as_uri())
+    goals = page.get_by_role("columnheader", name=re.compile(r"^Goals\b"))
+    column = page.locator(f"tbody tr > :nth-child({goals.evaluate('th => th.cellIndex') + 1})")
+    goals.click()
+    assert column.all_inner_texts() == ["7", "5", "3", "1"]
+    page.get_by_label("Per game").check()
+    assert column.all_inner_texts() == ["2.50", "2.33", "1.00", "0.50"]
+    assert page.locator("tbody th").first.inner_text() == "Foxes"
+    page.get_by_label("Figures").select_option("boost")
+    assert not column.first.is_visible()

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from backpost.disk import base_name
+from backpost.jsonable import Plain
 from backpost.library.db import identities, listing
-from backpost.library.db.reports import Plain, unpack_if_sound
+from backpost.library.db.reports import unpack_if_sound
 from backpost.library.importing.ranking import load_copy
 from backpost.library.labels import label, short_id, week_label
 from backpost.library.results import MatchFilter

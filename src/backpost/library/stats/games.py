@@ -1,13 +1,15 @@
 """The games that count in a season, each with every figure of its players and teams."""
 
+import json
 import sqlite3
+import zlib
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
+from backpost.jsonable import Plain
 from backpost.library.db.figures import StoredFigures
-from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.league.season import Season
 from backpost.library.league.series import LeagueGame, Series
 from backpost.library.results import SIDES
@@ -22,9 +24,10 @@ _HEADER_ONLY = "Only the scoreboard is known for {}, so the other totals cover f
 _OUTDATED = (
     "An earlier version analysed {}, so some totals may fall short. Run `backpost matches refresh`."
 )
+_DAMAGED = "The teams' own figures in {} are damaged. `backpost matches refresh` mends them."
 _ABOUT_MATCH = (
-    "SELECT matches.number, matches.complete, analysis_version FROM matches "
-    "JOIN copies ON copies.number = copy WHERE id = ?"
+    "SELECT matches.number, matches.complete, analysis_version, CAST(packed AS BLOB) FROM matches "
+    "LEFT JOIN reports USING (copy) JOIN copies ON copies.number = matches.copy WHERE id = ?"
 )
 
 
@@ -77,7 +80,7 @@ def all_team_figures() -> dict[str, Figure]:
 
 def team_lines(db: sqlite3.Connection, season: Season) -> tuple[list[TeamLine], list[str]]:
     """Return two lines for each game that counts, in playing order, and what is missing in them."""
-    stored, lines, damaged = StoredFigures(db), [], []
+    stored, lines = StoredFigures(db), []
     gaps: Counter[str] = Counter()
     games = [(game, series) for series in season.series for game in series.games if game.winner]
     for game, series in sorted(games, key=lambda pair: pair[0].at):
@@ -85,14 +88,11 @@ def team_lines(db: sqlite3.Connection, season: Season) -> tuple[list[TeamLine], 
             lines += [TeamLine(team, series, game, (), {}) for team in game.teams]
             gaps[_UNTRUSTED] += 1
             continue
-        number, complete, version = db.execute(_ABOUT_MATCH, (game.match_id,)).fetchone()
+        number, complete, version, packed = db.execute(_ABOUT_MATCH, (game.match_id,)).fetchone()
         if not complete or version < ANALYSIS_VERSION:
             gaps[_OUTDATED if complete else _HEADER_ONLY] += 1
-        try:
-            report = stored_report(db, game.match_id)
-        except DamagedReportError as error:
-            report = None
-            damaged.append(f"{error} Until then, its teams' own figures are left out.")
+        if not (report := _teams_part(db, packed)):
+            gaps[_DAMAGED] += 1
         played, pairing = season.stored[game.match_id]
         for side in SIDES:
             drivers = played.sides[side].drivers
@@ -105,4 +105,17 @@ def team_lines(db: sqlite3.Connection, season: Season) -> tuple[list[TeamLine], 
             )
             own = team_values(report, side) if report else {}
             lines.append(TeamLine(pairing[side] or "", series, game, people, together | own))
-    return lines, damaged + [gap.format(counted(count, "game")) for gap, count in gaps.items()]
+    return lines, [gap.format(counted(count, "game")) for gap, count in gaps.items()]
+
+
+def _teams_part(db: sqlite3.Connection, packed: bytes) -> Plain | None:
+    """Return a stored report's `teams` and `match`, or None if it is damaged.
+
+    SQLite picks those out several times faster than the whole report can be parsed.
+    """
+    try:
+        text = zlib.decompress(packed).decode()
+    except (zlib.error, TypeError):
+        return None
+    (picked,) = db.execute("SELECT json_extract(?, '$.teams', '$.match')", (text,)).fetchone()
+    return dict(zip(("teams", "match"), json.loads(picked), strict=True))
