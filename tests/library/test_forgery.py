@@ -264,6 +264,20 @@ def test_a_forfeit_in_the_header_alone_is_held_until_the_losers_copy_shows_it(li
     assert ([stored.winner for stored in counted(library)], holds(library)) == (["orange"], [])
 
 
+def test_such_a_forfeit_in_an_untagged_private_match_is_listed_but_not_held(library):
+    add(library, saved_while_ahead(match_type="Private"))
+    assert ([item.kind for item in review_queue(library)], holds(library)) == (["unconfirmed"], [])
+
+
+def test_standings_say_when_an_older_backpost_took_results_from_headers(library):
+    add(library, game(), league="s")
+    with library.database.writing() as db:
+        db.execute("UPDATE copies SET analysis_version = 1")
+    assert "matches refresh" in league_standings(library, where=LEAGUE).warnings[0]
+    library.refresh()
+    assert not league_standings(library, where=LEAGUE).warnings
+
+
 def test_an_admin_can_accept_such_a_forfeit(library):
     add(library, saved_while_ahead(), league="s")
     dismiss(library, review_queue(library)[0].id, "Ada says that she gave up.")

@@ -28,6 +28,7 @@ def test_a_stranger_verifies_a_bundle_whole(run, signed, tmp_path, monkeypatch):
     assert "A chain lists the replays of 1 match" in run("matches", "remove", "01.replay").stderr
     result = run("chain", "bundle", "--league", "Spring", "-o", tmp_path / "bundle.zip")
     assert (result.stderr, "4 replays" in result.stdout) == ("", True)
+    assert "Unpack it" in run("chain", "verify", tmp_path / "bundle.zip").stderr
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         bundle.extractall(tmp_path / "stranger")
         readme = bundle.read("README.txt").decode()

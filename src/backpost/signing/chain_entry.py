@@ -64,6 +64,8 @@ def read_entries(path: PathLike, lines: list[str]) -> dict[int, Entry | FormatEr
 def not_a_chain(path: PathLike, cause: object) -> SigningError:
     if isinstance(cause, NewerFormatError):
         return SigningError(f"{path}: {cause}. Upgrade backpost.")
+    if str(path).lower().endswith(".zip"):
+        return SigningError(f"{path}: is a zip, not a chain. Unpack it, and follow its README.txt.")
     return SigningError(
         f"{path}: not a backpost chain ({cause}). "
         "Name the file that `backpost chain new` made, exactly as it was published."

@@ -48,7 +48,8 @@ class Copy:
         # up, since only the header says that.
         latecomer = self.number > counting.number and not self.signed_on_receipt
         flips_forfeit = mine.score == theirs.score and mine.winner != theirs.winner
-        if latecomer and counting._is_on_record() and not flips_forfeit:
+        checked = theirs.header_claims is not None  # version 1 took its result from the header
+        if latecomer and checked and counting._is_on_record() and not flips_forfeit:
             return False
         # The counting copy is the same recording, and goes on past this one's supposed forfeit.
         cut = "forfeit" in (mine.header_claims or ()) and mine.opening == theirs.opening

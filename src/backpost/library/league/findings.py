@@ -37,6 +37,7 @@ ReviewKind = Literal[
     "header_only",
     "unreadable",
 ]
+_FRAMES_DECIDE_FROM = 2  # the first analysis version that takes a result from the frames
 _ORGANISED = "(league IS NOT NULL OR lower(match_type) IN ('private', 'tournament', 'lan'))"
 _BEHIND = (
     "winner = CASE WHEN blue_score < orange_score THEN 'blue' "
@@ -223,8 +224,8 @@ class Findings:
     def _unchecked_results(self) -> Iterator[Finding]:
         first_copy = "(SELECT min(number) FROM copies WHERE match = matches.number)"
         for row in self._select(
-            f"SELECT *, copy = {first_copy} AS first, {_BEHIND} AS behind FROM matches "
-            "WHERE (NOT complete OR unconfirmed)"
+            f"SELECT *, copy = {first_copy} AS first, {_BEHIND} AS behind, "
+            f"{_ORGANISED} AS organised FROM matches WHERE (NOT complete OR unconfirmed)"
         ):
             match, file, winner = row["id"], row["file"], row["winner"]
             holds = bool(winner) and self._is_league_game(row)
@@ -236,7 +237,7 @@ class Findings:
                 keys = (f"header_only {result}", *(["header_only"] if row["first"] else []))
                 # These share one item, since after a game update every file is header-only.
                 yield Finding("header_only", "", title, reason, match, keys, file, holds=holds)
-            elif holds:
+            elif holds or (row["organised"] and row["forfeit"] and not row["behind"]):
                 what = "forfeit" if row["forfeit"] else "early win"
                 title = f"The replay does not show the {what} that it claims"
                 kind: ReviewKind = "unconfirmed"
@@ -247,7 +248,7 @@ class Findings:
                     f"team show that {winner} won."
                 )
                 keys = (f"{kind} {result}", *([kind] if row["first"] else []))
-                yield Finding(kind, match, title, reason, match, keys, file, holds=True)
+                yield Finding(kind, match, title, reason, match, keys, file, holds=holds)
 
     def _unreadable(self) -> Iterator[Finding]:
         # A file that failed without a league or week might belong to any.
@@ -262,6 +263,16 @@ class Findings:
             reason = reason.removeprefix(f"{name}: ")
             reason = reason[:1].upper() + reason[1:]
             yield Finding("unreadable", content, title, reason, "", (f"file {content}",), name)
+
+
+def results_from_headers(db: sqlite3.Connection) -> set[str]:
+    """Return the ids of the matches whose results version 1 took from their headers, unchecked."""
+    rows = db.execute(
+        "SELECT id FROM matches JOIN copies ON copies.number = copy "
+        "WHERE analysis_version < ? AND copies.complete",
+        (_FRAMES_DECIDE_FROM,),
+    )
+    return {row[0] for row in rows}
 
 
 def _is_intact(signature: sqlite3.Row) -> bool:

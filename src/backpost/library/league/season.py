@@ -10,6 +10,7 @@ from datetime import date
 from backpost import series_rule
 from backpost.library.db import listing
 from backpost.library.labels import label, week_label, week_name
+from backpost.library.league.findings import results_from_headers
 from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state, meetings_meant
 from backpost.library.league.games import StoredGame, load_games
 from backpost.library.league.judging import GamePlace, GameStatus, Judge, Teams
@@ -375,6 +376,11 @@ class Season:
             self.warnings.append(
                 f"The length and mutators of {counted(unchecked, 'game')} are not known, so were "
                 "not checked. `backpost matches refresh` may read them."
+            )
+        if old := len(results_from_headers(db) & self.stored.keys()):
+            self.warnings.append(
+                f"An older backpost took the result of {counted(old, 'game')} from the header, "
+                "which is easy to edit. `backpost matches refresh` checks it against the frames."
             )
         if not self.where.league:
             return
