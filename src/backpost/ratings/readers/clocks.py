@@ -5,7 +5,7 @@ A replay's date is its recorder's wall clock, and ballchasing's exports give it 
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import groupby
 
 from backpost.ratings.grouping import Run, find_runs, in_playing_order
@@ -26,7 +26,7 @@ def mend_clocks(games: Iterable[Game]) -> tuple[list[Game], list[str]]:
     series. So a rematch later in the day stays apart.
     """
     ordered = in_playing_order(games)
-    dates = {}
+    dates: dict[str, datetime] = {}
     for meeting in find_runs(ordered, _WIDEST_ZONES_H * 60):
         dates |= {game.id: game.date for game in _joined(find_runs(meeting.games))}
     moved = [game.id for game in ordered if dates.get(game.id, game.date) != game.date]

@@ -118,8 +118,8 @@ def rows_by_id(
 
 
 def _meetings(
-    rows: list[int], labels: Sequence[T | None], won: Sequence[bool | None]
-) -> dict[T | None, list[int]]:
+    rows: list[int], labels: Sequence[object], won: Sequence[bool | None]
+) -> dict[object, list[int]]:
     """Return the rows by label, if there are several and each has winners and losers."""
     groups = defaultdict(list)
     for row in rows:
