@@ -1,17 +1,22 @@
-"""`serve`: the web app and its API."""
+"""`serve`: the web app and its API, and the commands under `league` that share it."""
 
 import logging
 import socket
+import sys
 import threading
 import webbrowser
 from pathlib import Path
 
 import click
 
-from backpost.cli.options.library import library_option
-from backpost.cli.views.terminal import print_warning, printable
+from backpost.cli.options.common import json_option
+from backpost.cli.options.library import library_option, with_library
+from backpost.cli.views.terminal import print_json, print_warning, printable, say, show, table
 from backpost.errors import BackpostError
+from backpost.jsonable import to_plain
 from backpost.library import Library
+from backpost.library.submissions import links
+from backpost.library.submissions.records import list_submissions
 from backpost.web.server.access import DEFAULT_UPLOAD_MB, Access, is_loopback
 from backpost.workers.faults import hide_traceback
 
@@ -84,9 +89,14 @@ def serve(
             print_warning(
                 "The token travels unencrypted. Beyond a home network, put HTTPS in front."
             )
+        start = url if token else f"{url}start#{access.key}"
+        if no_browser and not token and links.was_ever_shared(library):
+            # What is not a terminal may be a log, where the key does not belong.
+            how = f"Sign in at {start}" if sys.stdout.isatty() else "Set BACKPOST_TOKEN to sign in."
+            click.echo(f"This library is shared, so an admin must sign in. {how}")
         if not no_browser:
             # With some browsers the call returns only when the window is closed.
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
         logging.getLogger("uvicorn.error").addFilter(hide_traceback)
         uvicorn.Server(config).run([listener])
 
@@ -102,3 +112,65 @@ def _listen(host: str, port: int | None) -> socket.socket:
     raise BackpostError(
         f"Cannot listen on {host}, port {candidate} ({cause}). Choose another --port or --host."
     )
+
+
+@click.command()
+@click.argument("tag")
+@click.argument("team")
+@click.option(
+    "--address",
+    default=f"http://127.0.0.1:{_USUAL_PORT}",
+    metavar="URL",
+    help="Where captains reach the server, such as https://league.example.",
+)
+@click.option("--revoke", is_flag=True, help="Stop the team's link, and make no other.")
+@with_library
+def link(library: Library, tag: str, team: str, address: str, revoke: bool) -> None:
+    """Give a team a private link for sending replays, in place of any that it has."""
+    if revoke:
+        links.revoke_link(library, tag, team)
+        say(f"{team} has no link.")
+    else:
+        click.echo(links.link_address(address, links.make_link(library, tag, team)))
+
+
+@click.command("links")
+@click.argument("tag")
+@with_library
+def list_links(library: Library, tag: str) -> None:
+    """List which teams have a link. A link itself is shown only when it is made."""
+    rows = [[each.team, each.made_at or "No link"] for each in links.team_links(library, tag)]
+    show(table(None, ["Team", "Link made"], rows, left=2))
+
+
+@click.command()
+@click.argument("tag")
+@click.argument("switch", type=click.Choice(["on", "off"]))
+@with_library
+def public(library: Library, tag: str, switch: str) -> None:
+    """Turn on or off the table, results and stats that `serve` shows to anyone."""
+    links.set_public(library, tag, switch == "on")
+    say(f"The public pages are {switch}.")
+
+
+@click.command()
+@click.argument("tag")
+@click.option("--team", metavar="NAME", help="Only this team's.")
+@json_option
+@with_library
+def submissions(library: Library, tag: str, team: str | None, as_json: bool) -> None:
+    """List what captains have sent, the earliest first."""
+    found = list_submissions(library, tag, team)
+    if as_json:
+        print_json(to_plain({"submissions": found}))
+        return
+    rows = []
+    for sent in found:
+        refused = sum(bool(file.refusal) for file in sent.files)
+        who = [sent.sent_at, sent.team, sent.opponent, sent.week]
+        rows.append([*who, f"{sent.won}-{sent.lost}", len(sent.files) - refused, refused])
+    headings = ["Sent", "Team", "Against", "Week", "Stated", "Taken", "Refused"]
+    show(table(None, headings, rows, left=4))
+
+
+SHARING_COMMANDS = (link, list_links, public, submissions)

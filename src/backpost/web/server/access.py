@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
+import secrets
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -11,6 +12,9 @@ from backpost.errors import SettingsError
 LEAST_TOKEN_LENGTH = 16
 DEFAULT_UPLOAD_MB = 1024  # a league's week of 500 replays zips to about 700 MB
 API = "/api/v1"
+STATIC = "/static"
+COOKIE = "backpost"
+_COOKIE_LIFE_S = 30 * 86_400
 
 
 class Who(Enum):
@@ -32,11 +36,16 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Access:
-    """Who is served: this machine alone if there is no token, or else whoever sends the token."""
+    """Who is an admin: whoever sends the token or, if there is none, this machine's own user.
+
+    `key` stands in for a token that was not given. It lasts as long as the server, and only the
+    browser that the server opens is told it.
+    """
 
     host: str = "127.0.0.1"
     token: str | None = field(default=None, repr=False)
     upload_mb: int = DEFAULT_UPLOAD_MB
+    key: str = field(default_factory=secrets.token_urlsafe, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         advice = (
@@ -57,13 +66,18 @@ class Access:
     @property
     def cookie(self) -> str:
         """The value that a browser keeps after logging in, so that it never stores the token."""
-        return hmac.new((self.token or "").encode(), b"browser", hashlib.sha256).hexdigest()
+        return hmac.new((self.token or self.key).encode(), b"browser", hashlib.sha256).hexdigest()
+
+    def cookie_header(self, *, secure: bool) -> str:
+        """Return the Set-Cookie header that signs a browser in."""
+        header = f"{COOKIE}={self.cookie}; HttpOnly; Max-Age={_COOKIE_LIFE_S}; Path=/; SameSite=lax"
+        return f"{header}; Secure" if secure else header
 
     def accepts_token(self, sent: str) -> bool:
-        return self.token is not None and _equal_in_constant_time(sent.strip(), self.token)
+        return _equal_in_constant_time(sent.strip(), self.token or self.key)
 
     def accepts_cookie(self, sent: str) -> bool:
-        return self.token is not None and _equal_in_constant_time(sent, self.cookie)
+        return _equal_in_constant_time(sent, self.cookie)
 
 
 def _equal_in_constant_time(sent: str, secret: str) -> bool:

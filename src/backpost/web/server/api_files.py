@@ -21,7 +21,9 @@ from backpost.web.server.state import Shared, name_of
 
 routes = APIRouter(prefix=API, tags=["replays"])
 # Only describes the token. The guard is what checks it.
-token_scheme = Depends(HTTPBearer(auto_error=False, description="Needed if the server has a token"))
+token_scheme = Depends(
+    HTTPBearer(auto_error=False, description="The server's token, or a link's secret")
+)
 
 Replay = Annotated[UploadFile, File(description="A .replay file")]
 Label = Annotated[str | None, Form(max_length=100)]

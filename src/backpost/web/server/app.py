@@ -15,9 +15,16 @@ from backpost.library import Library
 from backpost.version import VERSION
 from backpost.web.pages.rendering import STATIC_FOLDER
 from backpost.web.server import api_files
-from backpost.web.server.access import API, Access
+from backpost.web.server.access import API, STATIC, Access
+from backpost.web.server.gate import Gate
 from backpost.web.server.guard import Guard
-from backpost.web.server.problems import Problem, problem_response, status_of, with_true_status
+from backpost.web.server.problems import (
+    Problem,
+    for_outsiders,
+    problem_response,
+    status_of,
+    with_true_status,
+)
 from backpost.web.server.routing import ROUTERS
 from backpost.web.server.state import State
 
@@ -39,7 +46,7 @@ def create_app(library: Library, access: Access | None = None) -> ASGIApp:
     app = FastAPI(
         title="backpost",
         version=VERSION,
-        description="Analyse replays and read the library. Answers are the command line's JSON.",
+        description="Analyse replays, read the library and run a league.",
         openapi_url=f"{API}/openapi.json",
         docs_url=None,  # both load their scripts from another host
         redoc_url=None,
@@ -60,17 +67,18 @@ def create_app(library: Library, access: Access | None = None) -> ASGIApp:
     # Windows takes these types from the registry, where other programs often leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
+    app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
     for kind in (BackpostError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _error_response)
     # The guard wraps the whole app, so that even the last-resort error page gets its headers.
-    return Guard(app, state.access)
+    return Guard(app, Gate(library, state.access, ROUTERS))
 
 
 def _error_response(request: Request, error: Exception) -> Response:
     path = request.scope["path"]
     if isinstance(error, BackpostError):
-        return problem_response(path, status_of(error), str(error))
+        message = str(error) if request.scope["caller"].is_admin else for_outsiders(error)
+        return problem_response(path, status_of(error), message)
     if isinstance(error, HTTPException):
         error = with_true_status(error)
         message = _PLAIN_MESSAGES.get(error.detail, error.detail)

@@ -1,4 +1,4 @@
-"""The page on which an admin signs in."""
+"""The pages on which an admin signs in."""
 
 from typing import Annotated
 
@@ -6,12 +6,9 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from backpost.web.pages.rendering import render
-from backpost.web.server.guard import COOKIE
 from backpost.web.server.state import Shared
 
 routes = APIRouter()
-
-_COOKIE_LIFE_S = 30 * 86_400
 
 
 @routes.get("/login")
@@ -21,11 +18,15 @@ def login_form(state: Shared) -> Response:
     return HTMLResponse(render("app/login.html", message="This server needs its token."))
 
 
+@routes.get("/start")
+def start() -> Response:
+    """`backpost serve` opens this with its key after the `#`, and the page signs in with that."""
+    return HTMLResponse(render("app/start.html"))
+
+
 @routes.post("/login")
 def login(state: Shared, request: Request, token: Annotated[str, Form()] = "") -> Response:
     if not state.access.accepts_token(token):
         raise HTTPException(401, "That is not this server's token.")
-    response = RedirectResponse("/", 303)
     secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, state.access.cookie, _COOKIE_LIFE_S, httponly=True, secure=secure)
-    return response
+    return RedirectResponse("/", 303, {"Set-Cookie": state.access.cookie_header(secure=secure)})

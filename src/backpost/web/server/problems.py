@@ -1,5 +1,6 @@
 """The answer to a failed request, which is JSON under /api and a page elsewhere."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -10,6 +11,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
 from backpost.library import AmbiguousError, LeagueError, LibraryError, NotFoundError
+from backpost.library.submissions.receiving import SubmissionError
+from backpost.library.submissions.records import TooOftenError
 from backpost.web.pages.rendering import render
 from backpost.web.readable import readable
 
@@ -33,7 +36,16 @@ _HEADERS = {
     429: {"Retry-After": "5"},
 }
 # The first class that fits gives the status. Any other error is about what was sent, and is 422.
-_STATUSES = ((NotFoundError, 404), (AmbiguousError, 409), (LeagueError, 409), (LibraryError, 503))
+_STATUSES = (
+    (TooOftenError, 429),
+    (NotFoundError, 404),
+    (AmbiguousError, 409),
+    (LeagueError, 409),
+    (LibraryError, 503),
+)
+_OUTSIDERS_PAGES = ("/captain", "/public/")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,14 @@ class Problem:
 def status_of(error: BackpostError) -> int:
     """Return the HTTP status for one of backpost's own errors."""
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 422)
+
+
+def for_outsiders(error: BackpostError) -> str:
+    """Return what a captain or the public is told. Other errors may name paths or rulings."""
+    if isinstance(error, SubmissionError | TooOftenError | NotFoundError):
+        return str(error)
+    _log.warning("%s", readable(str(error)))
+    return "That cannot be done at the moment. The admin can see why in the server's terminal."
 
 
 def with_true_status(error: HTTPException) -> HTTPException:
@@ -69,5 +89,7 @@ def problem_response(
         problem = Problem(readable(message), _CODES.get(status, _CODES[400]))
         return JSONResponse(to_plain(problem), status, headers)
     template = "app/login.html" if status == HTTPStatus.UNAUTHORIZED else "app/problem.html"
+    if path.startswith(_OUTSIDERS_PAGES):
+        template = "public/problem.html"
     page = render(template, heading=HTTPStatus(status).phrase.capitalize(), message=message)
     return HTMLResponse(page, status, headers)

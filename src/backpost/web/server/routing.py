@@ -4,12 +4,15 @@ from fastapi import APIRouter
 
 from backpost.web.server import (
     api_files,
+    api_leagues,
     api_library,
+    captains,
     pages_coach,
     pages_league,
     pages_login,
     pages_matches,
     pages_players,
+    public,
 )
 from backpost.web.server.access import Who
 
@@ -17,7 +20,13 @@ from backpost.web.server.access import Who
 # so that one of the admin's can never answer a request that was let in for one of them.
 ROUTERS: tuple[tuple[Who, APIRouter], ...] = (
     (Who.ANYONE, pages_login.routes),
+    (Who.ANYONE, captains.shell),
+    (Who.CAPTAIN, captains.pages),
+    (Who.CAPTAIN, captains.api),
+    (Who.PUBLIC, public.pages),
+    (Who.PUBLIC, public.api),
     (Who.ADMIN, api_files.routes),
+    (Who.ADMIN, api_leagues.routes),
     (Who.ADMIN, api_library.routes),
     (Who.ADMIN, pages_matches.routes),
     (Who.ADMIN, pages_players.routes),

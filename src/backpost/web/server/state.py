@@ -1,5 +1,6 @@
 """What the routes share, and the query parameters that several of them take."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
@@ -9,8 +10,10 @@ from fastapi import Depends, Query, Request, UploadFile
 from backpost.disk import base_name
 from backpost.library import Library, MatchFilter
 from backpost.web.server.access import Access
+from backpost.web.server.gate import Caller
 from backpost.web.server.imports import Imports
 from backpost.web.server.ratings import RatingsCache
+from backpost.web.server.recent import Recent, RecentReadings
 from backpost.workers.pool import WorkerPool, usable_cores
 
 # The portable decoder takes about 350 MB a replay.
@@ -31,16 +34,24 @@ class State:
         self.pages = WorkerPool(2)
         self.reading = WorkerPool(min(usable_cores(), _MOST_READERS))
         self.verifying = WorkerPool(1)  # an rlr-tools sidecar takes seconds, and much memory
+        self.submitting, self.submission_turn = WorkerPool(1), asyncio.Lock()
+        self.public = WorkerPool(1)
+        self.recent, self.recent_matches = RecentReadings(library), Recent()
 
     async def close(self) -> None:
         await self.imports.close()
-        for pool in (self.pages, self.reading, self.verifying):
+        for pool in (self.pages, self.reading, self.verifying, self.submitting, self.public):
             pool.close()
 
 
 async def _state(request: Request) -> State:
     state: State = request.app.state.shared
     return state
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.scope["caller"]
+    return caller
 
 
 @dataclass
@@ -66,6 +77,7 @@ def name_of(upload: UploadFile) -> str:
     return base_name(upload.filename or "")[-_LONGEST_FILE_NAME:] or "upload"
 
 
-# A route receives the state, or the filter in its query, by annotating a parameter with these.
+# A route receives the state, its caller or its query's filter by annotating a parameter.
 Shared = Annotated[State, Depends(_state)]
+Sender = Annotated[Caller, Depends(_caller)]
 Where = Annotated[MatchFilter, Depends(_match_filter)]
