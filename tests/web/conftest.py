@@ -14,19 +14,24 @@ from tests.web.making import fill
 
 
 @contextmanager
-def client_of(library, access=None):
-    """Requests made in this process, as if from this machine. Nothing listens."""
+def client_of(library, access=None, *, signed_in=True):
+    """Requests made in this process, as if from this machine. Nothing listens.
+
+    With no `access`, it is signed in as the browser that `serve` opens is.
+    """
     app = create_app(library, access)
     with TestClient(app, "http://127.0.0.1", client=("127.0.0.1", 1)) as client:
+        if signed_in and not access:
+            client.post("/login", data={"token": app.access.key}, follow_redirects=False)
         yield client
 
 
 @contextmanager
-def serving(library_path):
+def serving(library_path, *more, stderr=None):
     """The real command, on a free port of 127.0.0.1. Gives its address."""
     options = ["--host", "127.0.0.1", "--port", "0", "--no-browser", "--library", library_path]
-    command = [sys.executable, "-m", "backpost", "serve", *map(str, options)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, "-m", "backpost", "serve", *map(str, options), *more]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as server:
         try:
             yield re.search(r"(http://127\.0\.0\.1:\d+)/", server.stdout.readline())[1]
         finally:
@@ -43,7 +48,7 @@ def season(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def client(season):
-    with client_of(season) as client:
+    with client_of(season, signed_in=False) as client:
         yield client
 
 

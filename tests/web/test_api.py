@@ -11,9 +11,11 @@ from datetime import timedelta
 import httpx
 import pytest
 
+from backpost.library import Fixture, LeagueTeam, Library, create_league, set_fixtures, set_teams
+from backpost.library.submissions.answers import team_fixtures
 from backpost.signing import generate_key, sign_bytes
 from tests.web.conftest import client_of, serving
-from tests.web.making import HOSTILE, SEASON, two_goals
+from tests.web.making import HOSTILE, SEASON, TEAMS, two_goals
 from tools.writer import quick_game
 
 
@@ -149,23 +151,31 @@ def test_twenty_uploads_at_once_land_once_each_while_pages_answer(library):
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(season, tmp_path):
     season.close()
     shutil.copytree(season.path.parent, tmp_path / "copy")
+    with Library(tmp_path / "copy") as library:
+        create_league(library, "spring")
+        set_teams(library, "spring", [LeagueTeam(name) for name in TEAMS])
+        set_fixtures(library, "spring", [Fixture(str(week), a, b) for week, a, b, _ in SEASON])
+        fixture = team_fixtures(library, "spring", "Owls")[0].id
+    # Random names would find no league, and so would try nothing but the answer to that.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[parameters]\n"path.tag" = "spring"\n'
+        '[[operations]]\ninclude-name = "POST /api/v1/leagues/{tag}/submissions"\n'
+        f'parameters = {{ "body.team" = "Owls", "body.fixture" = "{fixture}" }}\n'
+    )
+    token = "a-token-for-this-test"
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
     options = ["--checks", checks, "--max-examples", "12", "--generation-deterministic"]
     options += ["--phases", "fuzzing", "--suppress-health-check", "all"]
-    with serving(tmp_path / "copy") as url:
+    options += ["--header", f"Authorization: Bearer {token}"]
+    with serving(tmp_path / "copy", "--token", token) as url:
+        address = f"{url}/api/v1/openapi.json"
+        paths = httpx.get(address, headers={"Authorization": f"Bearer {token}"}).json()["paths"]
         result = subprocess.run(
-            [
-                sys.executable,
-                "-m",
-                "schemathesis.cli",
-                "run",
-                f"{url}/api/v1/openapi.json",
-                *options,
-            ],
+            [sys.executable, "-m", "schemathesis.cli", "run", address, *options],
             capture_output=True,
             cwd=tmp_path,
             encoding="utf-8",
             env=os.environ | {"PYTHONUTF8": "1"},
         )
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "Tested: 12" in result.stdout
+    assert f"Tested: {sum(map(len, paths.values()))}" in result.stdout

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from backpost import library as api
-from backpost.cli.commands import league_rulings, standings
+from backpost.cli.commands import league_rulings, serve, standings
 from backpost.cli.options.common import Day, json_option
 from backpost.cli.options.league import by_option, change_options, preview_option
 from backpost.cli.options.library import DefaultGroup, with_library, with_new_library
@@ -345,5 +345,5 @@ def _stored(stored: League) -> None:
     say(f"League {stored.tag} is at revision {stored.revision}, with {' and '.join(parts)}.")
 
 
-for _command in (*league_rulings.COMMANDS, standings.stats):
+for _command in (*league_rulings.COMMANDS, *serve.SHARING_COMMANDS, standings.stats):
     league.add_command(_command)
