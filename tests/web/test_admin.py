@@ -219,7 +219,7 @@ def test_a_bot_flag_keeps_its_notes_and_decision_and_the_site_has_neither(admin,
 
 
 def test_accepting_a_held_game_shows_its_effect_first(admin, library):
-    patched = [without_frames(game(minute=minute)) for minute in (0, 10)]
+    patched = [without_frames(game()), without_frames(game(score=(4, 0), minute=10))]
     add(library, *patched, league="spring", week=1)
     shown = follow(admin, admin.get("/review"), "Accept it as it is")
     assert ("0 → 3" in words_of(shown.text), points(library)["Owls"]) == (True, 0)
@@ -266,7 +266,8 @@ def test_every_download(admin, library, tmp_path):
     admin.post("/league/sign", params=SPRING)
     download(admin, "bundle").extractall(tmp_path / "bundle")
     assert len(list(tmp_path.glob("bundle/replays/*.replay"))) == 5
-    assert verify_chain(tmp_path / "bundle/league.chain", [tmp_path / "bundle/replays"])
+    verified = verify_chain(tmp_path / "bundle/league.chain", [tmp_path / "bundle/replays"])
+    assert (verified.replays_matched, verified.problems) == (5, ())
 
     library.kept_replays.discard(first.sha256)
     assert "would lack something" in admin.get("/league/download?what=backup").text
