@@ -288,3 +288,22 @@ def test_only_the_sentences_that_advise_a_command_are_dropped():
     assert without_commands("A: is gone. See `backpost matches`. Ask.") == "A: is gone. Ask."
     assert without_commands("It mixes a, b. Choose one with --league.") == "It mixes a, b."
     assert without_commands("x--y scored 1.5 goals.") == "x--y scored 1.5 goals."
+
+
+@pytest.mark.parametrize(
+    ("details", "owls"),
+    [
+        ("kind=adjust&team=Owls&points=-1.5", -1.5),
+        ("kind=score&first=Owls&first_score=2&second=Foxes&second_score=1&week=Week 1", 3),
+        ("kind=goals&match=game2.replay&first=Foxes&first_score=0&second=Owls&second_score=1", 3),
+        ("kind=adjust&team=Owls&points=nan", None),
+        ("kind=adjust&team=Nobody&points=1", None),
+        ("kind=forfeit&winner=Owls&loser=Owls&week=1", None),
+        ("kind=forfeit&winner=Owls&loser=Bears&date=soon", None),
+        ("kind=suspend&player=Ada&from_week=3&to_week=1", None),
+    ],
+)
+def test_a_ruling_is_typed_in_or_refused_in_plain_words(admin, library, queue, details, owls):
+    answer = confirm(admin, admin.get(f"/league/rule?league=spring&{details}"))
+    assert (answer.is_success, points(library)["Owls"]) == (owls is not None, owls or 0)
+    assert ('role="alert"' in answer.text) == (owls is None)
