@@ -27,9 +27,10 @@ def client_of(library, access=None, *, signed_in=True):
 
 
 @contextmanager
-def serving(library_path, *more, stderr=None):
+def serving(library_path, *more, stderr=None, opens_browser=False):
     """The real command, on a free port of 127.0.0.1. Gives its address."""
-    options = ["--host", "127.0.0.1", "--port", "0", "--no-browser", "--library", library_path]
+    options = ["--host", "127.0.0.1", "--port", "0", "--library", library_path]
+    options += [] if opens_browser else ["--no-browser"]
     command = [sys.executable, "-m", "backpost", "serve", *map(str, options), *more]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as server:
         try:

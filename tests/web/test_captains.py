@@ -1,6 +1,8 @@
 """Captains and bots against the real server, on 127.0.0.1."""
 
 import re
+import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -91,6 +93,24 @@ def test_a_captains_page_works_and_its_secret_is_in_no_address_referer_or_log(
     assert any(referer for _, referer in seen)
     assert "Import of 3.replay" in log.read_text()
     assert not re.search(f"{secret}|{TOKEN}", f"{seen}{log.read_text()}")
+
+
+def test_the_browser_that_serve_opens_is_an_admin_of_a_shared_library(
+    library, page, tmp_path, monkeypatch
+):
+    set_up(library)
+    links.set_public(library, "spring", True)
+    opened, program = tmp_path / "opened", "import sys; open(sys.argv[1], 'w').write(sys.argv[2])"
+    monkeypatch.setenv("BROWSER", shlex.join([sys.executable, "-c", program, str(opened)]) + " %s")
+    with serving(library.path, opens_browser=True) as url:
+        assert httpx.get(url, timeout=60).status_code == 403
+        for _ in range(300):
+            if opened.exists() and opened.read_text():
+                break
+            page.wait_for_timeout(100)
+        page.goto(opened.read_text(), wait_until="commit")
+        page.wait_for_selector("h1:has-text('Matches')")
+        assert page.url == f"{url}/"
 
 
 def test_a_league_is_set_up_and_ruled_on_through_the_api(library):

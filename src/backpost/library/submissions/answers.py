@@ -79,7 +79,8 @@ def seen_by(db: sqlite3.Connection, season: Season, meeting: Meeting, team: str)
     opponent = meeting.teams[meeting.teams[0] == team]
     statements = season.statements(meeting)
     shown = dict(zip(meeting.teams, series.wins if series else (0, 0), strict=True))
-    stated, problems = statements.get(team), []
+    stated = statements.get(team)
+    problems: list[str] = []
     if not meeting.ruling:
         problems += _about_games(db, season, season.played_for(meeting), team)
         if stated and not any(place.ruled for place in season.played_for(meeting)):
