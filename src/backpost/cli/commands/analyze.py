@@ -159,7 +159,7 @@ kickoff = _command("kickoff", "Show kickoff habits, and how each kickoff went.",
 rotation = _command("rotation", "Show chasing, spacing and double commits.", *_FILE_OPTIONS)
 mechanics = _command(
     "mechanics",
-    "Show flip resets, flicks, speed flips and more, and who won the 50/50s.",
+    "Show flip resets, flicks and other mechanics, and the 50/50s.",
     *_FILE_OPTIONS,
 )
 value = _command(

@@ -60,7 +60,7 @@ def bots(
     no_cache: bool,
     jobs: int | None,
 ) -> None:
-    """Find players whose inputs are like a bot's, for a person to review.
+    """Find players who play like a bot, for a person to review.
 
     One replay shows the evidence on each player. Several, or a folder, rank the accounts. A flag
     is a reason to watch the replay, never proof; and no flag does not mean human.

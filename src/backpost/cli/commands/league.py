@@ -30,7 +30,7 @@ _sheet_argument = click.argument("file", type=click.Path(path_type=Path), requir
 
 @click.group(cls=DefaultGroup)
 def league() -> None:
-    """Keep a league's rules, rosters, fixtures and rulings in your library.
+    """Keep a league's rules, rosters, fixtures and rulings.
 
     With no command, lists the leagues. TAG is the name that `import --league` takes.
     """

@@ -36,7 +36,7 @@ def report(
     settings: dict[str, float],
     no_cache: bool,
 ) -> None:
-    """Write a match's report and 2D viewer as one HTML file.
+    """Write a match's report and replay viewer as one HTML file.
 
     The file works offline, and can be sent to anyone who has a browser.
     """
