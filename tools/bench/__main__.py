@@ -1,7 +1,9 @@
 """`python -m tools.bench [PART...]`: print the benchmarks as a Markdown table."""
 
 import importlib
+import os
 import sys
+import tempfile
 
 from tools.bench.measure import Row, bench_replay
 
@@ -44,4 +46,8 @@ def main(parts: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    # The commands would otherwise read the library and settings of whoever runs this.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BACKPOST_HOME"] = home
+        os.environ.pop("BACKPOST_LIBRARY", None)
+        sys.exit(main(sys.argv[1:]))

@@ -29,6 +29,9 @@ from backpost.fairplay.bots.classic import classic_scores
 from backpost.report.settings import Settings
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
+# The targets, in bare decodes. The whole report has 6.5 for everything but these two.
+_VALUE_DECODES, _MECHANICS_DECODES = 3.5, 1.5
+_WHOLE_DECODES = 6.5 + _VALUE_DECODES + _MECHANICS_DECODES
 _SHORT_S, _LONG_S = 180, 1800
 # A child's peak counts its parent's memory at the fork, so a small process does the forking.
 _PEAK_OF_COMMAND = """
@@ -42,19 +45,20 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 def run() -> list[Row]:
     path = bench_replay()
     data = path.read_bytes()
-    bare, published, whole = best_ms(
+    bare, published, whole, without_mechanics = best_ms(
         lambda: _native.count_frames(data),
         lambda: _published_analyses(path),
         lambda: _report(path),
+        lambda: _report_without_mechanics(path),
         rounds=40,
     )
-    baseline = "bare boxcars decode"
+    baseline, mechanics = "bare boxcars decode", whole - without_mechanics
     rows = [
         Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
-        Row("Load and whole report", whole, "ms", baseline, bare, at_most=9),
+        Row("Load and whole report", whole, "ms", baseline, bare, at_most=_WHOLE_DECODES),
+        Row("What mechanics add", mechanics, "ms", baseline, bare, at_most=_MECHANICS_DECODES),
     ]
-    rows += [_mechanics(path, bare), *_value(path, data)]
-    return [*rows, *_command(path), *_scaling(), _portable(path, data)]
+    return [*rows, *_value(path, data), *_command(path), *_scaling(), _portable(path, data)]
 
 
 def _report(path: Path) -> backpost.Report:
@@ -74,14 +78,9 @@ def _published_analyses(path: Path) -> None:
     classic_scores(match, settings.classic, settings.kickoff)
 
 
-def _mechanics(path: Path, bare_ms: float) -> Row:
-    def without() -> None:
-        with mock.patch("backpost.report.analyze._analyse_mechanics"):
-            _report(path)
-
-    with_ms, without_ms = best_ms(lambda: _report(path), without, rounds=40)
-    added_ms = with_ms - without_ms
-    return Row("What mechanics add", added_ms, "ms", "bare boxcars decode", bare_ms, at_most=1.5)
+def _report_without_mechanics(path: Path) -> None:
+    with mock.patch("backpost.report.analyze._analyse_mechanics", lambda *_: None):
+        _report(path)
 
 
 def _value(path: Path, data: bytes) -> list[Row]:
@@ -98,7 +97,7 @@ def _value(path: Path, data: bytes) -> list[Row]:
 
     bare, value_ms = best_ms(lambda: _native.count_frames(data), value, rounds=40)
     return [
-        Row("The value model", value_ms, "ms", "bare boxcars decode", bare, at_most=3.5),
+        Row("The value model", value_ms, "ms", "bare boxcars decode", bare, at_most=_VALUE_DECODES),
         Row("The value model's weights", WEIGHTS_FILE.stat().st_size / 1000, "KB", at_most=200),
     ]
 

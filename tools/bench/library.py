@@ -1,6 +1,6 @@
 """Importing on one core and on two, memory over a long import, and pages of a large library.
 
-Every match is the reference replay under a new GUID. BACKPOST_BENCH_QUICK=1 runs a tenth of each.
+Every match is made from the reference replay. BACKPOST_BENCH_QUICK=1 runs a tenth of each.
 """
 
 import json
@@ -33,28 +33,38 @@ _REGULARS = 20_000  # accounts that take turns; one more plays in every match
 
 
 def distinct_matches(count: int) -> Iterator[bytes]:
-    """The GUID is replaced in the header and in the frames, where it starts at any bit."""
+    """Yield the replay with a new GUID and a new Epic account each time.
+
+    A new GUID alone would not do: the same people making the same moves are one game.
+    """
     replay = backpost.load(bench_replay(), cache=False)
     data, body_start = replay.data, container_of(replay).body_start
-    guid = (replay.match.info.guid or "").encode()
-    whole, places = int.from_bytes(data, "little"), []
-    for shift in range(8):
-        shifted, at = (whole >> shift).to_bytes(len(data), "little"), -1
-        while (at := shifted.find(guid, at + 1)) >= 0:
-            places.append((at, shift))
+    account = next(player.id for player in replay.match.players if player.id.startswith("epic:"))
+    guid, epic_id = (replay.match.info.guid or "").encode(), account.removeprefix("epic:").encode()
+    places = {text: list(_places(data, text)) for text in (guid, epic_id)}
     for number in range(count):
-        change = int.from_bytes(guid, "little") ^ int.from_bytes(b"%032X" % number, "little")
         edited = bytearray(data)
-        for at, shift in places:
-            span = slice(at, at + len(guid) + 1)
-            patched = int.from_bytes(edited[span], "little") ^ change << shift
-            edited[span] = patched.to_bytes(len(guid) + 1, "little")
+        for old, new in ((guid, b"%032X" % number), (epic_id, b"e%031x" % number)):
+            change = int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
+            for at, shift in places[old]:
+                span = slice(at, at + len(old) + 1)
+                patched = int.from_bytes(edited[span], "little") ^ change << shift
+                edited[span] = patched.to_bytes(len(old) + 1, "little")
         for start in (0, body_start):
             size = BLOCK_PREFIX.unpack_from(edited, start)[0]
             block = bytes(edited[start + BLOCK_PREFIX.size :][:size])
             BLOCK_PREFIX.pack_into(edited, start, size, replay_crc(block))
         # Real files differ in size, which spares the importer from hashing them twice.
         yield bytes(edited) + bytes(number)
+
+
+def _places(data: bytes, text: bytes) -> Iterator[tuple[int, int]]:
+    """Yield each byte and bit at which `text` starts. In the frames, that can be any bit."""
+    whole = int.from_bytes(data, "little")
+    for shift in range(8):
+        shifted, at = (whole >> shift).to_bytes(len(data), "little"), -1
+        while (at := shifted.find(text, at + 1)) >= 0:
+            yield at, shift
 
 
 def run() -> list[Row]:
@@ -120,7 +130,7 @@ def _watch_memory(path: str) -> None:
     def measure(step: Progress) -> None:
         nonlocal peak_mb
         ids = [os.getpid(), *(child.pid for child in multiprocessing.active_children())]
-        peak_mb = max(peak_mb, sum(psutil.Process(one).memory_info().rss for one in ids) / 2**20)
+        peak_mb = max(peak_mb, sum(psutil.Process(pid).memory_info().rss for pid in ids) / 2**20)
         if step.done in (_SHORT, _LONG):
             peaks.append(peak_mb)
         # The library keeps what it is handed in memory, which would take 7 GB of disk.
