@@ -176,3 +176,11 @@ def test_output_redirected_to_a_full_disk(game):
     assert result.returncode == 1
     assert "No space left" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_the_list_of_commands_imports_none_of_them():
+    command = [sys.executable, "-X", "importtime", "-m", "backpost", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "train-value" in result.stdout
+    assert "backpost.cli.main" in result.stderr
+    assert "numpy" not in result.stderr

@@ -18,57 +18,60 @@ from backpost.errors import BackpostError
 from backpost.version import VERSION
 from backpost.workers.faults import describe_fault, start_debug_log
 
-# Under each heading of the help: a command's name, and the module in commands/ that defines it.
-# One line here registers a command. Its module is imported only when the command is used.
+# Under each heading of the help: a command's name, the module in commands/ that defines it, and
+# its line in the help. A module is imported only when its command is used, since most are slow.
 COMMANDS = {
     "Read a match": {
-        "analyze": "analyze",
-        "demo": "analyze",
-        "summary": "analyze",
-        "stats": "analyze",
-        "goals": "analyze",
-        "boost": "analyze",
-        "kickoff": "analyze",
-        "rotation": "analyze",
-        "mechanics": "analyze",
-        "value": "analyze",
-        "report": "report",
-        "menu": "menu",
+        "analyze": ("analyze", "Report on replays: result, takeaways, play and fair play."),
+        "demo": ("analyze", "Report on a synthetic match that comes with backpost."),
+        "summary": ("analyze", "Show the result, the scoreboard and the goals."),
+        "stats": ("analyze", "Show movement, positioning, touches, demos and ping."),
+        "goals": ("analyze", "Show how each goal came about, and where the defence was."),
+        "boost": ("analyze", "Show boost held, collected, stolen and used."),
+        "kickoff": ("analyze", "Show kickoff habits, and how each kickoff went."),
+        "rotation": ("analyze", "Show chasing, spacing and double commits."),
+        "mechanics": ("analyze", "Show flip resets, flicks and more, and who won the 50/50s."),
+        "value": ("analyze", "Show expected goals, threat added, and where the match turned."),
+        "report": ("report", "Write a match's report and replay viewer as one HTML file."),
+        "menu": ("menu", "Browse replays; the same as `backpost` or `backpost FOLDER`."),
     },
     "Check fair play": {
-        "bots": "bots",
-        "audit": "audit",
-        "sign": "signatures",
-        "verify": "signatures",
-        "keygen": "keys",
-        "trust": "keys",
-        "chain": "chain",
+        "bots": ("bots", "Find players whose inputs are like a bot's."),
+        "audit": ("audit", "Look for signs that replays were edited."),
+        "sign": ("signatures", "Sign replays, so that any later change shows."),
+        "verify": ("signatures", "Check who signed replays, and whether they have changed since."),
+        "keygen": ("keys", "Make your signing key."),
+        "trust": ("keys", "Share your public key, and choose whose signatures you trust."),
+        "chain": ("chain", "Keep and check a tournament's signed log of replays."),
     },
     "Run a league or follow a player": {
-        "import": "importing",
-        "watch": "importing",
-        "pull": "importing",
-        "matches": "matches",
-        "league": "league",
-        "standings": "standings",
-        "review": "review",
-        "player": "player",
-        "coach": "coach",
-        "compare": "compare",
-        "ratings": "ratings",
-        "backup": "backup",
-        "restore": "backup",
-        "serve": "serve",
+        "import": ("importing", "Add replays, folders and zips to your library."),
+        "watch": ("importing", "Import replays as they are saved, until you press Ctrl-C."),
+        "pull": ("importing", "Download a ballchasing.com group and import it."),
+        "matches": ("matches", "List, tag and remove the matches in your library."),
+        "league": ("league", "Keep a league's rules, rosters, fixtures and rulings."),
+        "standings": ("standings", "A league's table and stat leaders, from your library."),
+        "review": ("review", "What an admin should look at, with the reasons."),
+        "player": ("player", "A player's history, trends, rating and bot evidence."),
+        "coach": ("coach", "Say what to work on, from a player's recent matches."),
+        "compare": ("compare", "Two players, or two matches, side by side."),
+        "ratings": ("ratings", "Rank players, predict line-ups and test the ratings."),
+        "backup": ("backup", "Save your library and all that it needs as one file."),
+        "restore": ("backup", "Bring back a library from a backup."),
+        "serve": ("serve", "Browse your library in a web app, with a JSON API."),
     },
     "Get at the data": {
-        "export": "export",
-        "sweep": "sweep",
-        "train-value": "value_training",
-        "raw": "internals",
-        "settings": "internals",
+        "export": ("export", "Write matches as a table, in CSV, JSON lines or Parquet."),
+        "sweep": ("sweep", "Check that the figures for many replays add up."),
+        "train-value": (
+            "value_training",
+            "Fit and judge the value model (needs the training extra).",
+        ),
+        "raw": ("internals", "Write all that boxcars reads from a replay, as its own JSON."),
+        "settings": ("internals", "List the thresholds for --set, and where state is kept."),
     },
 }
-_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 _INTERRUPTED = 130
 
 _log = logging.getLogger(__name__)
@@ -100,10 +103,9 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in COMMANDS.items():
-            commands = [(name, self.get_command(ctx, name)) for name in names]
+        for heading, commands in COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl([(n, c.get_short_help_str(66)) for n, c in commands if c])
+                formatter.write_dl([(name, summary) for name, (_, summary) in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

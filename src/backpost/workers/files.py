@@ -1,11 +1,14 @@
 """Handing replay files to workers: this machine's processes, or a Dask cluster's."""
 
 from collections.abc import Callable, Generator, Iterable
+from typing import TypeVar
 
 from backpost.errors import BackpostError
-from backpost.workers.cluster import File, run_on_cluster
+from backpost.sources.replay_file import ReplayFile
 from backpost.workers.faults import Result
 from backpost.workers.pool import run_batch
+
+File = TypeVar("File", bound=ReplayFile)
 
 
 def run_files(
@@ -18,4 +21,6 @@ def run_files(
     """Yield each file with its result or error, in order. Only a few are in memory at once."""
     if scheduler is None:
         return run_batch(function, files, jobs)
+    from backpost.workers.cluster import run_on_cluster  # It is slow to import, and seldom used.
+
     return run_on_cluster(function, files, scheduler)

@@ -49,7 +49,7 @@ limit_option = click.option(
 )
 
 
-@click.group("ratings", short_help="Rank players, predict line-ups and test the ratings.")
+@click.group("ratings")
 def ratings() -> None:
     """Rank players, predict line-ups and test the ratings.
 
