@@ -1,5 +1,6 @@
 """The games that one player has played, with all their figures."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -90,12 +91,16 @@ class PlayerGames:
 
     def totals(self) -> list[Totals]:
         """Count all the games, by playlist and team size."""
+        # SQLite sorts by one key twice as quickly as by four. The LIMIT stops it from merging the
+        # queries, which would have it sort every column that the key is made from.
         rows = self._for_each_account(
-            f"SELECT mode, team_size, playlist, {self._won}, count(*), total({_FLAGGED}), "
-            f"max(matches.at) {self._source} GROUP BY 1, 2, 3, 4"
+            "SELECT key, count(*), total(flagged), max(at) FROM ("
+            f"SELECT json_array(mode, team_size, playlist, {self._won}) AS key, "
+            f"{_FLAGGED} AS flagged, matches.at {self._source} LIMIT -1) GROUP BY key"
         )
         found: dict[tuple[object, ...], Totals] = {}
-        for mode, team_size, playlist, won, games, flagged, latest_at in rows:
+        for key, games, flagged, latest_at in rows:
+            mode, team_size, playlist, won = json.loads(key)
             kind = mode, team_size, playlist
             so_far = found.get(kind) or Totals(*kind, 0, 0, 0, 0, latest_at)
             found[kind] = so_far._replace(
