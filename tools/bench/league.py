@@ -8,10 +8,10 @@ from pathlib import Path
 
 from backpost import library as api
 from backpost.library import League, LeagueTeam, Library, MatchFilter, Registration
-from tools.bench.measure import Row, best_ms
+from tools.bench.measure import GROWTH, Row, growth_ms
 from tools.writer import quick_game
 
-_SMALL, _LARGE = 16, 160  # teams
+_SMALL, _LARGE = 16, 16 * GROWTH  # teams
 _WEEKS, _GAMES_A_SERIES = 25, 5  # 16 teams then play 1,000 games
 _TARGET_MS, _MOST_GROWTH = 500, 12
 
@@ -19,25 +19,19 @@ _TARGET_MS, _MOST_GROWTH = 500, 12
 def run() -> list[Row]:
     where = MatchFilter(league="bench")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        libraries = [
+        small, large = (
             _fill(stack.enter_context(Library(Path(folder) / f"{teams}.sqlite")), teams)
             for teams in (_SMALL, _LARGE)
-        ]
+        )
         rows = []
         for name, work in (("Standings", api.league_standings), ("Review", api.review_queue)):
-            small, large = best_ms(
-                *(partial(work, each, None, where) for each in libraries), rounds=3
+            small_ms, large_ms = growth_ms(
+                partial(work, small, None, where), partial(work, large, None, where)
             )
+            grown = f"{name}, ten times the teams and games"
             rows += [
-                Row(f"{name}, 1,000 games", small, "ms", at_most=_TARGET_MS),
-                Row(
-                    f"{name}, ten times the teams and games",
-                    large,
-                    "ms",
-                    "1,000",
-                    small,
-                    _MOST_GROWTH,
-                ),
+                Row(f"{name}, 1,000 games", small_ms, "ms", at_most=_TARGET_MS),
+                Row(grown, large_ms, "ms", "1,000 games", small_ms, at_most=_MOST_GROWTH),
             ]
     return rows
 

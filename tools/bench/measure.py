@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("BACKPOST_BENCH_DATA", ROOT.parent / "shared"))
 REFERENCE_REPLAY = DATA / "replays" / "recent-ranked-standard-2026-03-10-a.replay"
 SAMPLE_REPLAY = ROOT / "src" / "backpost" / "samples" / "synthetic-2v2.replay"
+GROWTH = 10  # how many times larger the large input is, where two sizes are compared
 
 
 @dataclass(frozen=True)
@@ -48,3 +49,15 @@ def best_ms(*functions: Callable[[], object], rounds: int = 15) -> list[float]:
             function()
             best[index] = min(best[index], (time.perf_counter() - start) * 1000)
     return best
+
+
+def growth_ms(small: Callable[[], object], large: Callable[[], object]) -> tuple[float, float]:
+    """The time of some work, and of the same work on `GROWTH` times the input."""
+
+    # A short run can dodge a busy spell and a long one cannot, so both are timed for as long.
+    def small_repeated() -> None:
+        for _ in range(GROWTH):
+            small()
+
+    repeated_ms, large_ms = best_ms(small_repeated, large, rounds=2)
+    return repeated_ms / GROWTH, large_ms

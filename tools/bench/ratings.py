@@ -11,11 +11,9 @@ from backpost.ratings import EloSettings, FilterSettings, Team, backtest, read_h
 from backpost.ratings.ladder import Floats, Ladder
 from backpost.ratings.scoring import score_logits
 from backpost.ratings.settings import Settings
-from tools.bench.measure import Row, best_ms
+from tools.bench.measure import GROWTH, Row, best_ms, growth_ms
 from tools.compare_ratings import SERIES, openskill_defaults, openskill_tuned
 from tools.synthetic_league import simulate
-
-_COPIES = 10
 
 
 def _repeated(ladder: Ladder) -> Ladder:
@@ -28,21 +26,18 @@ def _repeated(ladder: Ladder) -> Ladder:
     return Ladder(
         [
             replace(s, date=s.date + n * span, blue=renamed(s.blue, n), orange=renamed(s.orange, n))
-            for n in range(_COPIES)
+            for n in range(GROWTH)
             for s in ladder.series
         ]
     )
 
 
 def _growth(ladder: Ladder, longer: Ladder, settings: Settings) -> Row:
-    # A short run can dodge a busy spell and a long one cannot, so both are timed for as long.
-    long_ms, short_ms = best_ms(
-        lambda: backtest(longer, settings),
-        lambda: [backtest(ladder, settings) for _ in range(_COPIES)],
-        rounds=2,
+    short_ms, long_ms = growth_ms(
+        lambda: backtest(ladder, settings), lambda: backtest(longer, settings)
     )
     name = f"Ten times the series, {settings.model}"
-    return Row(name, long_ms, "ms", "the series once", short_ms / _COPIES, at_most=12)
+    return Row(name, long_ms, "ms", "the series once", short_ms, at_most=12)
 
 
 def run() -> list[Row]:
