@@ -8,6 +8,7 @@ import tracemalloc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import subtr_actor
@@ -26,6 +27,7 @@ from backpost.analysis.value.network import WEIGHTS_FILE
 from backpost.analysis.value.valuation import value_match, value_shots
 from backpost.analysis.view import View
 from backpost.fairplay.bots.classic import classic_scores
+from backpost.report.analyze import _analyse_mechanics
 from backpost.report.settings import Settings
 from tools.bench.measure import ROOT, Row, bench_replay, best_ms
 
@@ -45,20 +47,19 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 def run() -> list[Row]:
     path = bench_replay()
     data = path.read_bytes()
-    bare, published, whole, without_mechanics = best_ms(
+    bare, published, whole = best_ms(
         lambda: _native.count_frames(data),
         lambda: _published_analyses(path),
         lambda: _report(path),
-        lambda: _report_without_mechanics(path),
         rounds=40,
     )
-    baseline, mechanics = "bare boxcars decode", whole - without_mechanics
+    baseline = "bare boxcars decode"
     rows = [
         Row("Load and rlr-tools' five analyses", published, "ms", baseline, bare, at_most=5),
         Row("Load and whole report", whole, "ms", baseline, bare, at_most=_WHOLE_DECODES),
-        Row("What mechanics add", mechanics, "ms", baseline, bare, at_most=_MECHANICS_DECODES),
     ]
-    return [*rows, *_value(path, data), *_command(path), *_scaling(), _portable(path, data)]
+    rows += [_mechanics(path, data), *_value(path, data)]
+    return [*rows, *_command(path), *_scaling(), _portable(path, data)]
 
 
 def _report(path: Path) -> backpost.Report:
@@ -78,9 +79,17 @@ def _published_analyses(path: Path) -> None:
     classic_scores(match, settings.classic, settings.kickoff)
 
 
-def _report_without_mechanics(path: Path) -> None:
-    with mock.patch("backpost.report.analyze._analyse_mechanics", lambda *_: None):
-        _report(path)
+def _mechanics(path: Path, data: bytes) -> Row:
+    """The step is timed within a report. The difference of two whole reports is mostly noise."""
+    times_ms = []
+
+    def timed(*arguments: Any) -> None:
+        times_ms.extend(best_ms(lambda: _analyse_mechanics(*arguments), rounds=1))
+
+    with mock.patch("backpost.report.analyze._analyse_mechanics", timed):
+        bare, _ = best_ms(lambda: _native.count_frames(data), lambda: _report(path), rounds=40)
+    baseline = "bare boxcars decode"
+    return Row("Mechanics", min(times_ms), "ms", baseline, bare, at_most=_MECHANICS_DECODES)
 
 
 def _value(path: Path, data: bytes) -> list[Row]:
