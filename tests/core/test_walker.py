@@ -12,11 +12,15 @@ from tests.library.making import game, zipped
 
 # Each form leads to the same signed replay, and to nothing else.
 FORMS = ["loose/a.replay", "loose", "lo*/*.replay", "zips/week.zip", "zi*", "in.zip"]
-VIEWS = ["analyze", "summary", "stats", "goals", "boost", "kickoff", "rotation", "bots"]
+VIEWS = [
+    *("analyze", "summary", "stats", "goals", "boost", "kickoff", "rotation"),
+    *("mechanics", "value", "bots"),
+]
 # Each command, with its arguments and what it prints only if it has read the replay.
 COMMANDS = {
     **{view: (["PATH", "--json"], '"winner":"blue"') for view in VIEWS},
     "audit": (["PATH"], "a.replay: no alarm"),
+    "sweep": (["PATH"], "1 replay"),
     "verify": (["PATH"], "trusted: "),
     "chain add": (["open.chain", "PATH"], "added as entry 1"),
     "chain verify": (["closed.chain", "PATH"], "Replays that match: 1 of 1"),

@@ -64,9 +64,11 @@ def test_a_held_game_is_pending_with_no_page_and_no_reason(library, tmp_path):
     assert not (tmp_path / "site" / "matches").exists()
 
 
-def test_an_error_page_sets_a_command_as_code(client):
+def test_an_error_page_names_the_cause_as_text_and_advises_no_command(client):
     page = client.get("/matches/`<i>`").text
-    assert "<code>backpost matches</code>" in page
+    assert "&lt;i&gt;" in page
+    assert "no match goes by that" in page
+    assert "backpost matches" not in page
     assert "<i>" not in page
 
 
@@ -84,9 +86,8 @@ def test_rulings_are_marked_and_a_server_can_give_its_own_links(library, tmp_pat
     name = series_page(site.standings.series[0].id)
     served = site.page(name, "/public/{}".format, standalone=False).decode()
     assert "Does not count. Void: Lag." in words_of(served)
-    assert {link.split("/")[1] for link in re.findall(r'href="(?!data:)([^"]*)', served)} == {
-        *("", "static", "public")
-    }
+    links = re.findall(r'href="(?!data:)([^"]*)', served)
+    assert {link.split("/")[1] for link in links} == {"static", "public"}
     with pytest.raises(NotFoundError):
         site.page("../library.sqlite")
 

@@ -36,4 +36,4 @@ def test_a_stalled_upload_times_out_and_frees_its_place(library, monkeypatch):
         sent.append(message)
 
     asyncio.run(app(scope, asyncio.Event().wait, send))
-    assert (sent[0]["status"], app.open_uploads) == (408, 0)
+    assert (sent[0]["status"], app._under_way.total()) == (408, 0)

@@ -224,6 +224,11 @@ def _rate(history: History) -> Iterator[tuple[str, LadderRating]]:
 
 
 def _stamp(library: Library) -> str:
-    """Return a text that changes with the history, the rules of rating and backpost's version."""
+    """Return a text that changes with the history, the rules of rating and backpost's version.
+
+    It raises if a league file is unusable. Stored ratings cannot say which games they leave out,
+    so the last whole ones are kept until the file is mended.
+    """
+    remembered_leagues(library)
     tuned = settings_path().stat().st_mtime_ns if settings_path().exists() else 0
     return f"{history_stamp(library)} {tuned} {SETTLED_SERIES} {VERSION}"

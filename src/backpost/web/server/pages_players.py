@@ -14,6 +14,7 @@ from backpost.library import Library
 from backpost.library.db.appearances import MatchKind
 from backpost.library.db.identities import LibraryPlayer
 from backpost.library.db.real_matches import WHAT_IS_LEFT_OUT
+from backpost.library.league.remembered import remembered_leagues
 from backpost.library.players.accounts import list_players
 from backpost.library.players.comparing import FINGERPRINT, FINGERPRINT_CAUTION, compare_players
 from backpost.library.players.games import playlists
@@ -84,6 +85,8 @@ def player(
     career = player_overview(state.library, who, where, limit=10)
     ladders = problem = None
     try:
+        if not where.league:
+            remembered_leagues(state.library)  # raises, where a chart would lack games unsaid
         if rate or where.league or state.ratings.is_quick:
             ladders = _rating_histories(state.ratings, career.player.id, where.league)
     except BackpostError as error:  # as from a league file; the rest of the page still holds
