@@ -37,7 +37,7 @@ COMMANDS = {
     },
     "Check fair play": {
         "bots": ("bots", "Find players whose inputs are like a bot's."),
-        "audit": ("audit", "Look for signs that replays were edited."),
+        "audit": ("checks", "Look for signs that replays were edited."),
         "sign": ("signatures", "Sign replays, so that any later change shows."),
         "verify": ("signatures", "Check who signed replays, and whether they have changed since."),
         "keygen": ("keys", "Make your signing key."),
@@ -62,7 +62,7 @@ COMMANDS = {
     },
     "Get at the data": {
         "export": ("export", "Write matches as a table, in CSV, JSON lines or Parquet."),
-        "sweep": ("sweep", "Check that the figures for many replays add up."),
+        "sweep": ("checks", "Check that the figures for many replays add up."),
         "train-value": (
             "value_training",
             "Fit and judge the value model (needs the training extra).",

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Ints, differs_from_previous
+from backpost.arrays import Ints, differs_from_previous, short_repr
 from backpost.match.actors import NOBODY, Actors, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers, spans
-from backpost.match.reprs import short_repr
 from backpost.match.tracks import Bodies, Track
 
 _NOT_THE_BALL = (

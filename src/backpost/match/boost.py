@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous
+from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous, short_repr
 from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.pads import ECHO_S, FULL_TANK, SMALL_PAD, Pads, nearest_pads, places_at
-from backpost.match.reprs import short_repr
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
 

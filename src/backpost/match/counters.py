@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Floats
+from backpost.arrays import Floats, short_repr
 from backpost.match.accounts import Scoreboard
 from backpost.match.actors import NOBODY, OPENING_FRAMES, Actors
 from backpost.match.attributes import COUNTERS, Attribute
 from backpost.match.drivers import Drivers
 from backpost.match.limits import MAX_EVENTS, MAX_SCORE_CHANGES, check_count
-from backpost.match.reprs import short_repr
 from backpost.match.roster import Roster
 
 _RESTORED_WITHIN_FRAMES = 90  # of a rejoin, for figures handed back rather than newly earned

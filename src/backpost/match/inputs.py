@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints
+from backpost.arrays import Bools, Floats, Ints, short_repr
 from backpost.match.actors import NOBODY, Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.match.reprs import short_repr
 
 NEUTRAL = 128
 FULL = 255

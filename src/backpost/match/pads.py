@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints
+from backpost.arrays import Bools, Floats, Ints, short_repr
 from backpost.match.actors import OPENING_FRAMES, Rows
 from backpost.match.arena import Arena
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.match.reprs import short_repr
 from backpost.match.timeline import Timeline
 from backpost.match.tracks import Track
 

@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs, short_repr
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
-from backpost.match.reprs import short_repr
 
 STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play

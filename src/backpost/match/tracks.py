@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, short_repr
 from backpost.match.actors import NOBODY, Actors
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
-from backpost.match.reprs import short_repr
 
 _FULL_SCALE_VERSION = 5  # net version; vectors were stored shrunken before March 2018
 _QUATERNION_VERSION = 7
