@@ -8,7 +8,7 @@ import pytest
 from backpost import library as api
 from backpost import signing
 from backpost.library import Library, Upload
-from backpost.library.receipts import league_chain
+from backpost.library.receipts import league_chain, open_chain
 from backpost.library.submissions import links, receiving, records
 from backpost.library.submissions.answers import team_fixtures
 from backpost.library.submissions.receiving import SubmissionError, submit_series
@@ -120,6 +120,18 @@ def test_a_doctored_copy_wins_nothing_and_shows_no_evidence(league):
     assert points(league) == {"Owls": 3}
     said = json.dumps([answer.to_dict(), honest.to_dict()]).lower()
     assert not any(word in said for word in ("alarm", "audit", "edit", "header", "contradict"))
+
+
+@pytest.mark.parametrize("signs", [False, True])
+def test_a_rewritten_copy_that_comes_second_takes_no_win(league, signs):
+    if signs:
+        open_chain(league, "spring", signing.generate_key())
+    send(league, "Owls", (2, 0), game(guid="A" * 32), game(minute=7))
+    send(league, "Foxes", (2, 0), game(score=(2, 3), guid="A" * 32))
+    assert (points(league), len(items(league, "conflict"))) == ({}, 1)
+    # With one lost game held, two earlier scrims are the only whole series that is left.
+    send(league, "Foxes", (2, 0), *(game(score=(0, n), minute=-10 * n) for n in (1, 2)))
+    assert points(league) == {}
 
 
 def test_a_sidecar_cannot_hold_a_game(league):

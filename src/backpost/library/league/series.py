@@ -195,7 +195,9 @@ class Meeting:
             return "held", f"{TOO_MANY}, so an admin must say which are extra."
         if self.best_of:
             needed = self.best_of // 2 + 1
-            clinched = max(wins) >= needed and not (held and min(wins) + held >= needed)
+            # Wins that look extra count here, as a held game may complete a series with them.
+            trailing = self.wins(self.games)[wins[1] < wins[0]]
+            clinched = max(wins) >= needed and not (held and trailing + held >= needed)
         else:
             clinched = abs(wins[0] - wins[1]) > held
         if held and not clinched:
