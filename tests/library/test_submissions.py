@@ -15,6 +15,7 @@ from backpost.library.submissions.receiving import SubmissionError, submit_serie
 from tests.library.captaining import DAY_MIN, FIXTURES, owls_win, send, set_up
 from tests.library.forging import edited
 from tests.library.making import BEARS, FOXES, OWLS, WOLVES, add, game, zipped
+from tools.writer import Account
 
 
 @pytest.fixture
@@ -99,7 +100,8 @@ def test_a_stored_game_cannot_be_moved_disputed_or_revived_from_elsewhere(league
     before = list(league.iter_matches())
     rival = edited(theirs, Team1Score=9)
     under_their_guid = game(OWLS, FOXES, guid="A" * 32)
-    assert not send(league, "Owls", (2, 0), rival, under_their_guid, removed, cup).fixture.stated
+    sent = send(league, "Owls", (2, 0), rival, under_their_guid, removed, cup).submission
+    assert [bool(file.refusal) for file in sent.files] == [True] * 4
     again = send(league, "Owls", (2, 0), game(minute=2 * DAY_MIN), index=1)
     assert "already in week 1" in again.problems[0]
     assert list(league.iter_matches()) == before
@@ -132,6 +134,42 @@ def test_a_rewritten_copy_that_comes_second_takes_no_win(league, signs):
     # With one lost game held, two earlier scrims are the only whole series that is left.
     send(league, "Foxes", (2, 0), *(game(score=(0, n), minute=-10 * n) for n in (1, 2)))
     assert points(league) == {}
+
+
+def test_namesakes_who_come_first_cannot_shut_out_the_real_games(league):
+    namesakes = [tuple(Account(n, id=ord(n[0]) * len(n)) for n in team) for team in (OWLS, FOXES)]
+    send(league, "Foxes", (2, 0), *(game(*namesakes, (0, 1), minute=-m) for m in (10, 20)))
+    assert send(league, "Owls", (2, 1), *owls_win()).fixture.state == "held"
+    assert points(league) == {}
+
+
+def test_a_forgery_filed_under_another_fixture_does_not_silence_the_winner(league):
+    send(league, "Foxes", (2, 0), game(score=(2, 3), guid="A" * 32, minute=2 * DAY_MIN), index=1)
+    send(league, "Foxes", (2, 0), game(score=(0, 1)), game(score=(0, 2), minute=7))
+    answer = send(league, "Owls", (2, 0), game(guid="A" * 32, minute=2 * DAY_MIN))
+    assert "stored outside this fixture" in answer.problems[0]
+    assert len(items(league, "stated_score")) == 1
+
+
+def test_a_ruling_on_one_game_does_not_hide_a_later_false_result(league):
+    last = send(league, "Owls", (2, 1), *owls_win()).submission.files[-1].match_id
+    api.add_ruling(league, "spring", api.Override(last, "To be played again.", void=True))
+    assert items(league, "stated_score") == []
+    send(league, "Foxes", (1, 2), game(score=(0, 4), minute=60))
+    assert len(items(league, "stated_score")) == 1
+
+
+def test_a_captain_who_sends_a_warm_up_is_told_so_once(league):
+    warm_up = game(score=(0, 4), minute=-7)
+    (problem,) = send(league, "Owls", (2, 1), warm_up, *owls_win()).problems
+    assert problem.startswith("There are 4 games, more than a best of 3 needed.")
+    send(league, "Foxes", (2, 0))
+    assert "No replay counts yet" in items(league, "stated_score")[0].occurrences[0].reason
+
+
+def test_a_conflict_of_three_copies_is_about_one_game(league):
+    send(league, "Owls", (2, 0), *(game(score=(n, 1), guid="A" * 32) for n in (2, 3, 4)))
+    assert "Void this game" in [remedy.label for remedy in items(league, "conflict")[0].remedies]
 
 
 def test_a_sidecar_cannot_hold_a_game(league):

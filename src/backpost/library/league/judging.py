@@ -113,6 +113,7 @@ class Judge:
         stored: The line-ups and teams of those same games.
         outside: The ids of the matches that have nothing to do with the league.
         schedule: The fixtures, with their teams in the league's spelling.
+        rosters: The league's rosters, tied to the accounts that have played.
     """
 
     def __init__(self, db: sqlite3.Connection, league: League, games: list[StoredGame]) -> None:
@@ -126,10 +127,10 @@ class Judge:
         self._overrides = resolve_overrides(db, league, self.warnings)
         self._dismissals = Dismissals(db)
         aliases = dict(db.execute("SELECT folded, account FROM aliases").fetchall())
-        self._rosters = Rosters(league, games, identities.merges(db), aliases)
+        self.rosters = Rosters(league, games, identities.merges(db), aliases)
         self._has_rosters = league.has_rosters
         if self._has_rosters:
-            pairings = list(map(self._rosters.pairing, games))
+            pairings = list(map(self.rosters.pairing, games))
         else:
             pairings = infer_teams(league, games)
         self._names = {fold(name): name for pair in pairings for name in pair.values() if name}
@@ -169,7 +170,7 @@ class Judge:
     def _read_suspensions(self) -> None:
         self._suspensions: dict[str, list[Suspension]] = {}
         for ruling in self.league.suspensions:
-            players = self._rosters.players_called(ruling.player)
+            players = self.rosters.players_called(ruling.player)
             if not players:
                 self.warnings.append(f"{ruling.player} is suspended, but has played no game.")
             for player in players:
@@ -283,7 +284,7 @@ class Judge:
             team = pairing[side] or ""
             found: list[tuple[ReviewKind, Driver, str, str]] = [
                 ("unregistered", driver, f"is not registered for {team}", reason)
-                for driver, reason in self._rosters.unregistered(game.sides[side], team, week)
+                for driver, reason in self.rosters.unregistered(game.sides[side], team, week)
             ]
             for driver in game.sides[side].drivers if self._suspensions else ():
                 for ruling in self._suspensions.get(driver.player, ()):

@@ -77,10 +77,11 @@ def remedies_for(
     if season and meeting:
         found += _for_series(last, season, meeting)
     elif season:
+        several = len({finding.match_id for finding in findings}) > 1
         for finding in findings:
             place = season.places.get(finding.match_id)
             if place and not place.ruled and place.status != "forfeited":
-                found += _for_game(finding, season, place, by_name=len(findings) > 1)
+                found += _for_game(finding, season, place, by_name=several)
     if last.kind == "unregistered":
         found.append(Remedy("merge", "Merge with another account", player_id=last.player_id))
     # A dismissal releases a held game, but cannot give a series a fixture or pick its games.

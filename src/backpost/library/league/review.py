@@ -430,7 +430,8 @@ def _doubt_about_score(season: Season, meeting: Meeting) -> str | None:
     words = [
         f"The captain of {team} states {score_in_words(stated[team])}." for team in sorted(stated)
     ]
-    shown = series and score_in_words(dict(zip(meeting.teams, series.wins, strict=True)))
+    wins = series.wins if series else (0, 0)
+    shown = any(wins) and score_in_words(dict(zip(meeting.teams, wins, strict=True)))
     return " ".join([*words, f"The replays show {shown}." if shown else "No replay counts yet."])
 
 

@@ -166,14 +166,19 @@ class Season:
         return self._stated[frozenset(meeting.teams), meeting.week, meeting.ordinal]
 
     def replays_contradict(self, meeting: Meeting, stated: Mapping[str, int]) -> bool:
-        """Return whether a meeting's games rule out a stated score. A ruling on one settles it."""
+        """Return whether a meeting's games rule out a stated score.
+
+        A game that an admin has ruled on may have been stated either way.
+        """
         series = self.results.get(meeting)
         if not series:
             return False
-        shown = dict(zip(meeting.teams, series.wins, strict=True))
+        as_played = [game for game in series.games if not self.is_ruled_on(game.match_id)]
+        shown = dict(zip(meeting.teams, meeting.wins(as_played), strict=True))
         is_whole = series.is_final and not any(game.held for game in series.games)
-        differs = stated != shown if is_whole else any(shown[t] > stated[t] for t in shown)
-        return differs and not any(place.ruled for place in self.played_for(meeting))
+        if is_whole and not any(place.ruled for place in self.played_for(meeting)):
+            return stated != shown
+        return any(shown[team] > stated[team] for team in shown)
 
     def not_counting(self) -> list[LeftOut]:
         """Return every game that does not count, beginning with those that are held."""

@@ -84,6 +84,14 @@ class Rosters:
         """Return the teams that this player is registered for in this week."""
         return {team for team, entry in self._places.get(player, ()) if entry.covers(week)}
 
+    def are_strangers(self, side: LineUp, team: str, week: str | None) -> bool:
+        """Return whether the team has a roster, and nobody on this side fits a place on it.
+
+        A namesake fits a place that is given by name, whichever account played in it first.
+        """
+        fitting = (team in self.teams_of(driver.player, week) for driver in side.people)
+        return team in self._with_roster and not any(fitting)
+
     def pairing(self, game: StoredGame) -> Pairing:
         """Give each side to the team with most players on it. The lobby's name breaks a tie."""
         candidates = {side: self._candidates(game.sides[side], game.week) for side in SIDES}

@@ -11,7 +11,6 @@ from datetime import date
 
 from backpost.library.league.findings import Dismissals
 from backpost.library.league.fixtures import State, fixture_state
-from backpost.library.league.judging import GamePlace
 from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting
 from backpost.library.league.stored import Log, require_tag
@@ -82,14 +81,14 @@ def seen_by(db: sqlite3.Connection, season: Season, meeting: Meeting, team: str)
     stated = statements.get(team)
     problems: list[str] = []
     if not meeting.ruling:
-        problems += _about_games(db, season, season.played_for(meeting), team)
+        problems += _about_games(db, season, meeting, team)
         if stated and not any(place.ruled for place in season.played_for(meeting)):
             problems += _missing_games(meeting, stated, shown)
-            if season.replays_contradict(meeting, stated):
-                problems.append(
-                    f"You stated {score_in_words(stated)}, but the replays show "
-                    f"{score_in_words(shown)}. Correct it, or an admin will look."
-                )
+        if stated and season.replays_contradict(meeting, stated):
+            problems.append(
+                f"You stated {score_in_words(stated)}, but the replays show "
+                f"{score_in_words(shown)}. Correct it, or an admin will look."
+            )
         if captains_disagree(statements):
             problems.append(f"{opponent} stated another score. An admin will look.")
     return TeamFixture(
@@ -107,11 +106,17 @@ def seen_by(db: sqlite3.Connection, season: Season, meeting: Meeting, team: str)
 
 
 def _about_games(
-    db: sqlite3.Connection, season: Season, places: list[GamePlace], team: str
+    db: sqlite3.Connection, season: Season, meeting: Meeting, team: str
 ) -> Iterator[str]:
     dismissals = Dismissals(db)
-    for place in places:
-        if words := _NOT_COUNTING.get(place.status):
+    if in_doubt := len(meeting.whole_runs()) > 1:
+        yield (
+            f"There are {len(meeting.games)} games, more than a best of {meeting.best_of} needed. "
+            "Tell an admin which were extra, such as a warm-up."
+        )
+    for place in season.played_for(meeting):
+        words = _NOT_COUNTING.get(place.status)
+        if words and not (in_doubt and place.status == "held"):
             yield f"Game {place.number} {words}."
         game, pairing = season.stored[place.match_id]
         (own_side,) = (game.sides[side] for side in SIDES if pairing[side] == team)

@@ -14,6 +14,7 @@ from backpost.library.league.stored import Log, require_tag
 from backpost.library.results import Record
 from backpost.library.store import Library
 from backpost.library.submissions.links import require_team
+from backpost.library.submissions.screening import DISPUTED
 
 # A captain who sends a best of seven a game at a time, and makes some mistakes, stays under it.
 MOST_AN_HOUR = 20
@@ -53,6 +54,7 @@ class Submission(Record):
         won: The games that the team says it won.
         lost: The games that it says it lost.
         accepted: False if it had files and all were refused. Its score is then disregarded.
+            A file that contradicts a game of another fixture is refused, but the score stands.
         sent_at: When it came, in ISO 8601.
         files: What became of each file.
     """
@@ -110,7 +112,8 @@ def finish_submission(
     db: sqlite3.Connection, league: League, number: int, files: list[SentFile]
 ) -> Submission:
     """Record what became of a submission's files, and return it."""
-    accepted = not files or any(file.match_id for file in files)
+    # A forgery that is filed elsewhere keeps the honest copy out, but must not silence its sender.
+    accepted = not files or any(file.match_id or file.refusal == DISPUTED for file in files)
     update(db, "submissions", number, {"accepted": accepted, "files": json.dumps(to_plain(files))})
     note_change(db)
     row = db.execute("SELECT * FROM submissions WHERE number = ?", (number,)).fetchone()

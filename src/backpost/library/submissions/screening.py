@@ -21,6 +21,7 @@ from backpost.sources.replay_file import ReplayFile
 # A schedule's date may be the first or the last day of its week, and a series may be a week late.
 MOST_EARLY, MOST_LATE = timedelta(days=6), timedelta(days=13)
 _ASK = "If it does belong here, ask an admin."
+DISPUTED = f"Another copy of this game is stored outside this fixture. {_ASK}"
 
 
 def refusals(
@@ -43,12 +44,14 @@ def refusals(
             return f"It is a game of another league. {_ASK}"
         # A copy may claim other players than the stored game's, so both must fit the fixture.
         if was and was.week:
-            if reason := _other_fixture(meeting, was) or _other_fixture(meeting, place):
+            if reason := _other_fixture(meeting, was):
+                return DISPUTED if outcome.status == "conflict" else reason
+            if reason := _other_fixture(meeting, place):
                 return reason
             if was.day == place.day:
                 return None
         elif match_id in stored and outcome.status == "conflict":
-            return f"It is a copy of a game that is not in this fixture. {_ASK}"
+            return DISPUTED
         return (
             _other_fixture(meeting, place)
             or _without_rostered_players(after, place)
@@ -84,15 +87,13 @@ def _other_fixture(meeting: Meeting, place: GamePlace) -> str | None:
 
 
 def _without_rostered_players(season: Season, place: GamePlace) -> str | None:
-    """Anyone can name a lobby after a team, so that does not show that the team played."""
+    """Anyone can name a lobby after a team, so that does not show that the team played.
+
+    Namesakes are left to the review queue, or they could shut the real players' games out.
+    """
     game, pairing = season.stored[place.match_id]
-    found = {
-        finding.player_id
-        for finding in season.judge.findings
-        if finding.kind == "unregistered" and finding.match_id == place.match_id
-    }
     for side in SIDES:
-        if all(driver.player in found for driver in game.sides[side].people):
+        if season.judge.rosters.are_strangers(game.sides[side], pairing[side] or "", place.week):
             return f"Nobody on the roster of {pairing[side]} played in it. {_ASK}"
     return None
 
