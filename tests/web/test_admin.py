@@ -307,3 +307,15 @@ def test_a_ruling_is_typed_in_or_refused_in_plain_words(admin, library, queue, d
     answer = confirm(admin, admin.get(f"/league/rule?league=spring&{details}"))
     assert (answer.is_success, points(library)["Owls"]) == (owls is not None, owls or 0)
     assert ('role="alert"' in answer.text) == (owls is None)
+
+
+def test_a_series_score_of_0_0_is_neither_offered_nor_taken(admin, library):
+    add(library, game(FOXES, WOLVES), league="spring", week=2)
+    queue = admin.get("/review", params=SPRING)
+    form = follow(admin, queue, "Give its score")
+    offered = re.findall(r"first_score=(\d+)&amp;second_score=(\d+)", queue.text)
+    assert (queue.text.count("Give its score"), offered) == (3, [("1", "0")])
+    teams = {"first": "Owls", "second": "Foxes", "week": "1"}
+    refused = confirm(admin, form, first_score="0", second_score="0", kind="score", **teams)
+    assert "cannot end 0-0. If neither team played, make it a double forfeit" in refused.text
+    assert not stored_league(library, "spring").scores

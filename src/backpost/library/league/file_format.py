@@ -275,6 +275,14 @@ class _DoubleForfeit(_DatedRuling):
 class _SeriesScore(_DatedRuling):
     score: Score
 
+    @model_validator(mode="after")
+    def _has_a_game(self) -> Self:
+        if not any(self.score.values()):
+            raise ValueError(
+                "a series cannot end 0-0. If neither team played, make it a double forfeit."
+            )
+        return self
+
 
 class _Move(_Ruling):
     teams: Pair

@@ -170,7 +170,8 @@ def _as_query(ruling: AnyRuling) -> dict[str, Any]:
     values: dict[str, Any] = as_values(ruling)
     score = values.pop("score", {})
     values |= dict(zip(("first", "second"), values.pop("teams", score), strict=False))
-    values |= dict(zip(("first_score", "second_score"), score.values(), strict=False))
+    if any(score.values()):
+        values |= dict(zip(("first_score", "second_score"), score.values(), strict=True))
     if isinstance(ruling, Move):
         values = {"first": values["first"], "second": values["second"]}
         values |= {"played_week": ruling.from_week, "fixture_week": ruling.to_week}
