@@ -13,11 +13,12 @@ from backpost.library.corrections import corrections, decision_count
 from backpost.library.league.remembered import remember_league
 from backpost.library.players.accounts import find_player
 from backpost.signing import verify_chain
+from backpost.web.pages.site_pages import LeagueSite
 from backpost.web.readable import without_commands
 from tests.library.making import BEARS, FOXES, OWLS, WOLVES, add, game, without_frames
 from tests.web.conftest import client_of
 from tests.web.making import HOSTILE, words_of
-from tests.web.running import ROSTERS, confirm, follow, play_week_1, set_up
+from tests.web.running import ROSTERS, bears_against_wolves, confirm, follow, play_week_1, set_up
 
 SPRING = {"league": "spring"}
 
@@ -319,3 +320,14 @@ def test_a_series_score_of_0_0_is_neither_offered_nor_taken(admin, library):
     refused = confirm(admin, form, first_score="0", second_score="0", kind="score", **teams)
     assert "cannot end 0-0. If neither team played, make it a double forfeit" in refused.text
     assert not stored_league(library, "spring").scores
+
+
+def test_a_match_page_shows_the_time_in_the_leagues_zone(admin, library):
+    add(library, *bears_against_wolves(), league="spring", week=1)
+    settings = "/league/settings?league=spring"
+    admin.post(settings, data=form_of(admin.get(settings)) | {"time_zone": "Asia/Tokyo"})
+    public = next(iter(LeagueSite(library).matches.values()))
+    path = f"/matches/{public.match_id}"
+    served = admin.get(path).text, admin.get(f"{path}/report.html").text
+    for page in (*served, public.render(library).decode()):
+        assert "9 Mar 2026, 05:01 JST" in page

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import partial
 from typing import Literal, NamedTuple
 
 from backpost import series_rule
@@ -51,6 +52,7 @@ class GamePlace(Record):
         series_id: The `id` of the series that it was played in, or None.
         stage: The name of that series' stage, or None.
         goals: Blue's and orange's goals after any ruling, or None unless they count.
+        time_zone: The league's time zone, or None for UTC.
     """
 
     match_id: str
@@ -68,6 +70,7 @@ class GamePlace(Record):
     series_id: str | None = None
     stage: str | None = None
     goals: tuple[int, int] | None = None
+    time_zone: str | None = None
 
     @property
     def counts(self) -> bool:
@@ -192,9 +195,10 @@ class Judge:
         week = self._week(game, teams, day) if teams else game.week
         number = self._number(game, teams, week) if teams else None
         known = game.id, self.league.tag or self.league.name, week, day, blue, orange, number
+        place = partial(GamePlace, *known, time_zone=self.league.time_zone)
 
         def leave_out(status: GameStatus, reason: str) -> None:
-            self.places[game.id] = GamePlace(*known, status, reason, ruled=ruling.sets_result)
+            self.places[game.id] = place(status, reason, ruled=ruling.sets_result)
 
         if ruling.void:
             return leave_out("void", f"Void: {ruling.reason}")
@@ -218,7 +222,7 @@ class Judge:
             sound = not (ruling.sets_result and (game.held or game.alarmed))
             by_side = (goals["blue"], goals["orange"]) if goals else None
             outcome = ruling.reason or None, winner, ruling.sets_result, sound
-            self.places[game.id] = GamePlace(*known, "counts", *outcome, goals=by_side)
+            self.places[game.id] = place("counts", *outcome, goals=by_side)
         first, second = SIDES if teams[0] == blue else SIDES[::-1]
         self.games.append(
             LeagueGame(

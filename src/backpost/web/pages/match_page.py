@@ -50,6 +50,7 @@ def report_page(
     team_names: tuple[str, str] | None = None,
     ruling: str | None = None,
     mine: MyMatch | None = None,
+    time_zone: str | None = None,
 ) -> bytes:
     """Render a report as one file.
 
@@ -60,6 +61,7 @@ def report_page(
         "is_public": is_public,
         "mine": mine,
         "ruling": ruling,
+        "time_zone": time_zone,
     }
     if team_names:
         context["team_names"] = dict(zip(TEAMS, team_names, strict=True))
@@ -100,6 +102,7 @@ def match_context(report: Report, match: Match | None) -> dict[str, Any]:
         "classic_error_rate": ERROR_RATE,
         "player_url": None,
         "mine": None,
+        "time_zone": None,
         "is_public": False,
     }
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from zoneinfo import ZoneInfo
 
 import jinja2
 from markupsafe import Markup
@@ -49,12 +50,14 @@ def clock(moment: Moment) -> str:
     return ("+" if moment.overtime else "") + minutes(moment.clock_s)
 
 
-def day(started_at: str | None, *, with_time: bool = False) -> str:
+def day(started_at: str | None, *, with_time: bool = False, zone: str | None = None) -> str:
     """Format a date. Old replays hold the recorder's local time, so they show no time zone."""
     try:
         when = datetime.fromisoformat(started_at or "")
     except ValueError:
         return started_at or UNKNOWN
+    if zone and when.tzinfo:
+        when = when.astimezone(ZoneInfo(zone))
     text = f"{when.day} {when:%b %Y}"
     return f"{text}, {when:%H:%M %Z}".rstrip() if with_time else text
 

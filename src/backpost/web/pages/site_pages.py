@@ -52,6 +52,7 @@ class PublicMatch:
     sha256: str
     team_names: tuple[str, str]
     ruling: str | None
+    time_zone: str | None
 
     @property
     def name(self) -> str:
@@ -60,7 +61,8 @@ class PublicMatch:
     @property
     def stamp(self) -> str:
         """A text that changes whenever the page would."""
-        return short_id("", VERSION, ANALYSIS_VERSION, self.sha256, *self.team_names, self.ruling)
+        from_league = *self.team_names, self.ruling, self.time_zone
+        return short_id("", VERSION, ANALYSIS_VERSION, self.sha256, *from_league)
 
     def render(self, library: Library) -> bytes:
         """Render the page as one file, whose link to the league is `../index.html`."""
@@ -70,7 +72,9 @@ class PublicMatch:
         """Return the page, and whether its replay was there to watch."""
         report, match = report_and_match(library, self.match_id)
         names, ruling = self.team_names, self.ruling
-        page = report_page(report, match, is_public=True, team_names=names, ruling=ruling)
+        page = report_page(
+            report, match, is_public=True, team_names=names, ruling=ruling, time_zone=self.time_zone
+        )
         return page, match is not None
 
 
@@ -89,7 +93,11 @@ class LeagueSite:
         self.standings, self._lines = record.standings, record.lines
         self.matches = {
             id_: PublicMatch(
-                id_, record.hashes[id_], (place.blue or "", place.orange or ""), place.ruling_text
+                id_,
+                record.hashes[id_],
+                (place.blue or "", place.orange or ""),
+                place.ruling_text,
+                place.time_zone,
             )
             for id_, place in record.places.items()
             if place.counts

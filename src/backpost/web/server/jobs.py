@@ -78,6 +78,7 @@ def match_page(stored: Stored) -> bytes:
     accounts = {in_replay(p.id): p.id for p in (*entry.blue.players, *entry.orange.players)}
     context["player_url"] = lambda account: player_url(accounts.get(account) or account)
     context |= {"entry": entry, "copies": copies, "in_league": place}
+    context["time_zone"] = place and place.time_zone
     return render("app/match.html", scripts=VIEWER_SCRIPTS, **context)
 
 
@@ -94,7 +95,9 @@ def loose_page(file: ReplayFile) -> bytes:
 def match_file(stored: Stored) -> bytes:
 
     with Library(stored.library) as library:
-        return report_page(*report_and_match(library, stored.match_id))
+        place = place_of(library, stored.match_id)
+        zone = place.time_zone if place else None
+        return report_page(*report_and_match(library, stored.match_id), time_zone=zone)
 
 
 def import_batch(batch: Batch) -> None:
