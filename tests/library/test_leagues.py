@@ -187,7 +187,9 @@ def test_transfers_and_borrowed_players(library, rules):
 def test_games_that_fit_no_two_teams(library, rules):
     add(library, game(OWLS, BEARS), game(BEARS, WOLVES), game(OWLS, WOLVES, match_type="Online"))
     standings = league_standings(library, rules(TEAMS))
-    assert [one.reason for one in standings.left_out] == ["No one team fits orange: Bea, Bo."]
+    assert [one.reason for one in standings.left_out] == [
+        "No one team fits Bea, Bo, who played against Owls."
+    ]
     assert standings.warnings == ("Left out: 2 matches from outside the league.",)
     assert [item.kind for item in review_queue(library, rules(TEAMS))] == ["unknown_team"]
 

@@ -135,7 +135,8 @@ def test_a_league_in_a_file_is_taken_in_with_its_rulings(library, tmp_path):
 
 def test_a_choice_of_copy_is_previewed_kept_and_undone(admin, library, queue):
     copies = follow(admin, queue, "Choose which copy counts")
-    assert "Score 3-1 1-3" in words_of(copies.text)
+    assert "Score 3-1 1-3 Winner Owls Foxes" in words_of(copies.text)
+    assert not re.search("(?i)blue|orange|started_at", words_of(copies.text))
     shown = follow(admin, copies, "Choose this copy")
     assert "0 → 3" in words_of(shown.text)
     assert points(library)["Owls"] == 0
@@ -331,3 +332,10 @@ def test_a_match_page_shows_the_time_in_the_leagues_zone(admin, library):
     served = admin.get(path).text, admin.get(f"{path}/report.html").text
     for page in (*served, public.render(library).decode()):
         assert "9 Mar 2026, 05:01 JST" in page
+
+
+def test_a_game_of_unknown_teams_is_told_by_its_players(admin, library):
+    add(library, game(OWLS, ("Bo", "Wes")), league="spring", week=1)
+    queue = admin.get("/review", params=SPRING)
+    assert "No one team fits Bo, Wes, who played against Owls." in queue.text
+    assert "The team of Bo, Wes" in follow(admin, queue, "Say which teams played").text

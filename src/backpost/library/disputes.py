@@ -108,10 +108,11 @@ def _described(library: Library, row: sqlite3.Row) -> MatchCopy:
 
 def _statements(facts: GameFacts, names: dict[str, str]) -> dict[tuple[str, str], str | None]:
     """Return what a file says, by subject and, since players can share a name, by account."""
+    claims = ("start time" if key == "started_at" else key for key in facts.header_claims or ())
     of_game = {
         "Score": facts.score_text(),
         "Winner": facts.winner,
-        "Only in the header": ", ".join(facts.header_claims or ()) or None,
+        "Only in the header": ", ".join(claims) or None,
         "Start": f"{datetime.fromtimestamp(facts.at, UTC):%Y-%m-%d %H:%M:%S}" if facts.at else None,
         "Match GUID": facts.guid,
         "Saved by": facts.recorded_by,

@@ -266,12 +266,15 @@ class Judge:
 
     def _without_teams(self, game: StoredGame, pairing: Pairing) -> str:
         reasons = []
-        for side in SIDES:
-            names = ", ".join(driver.name for driver in game.sides[side].people)
-            if not pairing[side]:
-                reasons.append(
-                    f"No one team fits {side}: {names}." if names else f"Nobody played for {side}."
-                )
+        names = {side: ", ".join(who.name for who in game.sides[side].people) for side in SIDES}
+        for side, other in zip(SIDES, SIDES[::-1], strict=True):
+            if pairing[side]:
+                continue
+            if names[side]:
+                against = f", who played against {pairing[other]}" if pairing[other] else ""
+                reasons.append(f"No one team fits {names[side]}{against}.")
+            else:
+                reasons.append(f"Nobody played against {pairing[other] or names[other] or other}.")
         reason = " ".join(reasons) or f"Both sides are {pairing['blue']}."
         if self._has_rosters:
             title, keys = "A game cannot be given to two teams", ("unknown_team",)

@@ -1,5 +1,8 @@
 """The review queue, and those of its remedies that are not rulings."""
 
+import re
+from collections.abc import Mapping
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
@@ -23,9 +26,11 @@ from backpost.library.corrections import (
     dismiss_with_reason,
     merge_with_reason,
 )
+from backpost.library.league.counting import place_of
 from backpost.library.league.remembered import league_names
 from backpost.library.league.review import add_note
 from backpost.library.players.accounts import find_player, list_players
+from backpost.library.results import SIDES
 from backpost.library.submissions.records import list_submissions
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.admin.changes import Change, confirm, preview
@@ -41,7 +46,7 @@ from backpost.web.server.admin.forms import (
     tag_of,
 )
 from backpost.web.server.admin.ruling_forms import remedy_url
-from backpost.web.server.admin.rulings import about_game
+from backpost.web.server.admin.rulings import about_game, line_ups
 from backpost.web.server.admin.schedule import fixture_fields, typed_fixture
 from backpost.web.server.paging import Pager
 from backpost.web.server.state import Shared
@@ -153,6 +158,9 @@ def copies_page(state: Shared, league: AnyLeague, match: str) -> Response:
     comparisons = [compare_copies(library, copies[0].sha256, copy.sha256) for copy in copies[1:]]
     entry = library.match(match)
     subject = about_game(library, league, entry.id)
+    sides: dict[str, str] = {side: side for side in SIDES} | line_ups(entry)
+    if place := place_of(library, entry.id):
+        sides = {side: getattr(place, side) or sides[side] for side in SIDES}
     senders: dict[str | None, list[str]] = {}
     for sent in list_submissions(library, tag_of(league)) if isinstance(league, League) else ():
         for file in sent.files:
@@ -164,7 +172,18 @@ def copies_page(state: Shared, league: AnyLeague, match: str) -> Response:
         subject=subject,
         comparisons=comparisons,
         senders=senders,
+        sides=sides,
+        named=partial(_with_side_named, sides),
     )
+
+
+def _with_side_named(sides: Mapping[str, str], subject: str, value: str | None) -> str | None:
+    """Put a side's name in place of the colour that a winner, a goal or a team is told by."""
+    if value and re.fullmatch(r"Winner|Goal \d+|.*: team", subject):
+        for side, name in sides.items():
+            if value.startswith(side):
+                return name + value.removeprefix(side)
+    return value
 
 
 def _choice(library: Library, league: League | str, typed: Typed) -> Change:

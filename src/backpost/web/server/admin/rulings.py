@@ -9,6 +9,7 @@ from backpost.errors import BackpostError
 from backpost.library import (
     League,
     Library,
+    MatchEntry,
     MatchFilter,
     NotFoundError,
     Override,
@@ -108,6 +109,12 @@ def _record(library: Library, league: League | str) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.at or "")[::-1]
 
 
+def line_ups(entry: MatchEntry) -> dict[str, str]:
+    """Return the players' names by colour, for each side that has any."""
+    sides = {"blue": entry.blue.players, "orange": entry.orange.players}
+    return {side: ", ".join(p.name for p in players) for side, players in sides.items() if players}
+
+
 def about_game(library: Library, league: League | str, match_id: str) -> list[str]:
     """Return a game's name, and a line for each decision that stands on it."""
     lines = [_game_names(library, league).get(match_id) or library.match(match_id).file]
@@ -149,7 +156,10 @@ def _ruling(library: Library, league: League, typed: Typed) -> Change:
     fields, subject = [Field("kind", kind="hidden"), *fields_of(league, kind)], []
     player = typed.get("player", "")
     if match := typed.text("match"):
-        subject = about_game(library, league, library.match(match).id)
+        entry = library.match(match)
+        subject = about_game(library, league, entry.id)
+        labels = {side: f"The team of {names}" for side, names in line_ups(entry).items()}
+        fields = [replace(f, label=labels.get(f.name, f.label)) for f in fields]
     elif kind == "suspend" and (name := _player_name(library, player)) != player:
         subject = [f"{name} ({player})"]
         fields = [replace(f, kind="hidden") if f.name == "player" else f for f in fields]
