@@ -18,7 +18,16 @@ from backpost.web.readable import without_commands
 from tests.library.making import BEARS, FOXES, OWLS, WOLVES, add, game, without_frames
 from tests.web.conftest import client_of
 from tests.web.making import HOSTILE, words_of
-from tests.web.running import ROSTERS, bears_against_wolves, confirm, follow, play_week_1, set_up
+from tests.web.running import (
+    ROSTERS,
+    WITH_RINGER,
+    bears_against_wolves,
+    confirm,
+    follow,
+    owls_against_foxes,
+    play_week_1,
+    set_up,
+)
 
 SPRING = {"league": "spring"}
 
@@ -339,3 +348,23 @@ def test_a_game_of_unknown_teams_is_told_by_its_players(admin, library):
     queue = admin.get("/review", params=SPRING)
     assert "No one team fits Bo, Wes, who played against Owls." in queue.text
     assert "The team of Bo, Wes" in follow(admin, queue, "Say which teams played").text
+
+
+def test_remedies_for_each_of_a_players_games_are_folded_away(admin, library):
+    for week, opponents in ((1, WOLVES), (2, OWLS)):
+        games = (game(WITH_RINGER, opponents, minute=9000 * week + at) for at in (0, 10))
+        add(library, *games, league="spring", week=week)
+    page = admin.get("/review", params=SPRING).text
+    item = next(part for part in page.split('<li class="item">') if "Register Ringo" in part)
+    in_view, forfeits, voids, _ = item.split("<details>")
+    assert [part.count('<a class="button') for part in (in_view, forfeits, voids)] == [4, 2, 4]
+    assert "Void a game (4 to choose from)" in voids
+
+
+def test_the_copies_page_words_what_is_only_in_a_header(admin, library):
+    ours, theirs = owls_against_foxes()[1:]
+    add(library, ours, without_frames(theirs), league="spring", week=1)
+    match = review_queue(library)[0].occurrences[0].match_id
+    words = words_of(admin.get("/review/copies", params=SPRING | {"match": match}).text)
+    assert "start time" in words
+    assert "started_at" not in words

@@ -12,6 +12,7 @@ from backpost.library import (
     Library,
     MatchFilter,
     NotFoundError,
+    Remedy,
     ReviewItem,
     compare_copies,
     dismiss,
@@ -64,8 +65,19 @@ _ADVICE = {
     "restart": "If goals from before the restart stand, give the game's score on its page.",
     "header_only": "This is usual after a game update. Accept them, or wait for a newer backpost.",
 }
+# An item about a player offers these once for each series or game that the player was in.
+_REPEATED = {"forfeit": "Award a series to the opponents", "void": "Void a game"}
 Note = Annotated[str, Form(pattern=r"\S", max_length=2000)]
 Optional = Annotated[str, Form(max_length=2000)]
+
+
+def _folded_remedies(item: ReviewItem) -> dict[str, list[Remedy]]:
+    """Return the remedies that an item offers more than once, under a heading for each kind."""
+    groups = {
+        heading: [remedy for remedy in item.remedies if remedy.action == action]
+        for action, heading in _REPEATED.items()
+    }
+    return {heading: remedies for heading, remedies in groups.items() if len(remedies) > 1}
 
 
 @routes.get("/review")
@@ -88,6 +100,7 @@ def review(
         advice=_ADVICE,
         player_url=player_url,
         remedy_url=remedy_url,
+        folded_remedies=_folded_remedies,
     )
 
 
