@@ -28,7 +28,7 @@ ROWS = [
 ]
 SAVED = {
     "clean": CLEAN.encode(),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
@@ -72,7 +72,7 @@ def test_every_way_of_saving_reads_alike(tmp_path, form):
         (b"", "is empty"),
         (b"PK\x03\x04rest", "workbook"),
         (bytes(range(8)) * 100, "not a text file"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         (CLEAN.encode("utf-16")[:-1], "damaged UTF-16"),
         (b"id,score\n1,2\n", "no column named name.*\nColumns found: id, score"),
         (b"name,score\nA,1\nB,1,5\n", "line 3: has 3 cells"),
