@@ -1,11 +1,13 @@
 """Noticing replays in folders, once the game or a copy has finished writing them."""
 
 import logging
+import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from backpost.decode.container import parse_container, read_replay_bytes
 from backpost.disk import REPLAY_SUFFIX
@@ -17,9 +19,12 @@ GIVE_UP_S = 60.0  # a file that stays unreadable for this long is broken, not be
 RESCAN_S = 15.0  # network drives send no events, nor does a folder that was deleted and made again
 _TICK_S = 0.25
 
-_Stamp = tuple[int, int]  # size and time of last change
-
 _log = logging.getLogger(__name__)
+
+
+class _Stamp(NamedTuple):
+    size: int
+    changed_ns: int
 
 
 @dataclass
@@ -30,35 +35,54 @@ class _Unsettled:
 
 
 class Arrivals:
-    """Finds the replays in some folders that are new or changed, and whole. Each is given once."""
+    """Finds the replays in some folders that are new or changed, and whole. Each is given once.
 
-    def __init__(self, folders: Sequence[Path], *, skip_existing: bool = False) -> None:
+    With `newest`, no more than that many are given at a time, the latest first. `backlog` then
+    counts those that were due but left for the next time.
+    """
+
+    def __init__(
+        self, folders: Sequence[Path], *, skip_existing: bool = False, newest: int | None = None
+    ) -> None:
         self.folders = folders
+        self.backlog = 0
+        self._newest = newest
         self._given = self._stamps() if skip_existing else {}
         self._unsettled: dict[Path, _Unsettled] = {}
 
     @property
-    def waiting(self) -> bool:
-        return bool(self._unsettled)
+    def waiting(self) -> int:
+        """The number of files that have been seen, but not given yet."""
+        return len(self._unsettled)
+
+    def skip(self, is_known: Callable[[Path, int, float], bool]) -> None:
+        """Leave out, until they change, the files known by their path, size and time of change."""
+        for path, stamp in self._stamps().items():
+            if is_known(path, stamp.size, stamp.changed_ns / 1e9):
+                self._given[path] = stamp
 
     def collect(self, now_s: float) -> list[Path]:
+        """Look through the folders, and return the replays that have become ready."""
         stamps = self._stamps()
         self._given = {path: s for path, s in self._given.items() if stamps.get(path) == s}
-        before, self._unsettled = self._unsettled, {}
-        ready = []
+        unsettled, backlog = {}, 0
+        ready: list[Path] = []
         for path, stamp in stamps.items():
             if path in self._given:
                 continue
-            file = before.get(path)
+            file = self._unsettled.get(path)
             if file is None or file.stamp != stamp:
                 file = _Unsettled(stamp, now_s, now_s + SETTLE_S)
-            if now_s >= file.next_look_s:
+            if now_s >= file.next_look_s and len(ready) == self._newest:
+                backlog += 1
+            elif now_s >= file.next_look_s:
                 if now_s - file.since_s >= GIVE_UP_S or _is_whole(path):
                     self._given[path] = stamp
                     ready.append(path)
                     continue
                 file.next_look_s = now_s + SETTLE_S
-            self._unsettled[path] = file
+            unsettled[path] = file
+        self._unsettled, self.backlog = unsettled, backlog
         return ready
 
     def _stamps(self) -> dict[Path, _Stamp]:
@@ -69,7 +93,9 @@ class Arrivals:
             except OSError:
                 continue  # gone since it was listed
             if path.suffix.lower() == REPLAY_SUFFIX:
-                stamps[path] = status.st_size, status.st_mtime_ns
+                stamps[path] = _Stamp(status.st_size, status.st_mtime_ns)
+        if self._newest:
+            return dict(sorted(stamps.items(), key=lambda item: -item[1].changed_ns))
         return stamps
 
 
@@ -95,12 +121,12 @@ def watch_folders(arrivals: Arrivals, stop: threading.Event | None = None) -> It
 
 def _ticks(folders: Sequence[Path], stop: threading.Event) -> Iterator[bool]:
     """Yield, a few times a second, whether something may have changed."""
-    import watchfiles  # Only `watch` needs it, and it is slow to load.
+    import watchfiles  # Only watching needs it, and it is slow to load.
 
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
     try:
         for changes in watchfiles.watch(
-            *folders,
+            *filter(os.path.isdir, folders),
             watch_filter=None,
             rust_timeout=int(_TICK_S * 1000),
             yield_on_timeout=True,

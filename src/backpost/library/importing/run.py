@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -166,6 +167,25 @@ class Importer:
         self.outcomes.append(outcome)
         if self.progress:
             self.progress(Progress(len(self.outcomes), self.expected(), outcome))
+
+
+def already_imported(database: Database) -> Callable[[Path, int, float], bool]:
+    """Return a test of a file's path, size and time of change, for whether it is stored as it is.
+
+    It opens no file, so a folder of thousands is not read again at every start.
+    """
+    with database.reading() as db:
+        rows = db.execute(
+            "SELECT path, size, received_at FROM copies WHERE complete AND analysis_version >= ?",
+            (ANALYSIS_VERSION,),
+        )
+        received = {(path, size): at for path, size, at in rows}
+
+    def is_stored(path: Path, size: int, changed_s: float) -> bool:
+        at = received.get((os.fsencode(path), size))
+        return at is not None and changed_s < datetime.fromisoformat(at).timestamp()
+
+    return is_stored
 
 
 def _known_outcome(file: ReplayFile, sha256: str, db: sqlite3.Connection) -> Outcome:

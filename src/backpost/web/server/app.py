@@ -34,12 +34,17 @@ _PLAIN_MESSAGES = {
 }
 
 
-def create_app(library: Library, access: Access | None = None) -> ASGIApp:
-    """Build the web app for a library. By default it serves only this machine."""
-    state = State(library, access or Access())
+def create_app(library: Library, access: Access | None = None, *, watch: bool = False) -> ASGIApp:
+    """Build the web app for a library. By default it serves only this machine.
+
+    With `watch`, it imports the game's replays for as long as it runs.
+    """
+    state = State(library, access or Access(), watch=watch)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if state.watcher:
+            state.watcher.start()
         yield
         await state.close()
 

@@ -74,12 +74,20 @@ class Imports:
         waiting = [job.size for job in self._imports.values() if not job.finished]
         if len(waiting) >= _MOST_WAITING or sum(waiting) + size > self._room_bytes:
             raise HTTPException(429, "Many imports are waiting. Try again in a moment.")
-        folder = scratch_folder()
-        batch = Batch(self._library_path, folder, tuple(file[0] for file in files), league, week)
+        names = tuple(name for name, _, _ in files)
+        batch = Batch(self._library_path, scratch_folder(), names, league, week)
+        return await self._queue(batch, size, [content for _, _, content in files])
+
+    async def start_local(self, paths: Sequence[str]) -> Import:
+        """Queue an import of replays, folders and zips that are on this machine."""
+        batch = Batch(self._library_path, scratch_folder(), tuple(paths), None, None, is_local=True)
+        return await self._queue(batch, 0, [])
+
+    async def _queue(self, batch: Batch, size: int, contents: Sequence[BinaryIO]) -> Import:
         job = Import(secrets.token_hex(8), batch, size)
         self._imports[job.id] = job
         try:
-            await asyncio.to_thread(_save, batch, [content for _, _, content in files])
+            await asyncio.to_thread(_save, batch, contents)
         except BaseException:
             self._finish(job)
             raise
@@ -114,6 +122,7 @@ class Imports:
 
 def _save(batch: Batch, contents: Sequence[BinaryIO]) -> None:
     try:
+        batch.wanted_path.touch()
         for index, content in enumerate(contents):
             with batch.upload_path(index).open("wb") as file:
                 shutil.copyfileobj(content, file)

@@ -32,19 +32,28 @@ class Stored:
 
 @dataclass(frozen=True)
 class Batch:
-    """Uploads waiting in `folder`. Each is saved under its index, never its sender's name."""
+    """Uploads waiting in `folder`. Each is saved under its index, never its sender's name.
+
+    If `is_local`, nothing was uploaded, and `names` are paths that this machine's user opened.
+    """
 
     library: Path
     folder: Path
     names: tuple[str, ...]
     league: str | None
     week: str | None
+    is_local: bool = False
 
     def __str__(self) -> str:
         return self.names[0] + (f" and {len(self.names) - 1} more" if self.names[1:] else "")
 
     def upload_path(self, index: int) -> Path:
         return self.folder / str(index)
+
+    @property
+    def wanted_path(self) -> Path:
+        """A file that exists for as long as the server wants the import to go on."""
+        return self.folder / "wanted"
 
     @property
     def log_path(self) -> Path:
@@ -105,11 +114,20 @@ def import_batch(batch: Batch) -> None:
 
         def note(progress: Progress) -> None:
             print(json.dumps([progress.total, progress.outcome.to_dict()]), file=log, flush=True)
-            if not batch.upload_path(0).exists():  # the server clears them away as it stops
+            if not batch.wanted_path.exists():
                 raise BackpostError(f"{batch}: the server stopped. Send it again.")
 
+        # A replay that is opened by itself is often a download, which will soon be deleted.
+        # It is also asked for by name, so it is let in even if it was removed earlier.
+        by_name = batch.is_local and all(n.lower().endswith(REPLAY_SUFFIX) for n in batch.names)
         summary = library.import_files(
-            _uploads(batch), league=batch.league, week=batch.week, jobs=None, progress=note
+            batch.names if batch.is_local else _uploads(batch),
+            league=batch.league,
+            week=batch.week,
+            keep=by_name,
+            restore=by_name,
+            jobs=None,
+            progress=note,
         )
         for problem in sign_if_league_signs(library, summary.outcomes, batch.league):
             print(json.dumps([None, {"file": str(batch), "error": problem}]), file=log)

@@ -1,18 +1,20 @@
 """The pages that list, show and verify replays, and the API overview."""
 
 import asyncio
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response, UploadFile
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from backpost.coaching.advice import coach
 from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
-from backpost.library.players.accounts import find_player
+from backpost.library.players.accounts import find_player, set_me
 from backpost.library.players.whose import owner
+from backpost.sources.game_folders import candidate_folders, game_folders
 from backpost.sources.replay_file import ReplayFile
+from backpost.web.handover import TICKET_PATTERN, take_paths
 from backpost.web.pages.rendering import player_url, render
 from backpost.web.server import jobs
 from backpost.web.server.api_files import read_sidecar
@@ -31,7 +33,8 @@ def matches(state: Shared, where: Where, pager: Pager) -> Response:
     library = state.library
     found = library.matches(where, limit=ROWS_PER_PAGE, offset=pager.offset)
     facets = library.facets()
-    me = owner(library) if where == MatchFilter() and not pager.offset else None
+    is_front_page = where == MatchFilter() and not pager.offset
+    me = owner(library) if is_front_page else None
     return page(
         "app/matches.html",
         found=found,
@@ -45,7 +48,41 @@ def matches(state: Shared, where: Where, pager: Pager) -> Response:
         size_names=[f"{size}v{size}" for size in facets.team_sizes],
         paging=pager.links(found.total),
         upload_mb=state.access.upload_mb,
+        asks_who=state.watcher and is_front_page and found.total and not me,
+        **_watching(state),
     )
+
+
+def _watching(state: State) -> dict[str, Any]:
+    if not state.watcher:
+        return {"watch": None}
+    return {
+        "watch": state.watcher.status(),
+        "revision": state.library.revision,
+        "folders": game_folders(),
+        "expected_folder": candidate_folders()[0],
+    }
+
+
+@routes.get("/watching")
+def watching(state: Shared) -> Response:
+    """Return the part of the first page that says what the watcher is doing."""
+    return page("app/watching.html", **_watching(state)) if state.watcher else Response()
+
+
+@routes.post("/open")
+async def open_files(
+    state: Shared, ticket: Annotated[str, Form(pattern=TICKET_PATTERN)]
+) -> Response:
+    """Start to import the files that were dropped on the program, or named with `--open`."""
+    job = await state.imports.start_local(take_paths(ticket))
+    return JSONResponse(job.to_dict())
+
+
+@routes.post("/me")
+def choose_me(state: Shared, id: Annotated[str, Form()]) -> Response:
+    set_me(state.library, id)
+    return RedirectResponse("/", 303)
 
 
 async def _stored(state: State, match: str) -> jobs.Stored:

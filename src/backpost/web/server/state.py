@@ -14,6 +14,7 @@ from backpost.web.server.gate import Caller
 from backpost.web.server.imports import Imports
 from backpost.web.server.ratings import RatingsCache
 from backpost.web.server.recent import Recent, RecentReadings
+from backpost.web.server.watcher import Watcher
 from backpost.workers.pool import WorkerPool, usable_cores
 
 # The portable decoder takes about 350 MB a replay.
@@ -25,10 +26,11 @@ _SEARCH_HELP = "Words in player, team, map or file names"
 class State:
     """The library, caches and workers that last as long as the server."""
 
-    def __init__(self, library: Library, access: Access) -> None:
+    def __init__(self, library: Library, access: Access, *, watch: bool = False) -> None:
         self.library = library
         self.access = access
         self.imports = Imports(library.path, access.upload_mb * 2**20)
+        self.watcher = Watcher(library) if watch else None
         self.ratings = RatingsCache(library)
         # Apart, so that a queue of uploads never holds up a page.
         self.pages = WorkerPool(2)
@@ -39,6 +41,8 @@ class State:
         self.recent, self.recent_matches = RecentReadings(library), Recent()
 
     async def close(self) -> None:
+        if self.watcher:
+            await asyncio.to_thread(self.watcher.close)
         await self.imports.close()
         for pool in (self.pages, self.reading, self.verifying, self.submitting, self.public):
             pool.close()

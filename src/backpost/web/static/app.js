@@ -3,6 +3,8 @@
 (() => {
   const FILES_PER_REQUEST = 25;
   const POLL_MS = 300;
+  const WATCH_POLL_MS = 1000;
+  const LIST_REFRESH_MS = 4000; // while the watcher is busy, so that rows stay still enough to click
   const STATUSES = {
     added: ["New", "good"], fuller: ["Fuller copy", "good"], refreshed: ["Refreshed", "good"],
     known: ["Already here", ""], duplicate: ["Duplicate", ""], removed: ["Removed earlier", "warning"],
@@ -22,7 +24,8 @@
     const request = fetch(url, options).then((response) => response.text());
     latest.set(id, request);
     const fresh = new DOMParser().parseFromString(await request, "text/html").getElementById(id);
-    if (fresh && latest.get(id) === request) document.getElementById(id).replaceWith(fresh);
+    const shown = document.getElementById(id);
+    if (fresh && latest.get(id) === request && !fresh.isEqualNode(shown)) shown.replaceWith(fresh);
   }
 
   function update(event) {
@@ -114,7 +117,10 @@
     const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
     const limit = Number(find("#upload").dataset.limitMb);
     if (megabytes > limit) throw new Error(`It is over the limit of ${limit} MB. Send it in smaller parts.`);
-    let job = await post("/api/v1/import?wait=false", body, (share) => report(share / 5, []));
+    await follow(await post("/api/v1/import?wait=false", body, (share) => report(share / 5, [])), report);
+  }
+
+  async function follow(job, report) {
     for (let shown = 0; ; ) {
       report(0.2 + (0.8 * job.done) / (job.total || Infinity), job.results.slice(shown));
       shown = job.results.length;
@@ -141,11 +147,56 @@
         report(1, some.map((file) => ({ error: `${file.name}: ${error.message}` }))));
       sent += some.length;
     }
+    await finish(results);
+  }
+
+  async function finish(results) {
     await refresh("library", location.href).catch(() => {});
     const added = results.filter((result) => result.status === "added").length;
     const failed = results.filter((result) => result.error).length;
     status.textContent = `${counted(results.length, "file")}: ${added} new${failed ? `, ${failed} failed` : ""}.`;
   }
+
+  // Files that were dropped on the program. If they hold one match, its report opens.
+  async function openFiles(ticket) {
+    const results = [];
+    history.replaceState(null, "", "/");
+    find("#progress").hidden = false;
+    status.textContent = "Opening…";
+    const report = (share, fresh) => {
+      results.push(...fresh);
+      fresh.forEach(showOutcome);
+      bar.value = share;
+      if (results.length) status.textContent = `Opening: ${counted(results.length, "file")} done`;
+    };
+    await post("/open", new URLSearchParams({ ticket }), () => {})
+      .then((job) => follow(job, report))
+      .catch((error) => report(1, [{ error: error.message }]));
+    const isOneMatch = results.every((result) => result.match_id && result.status !== "removed" && result.match_id === results[0].match_id);
+    if (results.length && isOneMatch) return location.assign(`/matches/${encodeURIComponent(results[0].match_id)}`);
+    await finish(results);
+    find("#progress").scrollIntoView({ block: "nearest" });
+  }
+  const ticket = new URLSearchParams(location.search).get("open");
+  if (ticket) openFiles(ticket);
+
+  // Keep the watcher's card, and the list below it, up to date while the page is in view.
+  async function followWatcher() {
+    let [listed, listedAt] = [find("#watching").dataset.revision, 0];
+    for (;;) {
+      await pause(WATCH_POLL_MS);
+      if (document.hidden) continue;
+      const answers = await refresh("watching", "/watching").then(() => true, () => false);
+      find("#stopped").hidden = answers;
+      find("#watching").hidden = !answers;
+      const { revision, busy } = find("#watching").dataset;
+      if (revision === listed || (busy !== undefined && Date.now() - listedAt < LIST_REFRESH_MS)) continue;
+      [listed, listedAt] = [revision, Date.now()];
+      const parts = [find("#library form:focus-within") ? "found" : "library", ...(busy === undefined ? ["mine"] : [])];
+      await Promise.all(parts.map((id) => refresh(id, location.href))).catch(() => {});
+    }
+  }
+  if (find("#watching")) followWatcher();
 
   function enqueue(files) {
     if (!files.length) return;
