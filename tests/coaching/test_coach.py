@@ -9,7 +9,7 @@ from backpost.coaching.advice import coach
 from backpost.coaching.weighing import Game, find_weaknesses
 from backpost.library import Library
 from backpost.library.players.accounts import set_me
-from backpost.library.players.whose import owner
+from backpost.library.players.owner import owner
 from tests.web.conftest import client_of
 from tools.habit_games import store
 from tools.writer import quick_game

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from backpost import signing
-from backpost.library.db.receipts_step import record_receipts
+from backpost.library.db.step_3_receipts import record_receipts
 from backpost.library.receipts import league_chain
 from backpost.web.server.jobs import Batch, import_batch
 from tests.library.making import game, write_games, zipped

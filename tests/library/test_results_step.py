@@ -5,16 +5,16 @@ from contextlib import closing
 
 import pytest
 
-from backpost.library.db import version_1
+from backpost.library.db import step_1_tables
 from backpost.library.db.reports import pack, unpack
-from backpost.library.db.results_step import settle_results
+from backpost.library.db.step_4_results import settle_results
 
 
 @pytest.mark.parametrize(("playlist", "winner", "won"), [(10, "blue", 1), (6, None, None)])
 def test_only_a_ranked_game_keeps_its_winner(playlist, winner, won):
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(
-            version_1.TABLES
+            step_1_tables.TABLES
             + """
             INSERT INTO matches (id, copy, winner, ended_early) VALUES ('m', 1, 'blue', 1);
             INSERT INTO copies (

@@ -7,11 +7,10 @@ import pytest
 
 from backpost import library as api
 from backpost import signing
-from backpost.library import Library, Upload
+from backpost.library import Library, SubmissionError, Upload, submit_series
 from backpost.library.receipts import league_chain, open_chain
 from backpost.library.submissions import links, receiving, records
 from backpost.library.submissions.answers import team_fixtures
-from backpost.library.submissions.receiving import SubmissionError, submit_series
 from tests.library.captaining import DAY_MIN, FIXTURES, owls_win, send, set_up
 from tests.library.forging import edited
 from tests.library.making import BEARS, FOXES, OWLS, WOLVES, add, game, zipped
@@ -223,7 +222,7 @@ def test_a_flood_is_cut_off_for_that_team_alone(league, monkeypatch):
     monkeypatch.setattr(records, "MOST_AN_HOUR", 2)
     assert "past the limit" in send(league, "Owls", (2, 1), *owls_win(), b"x").problems[0]
     assert "2 replays for a fixture" in send(league, "Owls", (2, 1), owls_win()[2]).problems[0]
-    with pytest.raises(records.TooOftenError):
+    with pytest.raises(api.TooOftenError):
         send(league, "Owls", (2, 1))
     assert send(league, "Foxes", (1, 2), owls_win()[2]).fixture.state == "played"
 

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from backpost.library import league_standings, review_queue, stored_league
-from backpost.library.corrections import corrections, decision_count
 from backpost.library.league.remembered import remember_league
 from backpost.library.players.accounts import find_player
+from backpost.library.review.corrections import corrections, decision_count
 from backpost.signing import verify_chain
 from backpost.web.pages.site_pages import LeagueSite
 from backpost.web.readable import without_commands

@@ -57,7 +57,7 @@ def _named(report: Report, who: str) -> list[PlayerReport]:
 def _owners_cars(report: Report, library: "Library | None") -> list[PlayerReport]:
     if library is None:
         return []
-    from backpost.library.players.whose import owner
+    from backpost.library.players.owner import owner
 
     me = owner(library)
     return _with_account(report, me.accounts) if me else []

@@ -21,3 +21,11 @@ class LeagueError(LibraryError):
 
 class StaleRevisionError(LeagueError):
     """Someone changed a league after the revision that a change to it was based on."""
+
+
+class SubmissionError(LibraryError):
+    """A captain's submission cannot be taken. The message is fit to relay to them."""
+
+
+class TooOftenError(SubmissionError):
+    """A team has sent as many submissions as it may for the moment."""

@@ -1,6 +1,6 @@
 """The filter that chooses matches, and the results that describe matches and imported files."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import date
 from typing import Any, Literal
 
@@ -40,11 +40,10 @@ class MatchFilter:
     until: date | None = None  # the last day that is wanted
     search: str | None = None  # words in the names of players, teams, map, playlist or file
     complete: bool | None = None  # False for those of which only the header could be read
-    league_file: str | None = None  # the rules of `league`, in place of the library's
-    # The ids that `ruled_filter` chose. They take the place of `week`, `since` and `until`, since
-    # a league can move a game to another week and has a time zone.
-    ruled: tuple[str, ...] | None = None
+    _: KW_ONLY
     playlist: str | None = None
+    ids: tuple[str, ...] | None = None  # only the matches that have these very ids
+    league_file: str | None = None  # where `league`'s rules apply, they are read from this path
 
 
 EVERY_MATCH = MatchFilter()

@@ -3,9 +3,7 @@
 Methods import the code that analyses files when they need it, because it loads NumPy.
 """
 
-import json
 import os
-import sqlite3
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -17,7 +15,6 @@ from backpost.library.db.database import Database, note_change, setting
 from backpost.library.db.kept_replays import KeptReplays
 from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.importing.game_facts import GameFacts
 from backpost.library.labels import label, week_label
 from backpost.library.results import (
     EVERY_MATCH,
@@ -35,9 +32,6 @@ from backpost.sources.walker import PathOrUpload, Replays
 
 OnProgress = Callable[[Progress], None]
 
-_ENTRIES_AT_ONCE = 200
-_COUNTED_COPY = "SELECT copies.* FROM matches JOIN copies ON copies.number = copy"
-
 
 def default_path() -> Path:
     return data_folder() / LIBRARY_NAME
@@ -46,7 +40,7 @@ def default_path() -> Path:
 def library_file(path: PathLike | None) -> Path:
     """Return the file that a path stands for: itself, the library in a folder, or the default."""
     place = (default_path() if path is None else Path(path).expanduser()).absolute()
-    return place / default_path().name if os.path.isdir(place) else place  # noqa: PTH112
+    return place / LIBRARY_NAME if os.path.isdir(place) else place  # noqa: PTH112
 
 
 class Library:
@@ -94,12 +88,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        """Close the database. A `with` block does this when it ends.
-
-        Example:
-            >>> library = Library()
-            >>> library.close()
-        """
+        """Close the database. A `with` block does this when it ends."""
         self.database.close()
 
     @property
@@ -233,7 +222,7 @@ class Library:
             ['Soccar']
         """
         with self.database.reading() as db:
-            yield from entries_in_order(db, where)
+            yield from browsing.entries_in_order(db, where)
 
     def iter_reports(
         self, where: MatchFilter = EVERY_MATCH
@@ -249,7 +238,7 @@ class Library:
             [True]
         """
         with self.database.reading() as db:
-            for entry in entries_in_order(db, where):
+            for entry in browsing.entries_in_order(db, where):
                 try:
                     yield entry, stored_report(db, entry.id)
                 except DamagedReportError as error:
@@ -277,7 +266,7 @@ class Library:
             'Soccar'
         """
         with self.database.reading() as db:
-            return stored_report(db, listing.entries(db, [listing.resolve(db, match)])[0].id)
+            return stored_report(db, listing.id_of(db, listing.resolve(db, match)))
 
     def replay_bytes(self, match: str) -> bytes:
         """Return the file that counts for a match.
@@ -291,8 +280,7 @@ class Library:
             True
         """
         with self.database.reading() as db:
-            number = listing.resolve(db, match)
-            copy = db.execute(f"{_COUNTED_COPY} WHERE matches.number = ?", (number,)).fetchone()
+            copy = browsing.counting_copy(db, listing.resolve(db, match))
         return self.kept_replays.read(copy)
 
     def copies(self, match: str) -> tuple[MatchCopy, ...]:
@@ -305,12 +293,7 @@ class Library:
             [('match.replay', True)]
         """
         with self.database.reading() as db:
-            rows = db.execute(
-                "SELECT copies.*, copy FROM copies JOIN matches ON matches.number = match "
-                "WHERE match = ? ORDER BY copies.number",
-                (listing.resolve(db, match),),
-            )
-            return tuple(map(_copy, rows))
+            return browsing.copies(db, listing.resolve(db, match))
 
     def failures(self) -> tuple[ImportFailure, ...]:
         """Return the files that failed to import. Each stays until its place imports well.
@@ -437,28 +420,3 @@ def unused_label(library: Library, where: MatchFilter) -> str | None:
 
 def _labels(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(label, [tags] if isinstance(tags, str) else tags)))
-
-
-def entries_in_order(db: sqlite3.Connection, where: MatchFilter) -> Iterator[MatchEntry]:
-    condition, values = listing.conditions(db, where)
-    rows = db.execute(f"SELECT number FROM matches WHERE {condition} ORDER BY at, id", values)
-    try:
-        while some := rows.fetchmany(_ENTRIES_AT_ONCE):
-            yield from listing.entries(db, [row[0] for row in some])
-    finally:
-        rows.close()
-
-
-def _copy(row: sqlite3.Row) -> MatchCopy:
-    score = GameFacts.from_json(row["story"]).score
-    return MatchCopy(
-        sha256=row["sha256"],
-        file=row["name"],
-        received_at=row["received_at"],
-        counts=row["number"] == row["copy"],
-        complete=bool(row["complete"]),
-        kept=bool(row["kept"]),
-        score=(score[0], score[1]) if score else None,
-        alarms=tuple(json.loads(row["alarms"] or "[]")),
-        disagreement=row["disagreement"],
-    )

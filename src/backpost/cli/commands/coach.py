@@ -9,7 +9,7 @@ from backpost.cli.options.library import with_filter_except, with_library
 from backpost.cli.views.library import warn_of_unused_label
 from backpost.cli.views.terminal import bullets, print_json, say, say_indented, show, styled
 from backpost.library import Library, MatchFilter
-from backpost.library.players.whose import owner
+from backpost.library.players.owner import owner
 from backpost.text import fold
 
 if TYPE_CHECKING:

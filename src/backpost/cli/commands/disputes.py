@@ -6,7 +6,7 @@ from backpost.cli.options.common import json_option
 from backpost.cli.options.library import with_filter, with_library
 from backpost.cli.views.terminal import print_json, say, show, table
 from backpost.library import Library, MatchFilter
-from backpost.library.disputes import PATCH_DAY_NOTE, accept_header_only, compare_copies
+from backpost.library.review.disputes import PATCH_DAY_NOTE, accept_header_only, compare_copies
 from backpost.text import counted
 
 _HASH_DIGITS = 12

@@ -19,6 +19,7 @@ from backpost.cli.views.terminal import print_json, print_warning, say, say_inde
 from backpost.disk import write_atomically
 from backpost.library import Fixture, League, LeagueTeam, Library, MatchFilter
 from backpost.library.labels import week_label
+from backpost.library.league.editing import edit_fixture
 from backpost.library.league.remembered import remembered_league, remembered_leagues
 from backpost.library.league.rosters import registration
 from backpost.text import counted, fold
@@ -293,7 +294,7 @@ def fixture(
         new = Fixture(week, home, away, day or old.day, stage or old.stage, round_name or old.round)
     elif remove:
         raise click.UsageError(f"{home} and {away} have no fixture in week {week}.")
-    _stored(api.edit_fixture(library, tag, index, None if remove else new, **change))
+    _stored(edit_fixture(library, tag, index, None if remove else new, **change))
 
 
 @league.command()

@@ -17,8 +17,8 @@ from backpost.cli.views.terminal import (
 )
 from backpost.library import League, Library, MatchFilter, ReviewItem, dismiss, review_queue
 from backpost.library.league.remembered import remembered_leagues
-from backpost.library.league.review import reopen
 from backpost.library.league.season import with_league_tag
+from backpost.library.review.queue import reopen
 from backpost.text import counted
 
 _MOST_SHOWN = 3  # matches under one item

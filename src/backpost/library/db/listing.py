@@ -4,7 +4,6 @@ import calendar
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 
 from backpost.disk import base_name
@@ -36,8 +35,6 @@ def within_range(limit: int, offset: int) -> tuple[int, int]:
 def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[object]]:
     """Return the SQL condition on `matches` that a filter stands for, and its parameters."""
     size = where.team_size
-    if where.ruled is not None:
-        where = replace(where, week=None, since=None, until=None)
     wanted: list[tuple[str, object]] = [
         ("matches.league = ?", label(where.league)),
         ("matches.week = ?", week_label(where.week)),
@@ -48,7 +45,7 @@ def conditions(db: sqlite3.Connection, where: MatchFilter) -> tuple[str, list[ob
         ("matches.at >= ?", where.since and _midnight(where.since)),
         ("matches.at BETWEEN 1 AND ?", where.until and _midnight(where.until) + _DAY_S - 1),
         ("matches.complete = ?", where.complete),
-        (f"matches.id {IN_LIST}", None if where.ruled is None else as_list(where.ruled)),
+        (f"matches.id {IN_LIST}", None if where.ids is None else as_list(where.ids)),
     ]
     words = fold(where.search or "").split(maxsplit=_MOST_SEARCH_WORDS)
     wanted += [("instr(matches.words, ?)", word) for word in words]
@@ -110,6 +107,11 @@ def entries(db: sqlite3.Connection, numbers: Sequence[int]) -> list[MatchEntry]:
             fields[side] = SideEntry(row[f"{side}_name"], row[f"{side}_score"], line_up)
         found[number] = MatchEntry(**fields, tags=tuple(tags[number]))
     return [found[number] for number in numbers]
+
+
+def id_of(db: sqlite3.Connection, number: int) -> str:
+    """Return the id of the match with this row number."""
+    return str(db.execute("SELECT id FROM matches WHERE number = ?", (number,)).fetchone()[0])
 
 
 def resolve(db: sqlite3.Connection, typed: str) -> int:

@@ -28,8 +28,7 @@ class LeagueMarks:
             league = league_for(library, where) or League()
             with library.database.reading() as db:
                 season = Season(db, league, where)
-            if where.ruled is None:
-                self.where = season.selection
+            self.where = season.filter_for(season.selected)
             seasons, counting = [season], sum(place.counts for place in season.places.values())
             if (uncounted := library.count(self.where) - counting) > 0:
                 games = counted(uncounted, "game does", "games do")

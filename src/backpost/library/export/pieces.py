@@ -6,6 +6,7 @@ from typing import Any
 
 from backpost.errors import BackpostError, StreamError
 from backpost.library.db import identities
+from backpost.library.db.browsing import entries_in_order
 from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import NotFoundError
 from backpost.library.export.chunks import Chunk
@@ -14,7 +15,7 @@ from backpost.library.export.frame_rows import FRAMES, frame_chunk
 from backpost.library.export.league_marks import LeagueMarks
 from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
-from backpost.library.store import Library, entries_in_order
+from backpost.library.store import Library
 from backpost.replay import Replay, load
 from backpost.report.columns import Column
 from backpost.report.tables import REPORT_TABLES

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain
-from backpost.library.db import decisions
+from backpost.library.db import decisions, listing
 from backpost.library.db.database import insert, note_change, now, update
 from backpost.library.db.reports import typed_report, unpack
 from backpost.library.db.rows import Rows, rows_of, store_rows
@@ -199,7 +199,7 @@ def _merge_with_twin(db: sqlite3.Connection, stored: sqlite3.Row, facts: GameFac
 
 def _merge_matches(db: sqlite3.Connection, kept: int, gone: int) -> str:
     old = db.execute("SELECT * FROM matches WHERE number = ?", (gone,)).fetchone()
-    kept_id = db.execute("SELECT id FROM matches WHERE number = ?", (kept,)).fetchone()[0]
+    kept_id = listing.id_of(db, kept)
     for table in ("copies", "tags", "former_ids"):
         db.execute(f"UPDATE OR IGNORE {table} SET match = ? WHERE match = ?", (kept, gone))
     db.execute("UPDATE decisions SET match_id = ? WHERE match_id = ?", (kept_id, old["id"]))
@@ -235,7 +235,7 @@ def choose_copy(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
     match = int(copy["match"])
     update(db, "matches", match, {"copy": copy["number"], "chosen": True})
     choose_counting_copy(db, match)
-    match_id = db.execute("SELECT id FROM matches WHERE number = ?", (match,)).fetchone()[0]
+    match_id = listing.id_of(db, match)
     rivals = "SELECT sha256 FROM copies WHERE match = ? AND disagreement IS NOT NULL"
     for (sha256,) in db.execute(rivals, (match,)).fetchall():
         decisions.record(db, match_id, [f"conflict {sha256}"], f"Chose {base_name(copy['name'])}.")

@@ -1,1 +1,1 @@
-"""A league's rules applied to the stored games: series, standings and review."""
+"""A league's rules applied to the stored games: its setup, rulings, series and standings."""

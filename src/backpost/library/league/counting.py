@@ -1,7 +1,6 @@
 """Which games count in a league. Whatever names a league asks here, so rulings apply everywhere."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from backpost.errors import BackpostError
 from backpost.library.errors import LeagueError
@@ -116,9 +115,8 @@ def ruled_filter(library: Library, where: MatchFilter, league: League | None = N
         ...     library.count(ruled_filter(library, MatchFilter(league="spring")))
         0
     """
-    if where.ruled is not None or not (league or where.league or where.league_file):
+    if not (league or where.league or where.league_file):
         return where
     for season in seasons(library, league, where):
-        kept = tuple(id_ for id_, place in season.places.items() if not place.is_struck)
-        return replace(season.where, ruled=kept)
+        return season.unstruck()
     return where

@@ -1,4 +1,4 @@
-"""Making and changing the leagues that a library holds. The commands and the browser call these.
+"""Making a league in the library, and changing its settings, teams and fixtures.
 
 Each function takes the library and the league's tag, and two optional keywords. `by` is who makes
 the change. `revision` is the league's revision as they last saw it: if it has moved on since,
@@ -7,70 +7,27 @@ StaleRevisionError is raised. A mistake raises LeagueError. Either way nothing i
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from backpost.library.db.database import now
 from backpost.library.errors import LeagueError, NotFoundError, StaleRevisionError
 from backpost.library.labels import label
 from backpost.library.league.league_file import checked
-from backpost.library.league.overrides import match_id_of
-from backpost.library.league.rules import Fixture, League, LeagueTeam, with_rulings
+from backpost.library.league.rules import Fixture, League, LeagueTeam
 from backpost.library.league.rulings import (
     KINDS,
-    AnyRuling,
-    Move,
-    Override,
-    Undoing,
-    describe_ruling,
 )
 from backpost.library.league.schedule import no_such_team
-from backpost.library.league.season import Season
-from backpost.library.league.standings import Standings, standings_of
 from backpost.library.league.stored import Log, require_tag
-from backpost.library.results import EVERY_MATCH, Record
 from backpost.library.store import Library
 from backpost.tables import column_key
 
-_NOT_SETTINGS = {"version", "tag", "rosters", "teams", "fixtures", *(kind.table for kind in KINDS)}
-
-
-@dataclass(frozen=True)
-class RulingEffect(Record):
-    """What a ruling, or undoing one, does to a league.
-
-    Attributes:
-        ruling: The ruling. It has a `number` once it is stored.
-        before: The standings without the change.
-        after: The standings with it.
-        revision: The league's revision. Give that of a preview when storing the ruling.
-    """
-
-    ruling: AnyRuling
-    before: Standings
-    after: Standings
-    revision: int
-
-
-@dataclass(frozen=True)
-class LoadedLeague(Record):
-    """What `store_league` did.
-
-    Attributes:
-        league: The league as the library now holds it.
-        added: The rulings that were new.
-        undone: The rulings that the file marks as undone, or that an earlier file had and it lacks.
-        kept: The rulings that it lacks, but that stand because they were made in the library.
-    """
-
-    league: League
-    added: tuple[AnyRuling, ...]
-    undone: tuple[AnyRuling, ...]
-    kept: tuple[AnyRuling, ...]
+NOT_SETTINGS = {"version", "tag", "rosters", "teams", "fixtures", *(kind.table for kind in KINDS)}
 
 
 @contextmanager
-def _changing(library: Library, tag: str, by: str | None, revision: int | None) -> Iterator[Log]:
+def changing(library: Library, tag: str, by: str | None, revision: int | None) -> Iterator[Log]:
+    """Open a league's log for writing, unless the league has moved on from `revision`."""
     tag = require_tag(library, tag)
     with library.database.writing() as db:
         log = Log(db, tag, by)
@@ -89,7 +46,7 @@ def _set_up(log: Log, league: League, /, **changes: Any) -> League:
 
 def _settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     settings = {column_key(key): value for key, value in settings.items()}
-    if refused := sorted(settings.keys() & _NOT_SETTINGS):
+    if refused := sorted(settings.keys() & NOT_SETTINGS):
         raise LeagueError(f"{refused[0]} is not a setting. See `backpost league --help`.")
     return settings
 
@@ -135,7 +92,7 @@ def set_rules(
         ...     set_rules(library, "spring", {"rules": {"team_size": 3}}).rules.team_size
         3
     """
-    with _changing(library, tag, by, revision) as log:
+    with changing(library, tag, by, revision) as log:
         return _set_up(log, log.league(), **_settings(settings))
 
 
@@ -158,7 +115,7 @@ def set_teams(
         ...     set_teams(library, "spring", sheet.teams).teams[0].name
         'Owls'
     """
-    with _changing(library, tag, by, revision) as log:
+    with changing(library, tag, by, revision) as log:
         league = log.league()
         known = {team.name: team for team in league.teams}
         kept = [
@@ -191,7 +148,7 @@ def edit_team(
         ...     edit_team(library, "spring", "owls", LeagueTeam("Night Owls")).teams[0].aliases
         ('Owls',)
     """
-    with _changing(library, tag, by, revision) as log:
+    with changing(library, tag, by, revision) as log:
         league = log.league()
         old = league.team_called(name)
         if name and not old:
@@ -218,7 +175,7 @@ def set_fixtures(
         ...     len(set_fixtures(library, "spring", [Fixture("1", "Owls", "Foxes")]).fixtures)
         1
     """
-    with _changing(library, tag, by, revision) as log:
+    with changing(library, tag, by, revision) as log:
         return _set_up(log, log.league(), fixtures=list(fixtures))
 
 
@@ -234,15 +191,8 @@ def edit_fixture(
     """Put `fixture` in place of the one at `index` in `League.fixtures`, and return the league.
 
     With no `index` the fixture is added, and with no `fixture` the one at `index` is removed.
-
-    Example:
-        >>> with Library() as library:
-        ...     _ = create_league(library, "spring")
-        ...     _ = edit_fixture(library, "spring", None, Fixture("1", "Owls", "Foxes"))
-        ...     edit_fixture(library, "spring", 0, None).fixtures
-        ()
     """
-    with _changing(library, tag, by, revision) as log:
+    with changing(library, tag, by, revision) as log:
         league = log.league()
         fixtures = list(league.fixtures)
         if index is not None and not 0 <= index < len(fixtures):
@@ -250,171 +200,3 @@ def edit_fixture(
         start = len(fixtures) if index is None else index
         fixtures[start : start + 1] = [fixture] if fixture else []
         return _set_up(log, league, fixtures=fixtures)
-
-
-def add_ruling(
-    library: Library,
-    tag: str,
-    ruling: AnyRuling,
-    *,
-    by: str | None = None,
-    revision: int | None = None,
-    preview: bool = False,
-) -> RulingEffect:
-    """Make a ruling, and return the standings before and after it.
-
-    With `preview`, nothing is stored. A ruling that could have no effect raises LeagueError.
-
-    Example:
-        >>> with Library() as library:
-        ...     _ = create_league(library, "spring")
-        ...     ruling = Forfeit("Owls", "Foxes", "No show.", week="1")
-        ...     effect = add_ruling(library, "spring", ruling, by="Kim")
-        ...     effect.ruling.number, effect.after.table[0].points
-        (1, 3)
-    """
-    with _changing(library, tag, by, revision) as log:
-        league = log.league()
-        ruling = replace(ruling, by=by, at=now(), number=None, undone=None)
-        (ruling,) = checked(with_rulings(league, [ruling])).rulings
-        ruling = _pinned(log, league, ruling, required=True)
-        if same := [made for made in league.rulings if made == ruling and not made.undone]:
-            raise LeagueError(f"{league.source}: has that ruling already, as {same[0].number}.")
-        ruling = replace(ruling, number=len(league.rulings) + 1)
-        after = Season(log.db, with_rulings(league, [*league.rulings, ruling]), EVERY_MATCH)
-        _require_effect(ruling, after)
-        before = Season(log.db, league, EVERY_MATCH)
-        if preview:
-            ruling = replace(ruling, number=None)
-        else:
-            log.add_ruling(ruling)
-        return RulingEffect(ruling, standings_of(before, 0), standings_of(after, 0), log.revision)
-
-
-def _require_effect(ruling: AnyRuling, season: Season) -> None:
-    problems = [why for idle, why in season.idle if idle is ruling]
-    problems += [
-        f"{match} is not one of this league's games. Tag it first."
-        for match in _matches_of(ruling)
-        if match not in season.places
-    ]
-    if problems:
-        raise LeagueError(f"{describe_ruling(ruling)}: {problems[0]}")
-
-
-def _matches_of(ruling: AnyRuling) -> tuple[str, ...]:
-    if isinstance(ruling, Override):
-        return (ruling.match,)
-    return ruling.matches if isinstance(ruling, Move) else ()
-
-
-def _pinned(log: Log, league: League, ruling: AnyRuling, *, required: bool = False) -> AnyRuling:
-    """Name a ruling's matches by id, since next week's files may have the same names."""
-    ids = []
-    for typed in _matches_of(ruling):
-        match_id = match_id_of(log.db, league, ruling, typed)
-        if required and not match_id:
-            raise NotFoundError(f"{typed}: no match goes by that. See `backpost matches`.")
-        ids.append(match_id or typed)
-    if isinstance(ruling, Override):
-        return replace(ruling, match=ids[0])
-    return replace(ruling, matches=tuple(ids)) if isinstance(ruling, Move) else ruling
-
-
-def undo_ruling(
-    library: Library,
-    tag: str,
-    number: int,
-    reason: str,
-    *,
-    by: str | None = None,
-    revision: int | None = None,
-    preview: bool = False,
-) -> RulingEffect:
-    """Undo a ruling by a later entry, and return the standings before and after.
-
-    The ruling stays on record. With `preview`, nothing is stored.
-
-    Example:
-        >>> with Library() as library:
-        ...     _ = create_league(library, "spring")
-        ...     _ = add_ruling(library, "spring", Adjustment("Owls", -1, "Late roster."))
-        ...     undo_ruling(library, "spring", 1, "It came in time.").ruling.undone.reason
-        'It came in time.'
-    """
-    with _changing(library, tag, by, revision) as log:
-        league = log.league()
-        rulings = {ruling.number: ruling for ruling in league.rulings}
-        if number not in rulings:
-            raise NotFoundError(f"{league.source}: has no ruling {number}. See `league rulings`.")
-        if rulings[number].undone:
-            raise LeagueError(f"{league.source}: ruling {number} is undone already.")
-        if not reason.strip():
-            raise LeagueError("Undoing a ruling needs a reason that says why.")
-        undoing = Undoing(reason.strip(), by, now())
-        rulings[number] = replace(rulings[number], undone=undoing)
-        changed = with_rulings(league, list(rulings.values()))
-        before, after = (_standings(log, rules) for rules in (league, changed))
-        if not preview:
-            log.add_undo(number, undoing)
-        return RulingEffect(rulings[number], before, after, log.revision)
-
-
-def _standings(log: Log, league: League) -> Standings:
-    """A ruling that no longer fits its game leaves no table, and undoing it must still work."""
-    try:
-        return standings_of(Season(log.db, league, EVERY_MATCH), 0)
-    except LeagueError as error:
-        return Standings(league.name, (), (), (), (), (), (str(error),))
-
-
-def store_league(library: Library, league: League, *, by: str | None = None) -> LoadedLeague:
-    """Put a league, as `load_league` reads one, into the library under its tag or else its name.
-
-    If the library holds that league, its settings, teams and fixtures are replaced. No ruling is
-    lost: one that an earlier file had and this one lacks is undone, and stays on record.
-
-    Example:
-        >>> with Library() as library:
-        ...     store_league(library, League(name="Spring", best_of=5)).league.tag
-        'spring'
-    """
-    if not (tag := league.tag or label(league.name)):
-        raise LeagueError(f'{league.source}: gives its league no name. Add a line `tag = "..."`.')
-    with library.database.writing() as db:
-        log = Log(db, tag, by, from_file=True)
-        league = replace(league, tag=tag)
-        Season(db, league, EVERY_MATCH)  # refuses a ruling that does not fit its game
-        log.add_setup(checked(league))
-        stored, dropped = log.league(), log.made_by_files("undo")
-        unmatched = list(stored.rulings)
-        added, undone = [], []
-        for given in league.rulings:
-            ruling = given if given.undone else _pinned(log, league, given)
-            twins = [
-                old
-                for old in unmatched
-                if old in (given, ruling) and (ruling.undone or old.number not in dropped)
-            ]
-            twins.sort(
-                key=lambda old: (old.at != ruling.at, bool(old.undone) != bool(ruling.undone))
-            )
-            if not twins:
-                added.append(log.add_ruling(ruling))
-                continue
-            unmatched = [old for old in unmatched if old is not twins[0]]
-            if ruling.undone and not twins[0].undone:
-                undone.append(twins[0].number or 0)
-                log.add_undo(undone[-1], ruling.undone)
-        from_files = log.made_by_files("ruling")
-        absent = [old.number or 0 for old in unmatched if not old.undone]
-        for number in (number for number in absent if number in from_files):
-            undone.append(number)
-            log.add_undo(number, Undoing("The league file that was loaded no longer has it."))
-        stored = log.league()
-        Season(db, stored, EVERY_MATCH)  # or one that clashes with a ruling made in the library
-        rulings = {ruling.number: ruling for ruling in stored.rulings}
-        kept = [number for number in absent if number not in from_files]
-        return LoadedLeague(
-            stored, *(tuple(rulings[n] for n in numbers) for numbers in (added, undone, kept))
-        )

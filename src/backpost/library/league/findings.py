@@ -81,7 +81,7 @@ class Findings:
     """
 
     def __init__(self, db: sqlite3.Connection, where: MatchFilter, in_league: bool = False) -> None:
-        self.db, self.where, self.in_league = db, where, in_league
+        self.db, self.in_league = db, in_league
         self.condition, self.values = listing.conditions(db, where)
 
     def all(self) -> Iterator[Finding]:
@@ -91,7 +91,6 @@ class Findings:
         yield from self._shared_guids()
         yield from self._irregular_games()
         yield from self._unchecked_results()
-        yield from self._unreadable()
 
     def held(self) -> dict[str, str]:
         """Return why each held match's result is in doubt, by match id."""
@@ -250,19 +249,21 @@ class Findings:
                 keys = (f"{kind} {result}", *([kind] if row["first"] else []))
                 yield Finding(kind, match, title, reason, match, keys, file, holds=holds)
 
-    def _unreadable(self) -> Iterator[Finding]:
-        # A file that failed without a league or week might belong to any.
-        for row in self.db.execute(
-            "SELECT * FROM failures WHERE coalesce(league = ?, 1) AND coalesce(week = ?, 1) "
-            "ORDER BY name",
-            (label(self.where.league), week_label(self.where.week)),
-        ).fetchall():
-            name = row["name"]
-            content = row["sha256"] or short_id("", row["source"])
-            title, reason = f"{base_name(name)} cannot be read", row["reason"]
-            reason = reason.removeprefix(f"{name}: ")
-            reason = reason[:1].upper() + reason[1:]
-            yield Finding("unreadable", content, title, reason, "", (f"file {content}",), name)
+
+def unreadable_files(db: sqlite3.Connection, where: MatchFilter) -> Iterator[Finding]:
+    """Yield a finding for each file that could not be imported."""
+    # A file that failed without a league or week might belong to any.
+    for row in db.execute(
+        "SELECT * FROM failures WHERE coalesce(league = ?, 1) AND coalesce(week = ?, 1) "
+        "ORDER BY name",
+        (label(where.league), week_label(where.week)),
+    ).fetchall():
+        name = row["name"]
+        content = row["sha256"] or short_id("", row["source"])
+        title, reason = f"{base_name(name)} cannot be read", row["reason"]
+        reason = reason.removeprefix(f"{name}: ")
+        reason = reason[:1].upper() + reason[1:]
+        yield Finding("unreadable", content, title, reason, "", (f"file {content}",), name)
 
 
 def results_from_headers(db: sqlite3.Connection) -> set[str]:

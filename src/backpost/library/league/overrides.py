@@ -16,12 +16,11 @@ from backpost.text import fold
 def match_id_of(db: sqlite3.Connection, league: League, ruling: Ruling, typed: str) -> str | None:
     """Return the id of a match that a ruling names, or None if no such match is stored."""
     try:
-        number = listing.resolve(db, typed)
+        return listing.id_of(db, listing.resolve(db, typed))
     except NotFoundError:
         return None
     except AmbiguousError as error:
         raise LeagueError(f"{ruling.origin or league.source}: a ruling on {error}") from None
-    return str(db.execute("SELECT id FROM matches WHERE number = ?", (number,)).fetchone()[0])
 
 
 def resolve_overrides(

@@ -3,7 +3,7 @@
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -90,7 +90,7 @@ class Season:
         """With `leaders`, each driver has the figures of `LEADER_STATS`, which are slow to read."""
         self.league = league
         self.where = where = _league_filter(db, league, where)
-        undated = replace(where, week=None, since=None, until=None, ruled=None)
+        undated = replace(where, week=None, since=None, until=None)
         # One league may hold a competition in each mode and team size, so those narrow it first.
         whole = MatchFilter(league=where.league, mode=where.mode, team_size=where.team_size)
         self.picks_games = undated != replace(whole, league_file=where.league_file)
@@ -123,10 +123,16 @@ class Season:
         self._warn_of_scope(db, games)
         self._stated = stated_scores(db, league.tag, league.team_called)
 
-    @property
-    def selection(self) -> MatchFilter:
-        """A filter for just the matches in `selected`."""
-        return replace(self.where, ruled=tuple(self.selected))
+    def filter_for(self, match_ids: Iterable[str]) -> MatchFilter:
+        """Return a filter for just these of the matches in `selected`.
+
+        It has no week or days, since a league can move a game to another week and has a time zone.
+        """
+        return replace(self.where, week=None, since=None, until=None, ids=tuple(match_ids))
+
+    def unstruck(self) -> MatchFilter:
+        """Return a filter for the selected games that no rule or ruling keeps out."""
+        return self.filter_for(id_ for id_, place in self.places.items() if not place.is_struck)
 
     def covers(self, week: str | None, day: date | None = None) -> bool:
         """Return whether something of this week and day, which has no game, is within the filter.

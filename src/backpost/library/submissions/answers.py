@@ -60,7 +60,16 @@ class TeamFixture(Record):
 
 
 def team_fixtures(library: Library, tag: str, team: str) -> tuple[TeamFixture, ...]:
-    """Return a team's fixtures by week, with what is wrong in each."""
+    """Return a team's fixtures by week, with what is wrong in each.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = create_league(library, "spring")
+        ...     _ = set_teams(library, "spring", [LeagueTeam("Owls"), LeagueTeam("Foxes")])
+        ...     _ = set_fixtures(library, "spring", [Fixture("1", "Owls", "Foxes")])
+        ...     [(due.opponent, due.state) for due in team_fixtures(library, "spring", "Owls")]
+        [('Foxes', 'waiting')]
+    """
     tag = require_tag(library, tag)
     with library.database.reading() as db:
         season = Season(db, Log(db, tag).league(), EVERY_MATCH)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from backpost.disk import SIDECAR_SUFFIX
 from backpost.errors import BackpostError
+from backpost.library.errors import SubmissionError
 from backpost.library.importing.intake import AnalysedFile, analyse_file
 from backpost.library.labels import week_name
 from backpost.library.league.season import Season
@@ -33,12 +34,8 @@ _LONGEST_NAME = 255
 _log = logging.getLogger(__name__)
 
 
-class SubmissionError(BackpostError):
-    """A submission cannot be taken. The message is for the captain."""
-
-
 @dataclass(frozen=True)
-class Answer(Record):
+class SubmissionAnswer(Record):
     """What a captain is told after sending a series.
 
     Attributes:
@@ -63,7 +60,7 @@ def submit_series(
     *,
     won: int,
     lost: int,
-) -> Answer:
+) -> SubmissionAnswer:
     """Take a team's replays and stated score for one of its fixtures, given by its id.
 
     Only games of that fixture are stored, and each counts once however often it is sent. With no
@@ -72,6 +69,15 @@ def submit_series(
     Raises:
         SubmissionError: The fixture is not the team's or is closed, or the score is impossible.
         TooOftenError: The team has sent too many submissions in the last hour.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = create_league(library, "spring")
+        ...     _ = set_teams(library, "spring", [LeagueTeam("Owls"), LeagueTeam("Foxes")])
+        ...     _ = set_fixtures(library, "spring", [Fixture("1", "Owls", "Foxes")])
+        ...     (due,) = team_fixtures(library, "spring", "Owls")
+        ...     submit_series(library, "spring", "Owls", due.id, [], won=2, lost=0).problems
+        ('No replay has come yet.',)
     """
     tag = require_tag(library, tag)
     with library.database.reading() as db:
@@ -95,7 +101,9 @@ def submit_series(
         season = Season(db, Log(db, tag).league(), EVERY_MATCH)
         seen = seen_by(db, season, _own_fixture(season, team, fixture), team)
     refused = (f"{file.file}: {file.refusal}" for file in files if file.refusal)
-    return Answer(_summary(submission, seen), (*refused, *seen.problems), submission, seen)
+    return SubmissionAnswer(
+        _summary(submission, seen), (*refused, *seen.problems), submission, seen
+    )
 
 
 def _own_fixture(season: Season, team: str, fixture: str) -> Meeting:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from backpost.jsonable import to_plain
 from backpost.library.db.database import insert, note_change, now, update
-from backpost.library.errors import LibraryError
+from backpost.library.errors import TooOftenError
 from backpost.library.league.rules import League
 from backpost.library.league.series import Meeting, alphabetical
 from backpost.library.league.stored import Log, require_tag
@@ -18,10 +18,6 @@ from backpost.library.submissions.screening import DISPUTED
 
 # A captain who sends a best of seven a game at a time, and makes some mistakes, stays under it.
 MOST_AN_HOUR = 20
-
-
-class TooOftenError(LibraryError):
-    """A team has sent as many submissions as it may for the moment."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +68,14 @@ class Submission(Record):
 
 
 def list_submissions(library: Library, tag: str, team: str | None = None) -> tuple[Submission, ...]:
-    """Return a league's submissions, or only one team's, the earliest first."""
+    """Return a league's submissions, or only one team's, the earliest first.
+
+    Example:
+        >>> with Library() as library:
+        ...     _ = create_league(library, "spring")
+        ...     list_submissions(library, "spring")
+        ()
+    """
     tag = require_tag(library, tag)
     with library.database.reading() as db:
         league = Log(db, tag).league()

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from backpost import library as api
 from backpost.jsonable import Plain, to_plain
 from backpost.library import League, Library, MatchFilter
+from backpost.library.league.editing import NOT_SETTINGS
 from backpost.library.league.league_file import league_values
 from backpost.library.league.rulings import KINDS, AnyRuling
 from backpost.library.submissions import links
@@ -20,7 +21,6 @@ from backpost.web.server.state import Shared, name_of
 routes = APIRouter(prefix=f"{API}/leagues", tags=["leagues"])
 
 _KINDS = {kind.table: kind for kind in KINDS}
-_NOT_SETTINGS = {"version", "tag", "teams", "fixtures", *_KINDS}
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
@@ -240,7 +240,7 @@ def undo_ruling(state: Shared, tag: str, number: int, body: Undo) -> Any:
 
 def _about(library: Library, league: League) -> Plain:
     tag = league.tag or ""
-    settings = {key: v for key, v in league_values(league).items() if key not in _NOT_SETTINGS}
+    settings = {key: v for key, v in league_values(league).items() if key not in NOT_SETTINGS}
     about = AboutLeague(tag, league.revision or 0, links.is_public(library, tag), settings)
     plain: Plain = to_plain(about)
     return plain

@@ -11,7 +11,12 @@ from backpost.jsonable import to_plain
 from backpost.library import Upload, stored_league
 from backpost.library.submissions.answers import TeamFixture, team_fixtures
 from backpost.library.submissions.links import Captain
-from backpost.library.submissions.receiving import MOST_GAMES, MOST_MB, MOST_REPLAYS, Answer
+from backpost.library.submissions.receiving import (
+    MOST_GAMES,
+    MOST_MB,
+    MOST_REPLAYS,
+    SubmissionAnswer,
+)
 from backpost.library.submissions.records import Submission, list_submissions
 from backpost.text import fold
 from backpost.web.pages.rendering import render
@@ -77,7 +82,7 @@ def submissions(
     return JSONResponse(to_plain(found))
 
 
-@api.post("/submissions", response_model=Answer)
+@api.post("/submissions", response_model=SubmissionAnswer)
 async def submit(
     state: Shared,
     caller: Sender,
@@ -105,7 +110,7 @@ def _team_of(caller: Caller, named: str | None) -> str | None:
     return caller.captain.team
 
 
-async def _submit(state: State, captain: Captain, series: _Series) -> Answer:
+async def _submit(state: State, captain: Captain, series: _Series) -> SubmissionAnswer:
     # A browser sends a nameless, empty part for a field that was left alone.
     files = [file for file in series.files or () if file.filename or file.size]
     # Uploads wait on disk for their turn, so that only one submission's are in memory.
@@ -116,7 +121,7 @@ async def _submit(state: State, captain: Captain, series: _Series) -> Answer:
         return await state.submitting.run(sharing_jobs.submit, sent)
 
 
-def _fixtures_page(state: State, captain: Captain, answer: Answer | None) -> Response:
+def _fixtures_page(state: State, captain: Captain, answer: SubmissionAnswer | None) -> Response:
     league = stored_league(state.library, captain.tag)
     fixtures = team_fixtures(state.library, captain.tag, captain.team)
     open_ones = [fixture for fixture in fixtures if fixture.is_open]

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from backpost.coaching.advice import coach
-from backpost.library.players.whose import owner
+from backpost.library.players.owner import owner
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
 from backpost.web.server.state import Shared, Where

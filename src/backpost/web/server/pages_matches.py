@@ -11,7 +11,7 @@ from backpost.demo import SAMPLE_REPLAY
 from backpost.errors import BackpostError
 from backpost.library import MatchFilter
 from backpost.library.players.accounts import find_player, set_me
-from backpost.library.players.whose import owner
+from backpost.library.players.owner import owner
 from backpost.sources.game_folders import candidate_folders, game_folders
 from backpost.sources.replay_file import ReplayFile
 from backpost.web.handover import TICKET_PATTERN, take_paths

@@ -10,9 +10,14 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
-from backpost.library import AmbiguousError, LeagueError, LibraryError, NotFoundError
-from backpost.library.submissions.receiving import SubmissionError
-from backpost.library.submissions.records import TooOftenError
+from backpost.library import (
+    AmbiguousError,
+    LeagueError,
+    LibraryError,
+    NotFoundError,
+    SubmissionError,
+    TooOftenError,
+)
 from backpost.web.pages.rendering import render
 from backpost.web.readable import readable
 
@@ -38,6 +43,7 @@ _HEADERS = {
 # The first class that fits gives the status. Any other error is about what was sent, and is 422.
 _STATUSES = (
     (TooOftenError, 429),
+    (SubmissionError, 422),
     (NotFoundError, 404),
     (AmbiguousError, 409),
     (LeagueError, 409),
@@ -63,7 +69,7 @@ def status_of(error: BackpostError) -> int:
 
 def for_outsiders(error: BackpostError) -> str:
     """Return what a captain or the public is told. Other errors may name paths or rulings."""
-    if isinstance(error, SubmissionError | TooOftenError | NotFoundError):
+    if isinstance(error, SubmissionError | NotFoundError):
         return str(error)
     _log.warning("%s", readable(str(error)))
     return "That cannot be done at the moment. The admin can see why in the server's terminal."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from backpost.library import Library, Upload
 from backpost.library.submissions.links import Captain
-from backpost.library.submissions.receiving import Answer, submit_series
+from backpost.library.submissions.receiving import SubmissionAnswer, submit_series
 from backpost.web.pages.site_pages import PublicMatch
 
 
@@ -23,7 +23,7 @@ class Sent:
         return f"The submission of {self.captain.team}"
 
 
-def submit(sent: Sent) -> Answer:
+def submit(sent: Sent) -> SubmissionAnswer:
     captain, (won, lost) = sent.captain, sent.score
     with Library(sent.library) as library:
         return submit_series(

@@ -8,7 +8,7 @@ from fastapi import Response
 
 from backpost.errors import BackpostError
 from backpost.library import League, Series, Standings, TeamRow
-from backpost.library.corrections import Deciding, decision_count
+from backpost.library.review.corrections import ChangeRequest, decision_count
 from backpost.web.server.admin.forms import (
     Field,
     Typed,
@@ -43,7 +43,7 @@ class Change:
 
     title: str
     meaning: str
-    make: Callable[[Deciding], HasEffect]
+    make: Callable[[ChangeRequest], HasEffect]
     fields: Sequence[Field]
     subject: Sequence[str] = ()
     is_public: bool = False
@@ -63,7 +63,7 @@ def preview(
     league = league_or_name(state, tag_of(league))
     effect = obstacle = None
     try:
-        effect = change.make(Deciding("A preview.", tag_of(league) or None, preview=True))
+        effect = change.make(ChangeRequest("A preview.", tag_of(league) or None, preview=True))
     except BackpostError as refusal:
         obstacle = in_words(refusal, league if isinstance(league, League) else None)
     return league_page(
@@ -91,7 +91,9 @@ def confirm(
     tag = tag_of(league) or None
     try:
         typed.require([Field("reason", "Reason", required=True)])
-        change.make(Deciding(typed["reason"].strip(), tag, typed.text("by"), typed.whole("seen")))
+        change.make(
+            ChangeRequest(typed["reason"].strip(), tag, typed.text("by"), typed.whole("seen"))
+        )
     except BackpostError as error:
         return preview(state, league, change, typed, error, **context)
     week = typed.text("week") if typed.get("back") == "week" else None

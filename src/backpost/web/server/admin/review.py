@@ -19,19 +19,19 @@ from backpost.library import (
     reopen,
     review_queue,
 )
-from backpost.library.corrections import (
-    Deciding,
+from backpost.library.league.counting import place_of
+from backpost.library.league.remembered import league_names
+from backpost.library.players.accounts import find_player, list_players
+from backpost.library.results import SIDES
+from backpost.library.review.corrections import (
+    ChangeRequest,
     Effect,
     add_fixture_with_reason,
     choose_with_reason,
     dismiss_with_reason,
     merge_with_reason,
 )
-from backpost.library.league.counting import place_of
-from backpost.library.league.remembered import league_names
-from backpost.library.league.review import add_note
-from backpost.library.players.accounts import find_player, list_players
-from backpost.library.results import SIDES
+from backpost.library.review.queue import add_note
 from backpost.library.submissions.records import list_submissions
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.admin.changes import Change, confirm, preview
@@ -55,16 +55,6 @@ from backpost.web.server.state import Shared
 routes = APIRouter()
 
 _MOST_PLAYERS_OFFERED = 5000
-# The queue's own advice for these names commands, or the keys of a league file.
-_ADVICE = {
-    "conflict": "Compare the two copies, and choose the one that counts.",
-    "signature": "Ask whoever signed it for the original file.",
-    "bot": "Watch the play, and look at the player's other matches. A flag is no proof.",
-    "unfinished": "If the game stands, give it to its winner.",
-    "lower_score": "Ask the team that led whether they gave up. If not, give them the game.",
-    "restart": "If goals from before the restart stand, give the game's score on its page.",
-    "header_only": "This is usual after a game update. Accept them, or wait for a newer backpost.",
-}
 # An item about a player offers these once for each series or game that the player was in.
 _REPEATED = {"forfeit": "Award a series to the opponents", "void": "Void a game"}
 Note = Annotated[str, Form(pattern=r"\S", max_length=2000)]
@@ -97,7 +87,6 @@ def review(
         dismissed=dismissed,
         done=done,
         leagues=league_names(state.library),
-        advice=_ADVICE,
         player_url=player_url,
         remedy_url=remedy_url,
         folded_remedies=_folded_remedies,
@@ -232,7 +221,7 @@ def _merging(library: Library, league: League | str, typed: Typed) -> Change:
         Field("main", "Their other account", "select", True, options),
     ]
 
-    def merge(how: Deciding) -> Effect:
+    def merge(how: ChangeRequest) -> Effect:
         typed.require(fields)
         return merge_with_reason(library, typed["main"], player.id, how)
 

@@ -21,15 +21,15 @@ from backpost.library import (
     game_places,
     undo_ruling,
 )
-from backpost.library.corrections import (
-    Deciding,
+from backpost.library.league.rulings import AnyRuling
+from backpost.library.players.accounts import find_player
+from backpost.library.review.corrections import (
+    ChangeRequest,
     Effect,
     corrections,
     require_unchanged,
     undo_correction,
 )
-from backpost.library.league.rulings import AnyRuling
-from backpost.library.players.accounts import find_player
 from backpost.web.server.admin.changes import Change, confirm, preview
 from backpost.web.server.admin.forms import (
     AnyLeague,
@@ -132,7 +132,7 @@ def rulings_page(state: Shared, league: AnyLeague, done: bool = False) -> Respon
     return league_page("admin/rulings.html", league, entries=entries, kinds=kinds, done=done)
 
 
-def _revision(library: Library, league: League, how: Deciding) -> int | None:
+def _revision(library: Library, league: League, how: ChangeRequest) -> int | None:
     """Return the revision that the admin saw. The library refuses a change if it has moved on."""
     if how.seen is None:
         return None
@@ -144,7 +144,7 @@ def _ruling(library: Library, league: League, typed: Typed) -> Change:
     if (kind := typed.get("kind", "")) not in KINDS:
         raise NotFoundError("There is no such kind of ruling.")
 
-    def make(how: Deciding) -> RulingEffect:
+    def make(how: ChangeRequest) -> RulingEffect:
         ruling, revision = (
             ruling_from(league, kind, typed, how.reason),
             _revision(library, league, how),
@@ -182,7 +182,7 @@ def _undoing(library: Library, league: League | str, typed: Typed) -> Change:
         raise NotFoundError("There is no such ruling.")
     number = int(entry.key.removeprefix("c"))
 
-    def undo(how: Deciding) -> RulingEffect | Effect:
+    def undo(how: ChangeRequest) -> RulingEffect | Effect:
         if entry.key.startswith("c") or not isinstance(league, League):
             return undo_correction(library, number, how)
         return undo_ruling(

@@ -12,11 +12,11 @@ from backpost.library import (
     NotFoundError,
     ScheduleSheet,
     StaleRevisionError,
-    edit_fixture,
     read_schedule_sheet,
     round_robin,
     set_fixtures,
 )
+from backpost.library.league.editing import edit_fixture
 from backpost.library.league.fixtures import Calendar
 from backpost.web.server.admin.forms import (
     Field,

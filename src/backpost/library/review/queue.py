@@ -3,121 +3,27 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from backpost.library.db import decisions
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.labels import short_id, week_name
+from backpost.library.labels import short_id
 from backpost.library.league.counting import seasons
-from backpost.library.league.findings import Dismissals, Finding, Findings, ReviewKind
-from backpost.library.league.judging import GamePlace
-from backpost.library.league.remedies import Remedy, remedies_for
+from backpost.library.league.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
-from backpost.library.league.series import LeagueGame, Meeting
-from backpost.library.results import EVERY_MATCH, SIDES, MatchFilter, Record
-from backpost.library.stated_scores import captains_disagree, score_in_words
+from backpost.library.league.series import Meeting
+from backpost.library.results import EVERY_MATCH, SIDES, MatchFilter
+from backpost.library.review.items import ADVICE, Decision, Occurrence, ReviewItem
+from backpost.library.review.remedies import remedies_for
+from backpost.library.review.series_findings import findings_about_series
 from backpost.library.store import Library
-from backpost.text import counted
 
-# What an admin can do about each kind of item. The queue is in this order, the gravest first.
-ADVICE: dict[ReviewKind, str] = {
-    "conflict": "See both with `backpost matches show`, and pick one with `matches choose`.",
-    "alarm": "Ask another player for their copy, or rule on the game.",
-    "signature": "Ask the signer for the original, or `backpost trust add` a key that you know.",
-    "bot": "Watch the play and see `backpost player` before you act. A flag is no proof.",
-    "suspended": "Award the series or void the games, if the suspension stands.",
-    "unregistered": "Register them, merge their accounts, or rule on the games.",
-    "lobby": "Void the game and have it played again, or dismiss this to let it count.",
-    "stated_score": "Ask both captains. Then give the series' score, or dismiss this.",
-    "extra_games": "Ask the teams which games were the series, and rule that the others are extra.",
-    "unscheduled": "Move it to their fixture, or add one. If it was a scrim, dismiss this.",
-    "unknown_team": "Mend the rosters, or rule on which team played on each side.",
-    "shared_guid": "If one was abandoned or is false, void it or remove it.",
-    "series": "Import the missing replay, give the series' score, or award it.",
-    "unplayed": "Ask for the replays, give the series' score, or award a forfeit.",
-    "unfinished": "If it stands, give its winner in an override.",
-    "lower_score": "Ask the leaders whether they gave up. If not, give the winner in an override.",
-    "restart": "If goals from before the restart stand, give the score in an override.",
-    "uneven_teams": "Check whether your rules call for the game to be played again.",
-    "unconfirmed": "Ask the other team for their copy, or whether they gave up. Then dismiss this.",
-    "header_only": "Upgrade and run `matches refresh`, or trust them with `matches accept`.",
-    "unreadable": "Ask for the file again.",
-}
 # No ruling on a result answers these, so only a dismissal closes them.
 _ABOUT_CONDUCT = ("alarm", "signature", "bot")
 _NO_LONGER_PLAYED = ("void", "extra", "forfeited")
 _COLOUR = re.compile(r"(?<![\w/.-])(blue|orange)(?![\w/-]|\.\w)")
-
-
-@dataclass(frozen=True)
-class Decision(Record):
-    """A dismissal, a reopening or a note, with who made it, when in ISO 8601, and why."""
-
-    reopens: bool
-    note: str
-    by: str | None
-    at: str
-
-
-@dataclass(frozen=True)
-class Occurrence(Record):
-    """One of the matches or files that a review item is about.
-
-    Attributes:
-        match_id: The match's id, or None for a file that could not be imported.
-        file: The file's name, or None if the matter is about no one file.
-        reason: What was found there.
-        note: The admin's note, or None until this occurrence is dismissed.
-        dismissed_at: When it was dismissed, in ISO 8601, or None.
-        game: The game by its week, teams and number, or None if it is in no league.
-        place: Where that game stands in its league, or None.
-        decisions: Every dismissal and reopening, the earliest first.
-        frame: Where in the replay a bot flag shows best, or None.
-    """
-
-    match_id: str | None
-    file: str | None
-    reason: str
-    note: str | None
-    dismissed_at: str | None
-    game: str | None = None
-    place: GamePlace | None = None
-    decisions: tuple[Decision, ...] = ()
-    frame: int | None = None
-
-
-@dataclass(frozen=True)
-class ReviewItem(Record):
-    """A matter for an admin to look at, in one match or several. It is a question, not a verdict.
-
-    Attributes:
-        id: What `dismiss` takes. It stays the same as further matches join the item.
-        kind: The kind of matter, such as `conflict`. docs/leagues.md lists the kinds.
-        title: The matter in one line.
-        advice: What an admin can do about it.
-        player_id: The player that it is about, or None if it is about no one player.
-        holds_result: Whether a game does not count while this item is open.
-        dismissed: Whether every occurrence is dismissed. A further match opens the item again.
-        occurrences: Where it was found.
-        league: The tag or name of the league whose rules apply to it, or None.
-        remedies: The ways to settle it.
-        notes: What admins noted about it without deciding anything, the earliest first.
-    """
-
-    id: str
-    kind: ReviewKind
-    title: str
-    advice: str
-    player_id: str | None
-    holds_result: bool
-    dismissed: bool
-    occurrences: tuple[Occurrence, ...]
-    league: str | None = None
-    remedies: tuple[Remedy, ...] = ()
-    notes: tuple[Decision, ...] = ()
 
 
 def review_queue(
@@ -261,13 +167,13 @@ class _Queue:
         self.places = {id_: place for season in judged for id_, place in season.places.items()}
         season_of = {id_: season for season in judged for id_ in season.places}
         outside = {id_ for season in judged for id_ in season.outside} - self.places.keys()
-        in_league = False
+        selected, in_league = where, False
         is_named = league or where.league or where.league_file
         if judged and (is_named or all(season.takes_untagged for season in judged)):
-            where = replace(judged[0].where, ruled=tuple(judged[0].selected))
-            in_league = judged[0].takes_untagged
+            where, in_league = judged[0].where, judged[0].takes_untagged
+            selected = judged[0].filter_for(judged[0].selected)
         with library.database.reading() as db:
-            in_files = list(Findings(db, where, in_league).all())
+            in_files = [*Findings(db, selected, in_league).all(), *unreadable_files(db, where)]
             self._name_games_of_other_leagues(db, in_files)
         for finding in in_files:
             if season := season_of.get(finding.match_id):
@@ -279,7 +185,7 @@ class _Queue:
                 if finding.match_id in season.places:
                     self._add_unless_settled(finding, season)
             for meeting in season.meetings:
-                for finding in _about_series(season, meeting):
+                for finding in findings_about_series(season, meeting):
                     self._add(finding, season, meeting)
         for problem in problems:
             title, keys = "A league cannot be read, so it was not checked", (f"league {problem}",)
@@ -379,64 +285,3 @@ def _in_teams_names(finding: Finding, season: Season) -> Finding:
         return finding
     teams: dict[str, str] = {side: pairing[side] or side for side in SIDES}
     return replace(finding, reason=_COLOUR.sub(lambda colour: teams[colour[0]], finding.reason))
-
-
-def _about_series(season: Season, meeting: Meeting) -> Iterator[Finding]:
-    """Yield what a meeting's games, or the lack of them, raise. A ruling on it settles all that."""
-    if meeting.ruling:
-        return
-    series, week = season.results.get(meeting), week_name(meeting.week)
-    teams, when = " against ".join(meeting.teams), f", {week}," if week else ""
-    games = [game for game in meeting.games if game.match_id in season.places]
-
-    def for_each_game(kind: ReviewKind, title: str, *, holds: bool) -> Iterator[Finding]:
-        for game in games:
-            place, file = season.places[game.match_id], season.stored[game.match_id].game.file
-            outcome = f" {place.reason}" if not place.counts and place.status != "held" else ""
-            reason = f"{_result(game)}{outcome}"
-            subject = meeting.games[0].match_id
-            yield Finding(kind, subject, title, reason, game.match_id, (kind,), file, holds=holds)
-
-    if reason := _doubt_about_score(season, meeting):
-        # A dismissal covers these statements and this result, and no later ones.
-        subject = f"{season.where.league} {meeting.id}"
-        title = f"{teams}{when} has a disputed score"
-        yield Finding("stated_score", subject, title, reason, "", (f"score {subject} {reason}",))
-    if not meeting.scheduled:
-        yield from for_each_game("unscheduled", f"{teams}{when} is not on the schedule", holds=True)
-    elif runs := meeting.whole_runs():
-        title = f"{teams}{when} has {counted(len(meeting.games), 'game')}, more than it needed"
-        yield from for_each_game("extra_games", title, holds=len(runs) > 1)
-    elif series and series.status == "incomplete" and len(games) == len(meeting.games):
-        title = "{}{} stands at {}-{}".format(teams, when, *series.wins)
-        reason = f"{series.reason} A replay may be missing, or these are extra games."
-        yield Finding("series", games[0].match_id, title, reason, games[-1].match_id, ("series",))
-    elif (fixture := meeting.fixture) and not meeting.games and season.calendar.is_overdue(fixture):
-        is_past = fixture.day and fixture.day < season.calendar.today
-        if season.covers(fixture.week, fixture.day):
-            reason = f"It was due on {fixture.day}." if is_past else "A later week has games."
-            key = f"unplayed {season.where.league} {meeting.id}"
-            title = f"{fixture.home} against {fixture.away}{when} has no games"
-            yield Finding("unplayed", key, title, reason, "", (key,))
-
-
-def _doubt_about_score(season: Season, meeting: Meeting) -> str | None:
-    """Say what was stated and shown, if the replays or the other captain contradict a captain."""
-    stated, series = season.statements(meeting), season.results.get(meeting)
-    by_replays = any(season.replays_contradict(meeting, score) for score in stated.values())
-    in_filter = series or season.covers(meeting.week, meeting.day)
-    if not (in_filter and (by_replays or captains_disagree(stated))):
-        return None
-    words = [
-        f"The captain of {team} states {score_in_words(stated[team])}." for team in sorted(stated)
-    ]
-    wins = series.wins if series else (0, 0)
-    shown = any(wins) and score_in_words(dict(zip(meeting.teams, wins, strict=True)))
-    return " ".join([*words, f"The replays show {shown}." if shown else "No replay counts yet."])
-
-
-def _result(game: LeagueGame) -> str:
-    if not game.winner:
-        return "It is held for review."
-    score = " {}-{}".format(*sorted(game.goals, reverse=True)) if game.goals else ""
-    return f"{game.winner} won{score}."

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from backpost.library.db import listing
 from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import GameFacts, Goal
-from backpost.library.league.review import dismiss, review_queue
 from backpost.library.results import EVERY_MATCH, MatchCopy, MatchFilter, Record
+from backpost.library.review.queue import dismiss, review_queue
 from backpost.library.store import Library
 
 PATCH_DAY_NOTE = "Accepted from its header, as its frames cannot be read yet."

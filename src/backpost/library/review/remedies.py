@@ -49,7 +49,7 @@ class Remedy(Record):
 
     Attributes:
         action: What it does. `choose_copy` is `Library.choose`, `merge` joins two accounts,
-            `add_fixture` is `edit_fixture` and `dismiss` is `dismiss`. The rest are rulings.
+            `add_fixture` adds to the schedule and `dismiss` closes the item. The rest are rulings.
         label: The same in an admin's words, as a button would have it.
         ruling: A draft for `add_ruling`, whose reason is empty. The admin must also complete
             a `score`, the teams of `name_teams` and the weeks of `suspend`.

@@ -1,4 +1,4 @@
-"""The migration step that gives a stored game one result, and room for what its frames bear out."""
+"""The step that gives a stored game one result, and room for what its frames bear out."""
 
 import sqlite3
 from contextlib import suppress

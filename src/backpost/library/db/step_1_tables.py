@@ -1,4 +1,4 @@
-"""The tables as they were first released. Later steps in `schema.py` change them."""
+"""The tables as they were first released. The later steps change them."""
 
 TABLES = """
 -- One row a game, filled from the copy that counts.

@@ -1,4 +1,4 @@
-"""The migration step that records which files were signed on receipt, and into which chains."""
+"""The step that records which files were signed on receipt, and into which chains."""
 
 import os
 import sqlite3

@@ -18,7 +18,6 @@ from backpost.library.importing.filing import choose_copy, choose_counting_copy
 from backpost.library.labels import label, week_name
 from backpost.library.league.league_file import checked
 from backpost.library.league.remembered import league_for
-from backpost.library.league.review import findings_of
 from backpost.library.league.rules import Fixture, League
 from backpost.library.league.rulings import Undoing
 from backpost.library.league.season import Season
@@ -26,6 +25,7 @@ from backpost.library.league.standings import Standings, standings_of
 from backpost.library.league.stored import Log, require_tag
 from backpost.library.players.accounts import absorb
 from backpost.library.results import MatchFilter
+from backpost.library.review.queue import findings_of
 from backpost.library.store import Library
 
 # A correction is a decision whose key is this, then a JSON list of its kind and its subjects.
@@ -66,8 +66,8 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Deciding:
-    """How a change is made.
+class ChangeRequest:
+    """Why a change is asked for, by whom, and whether it is only to be previewed.
 
     Attributes:
         reason: Why, for the record.
@@ -106,7 +106,9 @@ def _require_unchanged(db: sqlite3.Connection, seen: int | None) -> None:
         raise StaleRevisionError("Someone else has decided something since. Nothing was stored.")
 
 
-def _apply(library: Library, how: Deciding, change: Callable[[sqlite3.Connection], None]) -> Effect:
+def _apply(
+    library: Library, how: ChangeRequest, change: Callable[[sqlite3.Connection], None]
+) -> Effect:
     """Make a change, and work out the standings on both sides of it. A preview is rolled back."""
     if not how.reason.strip():
         raise LibraryError("This needs a reason that says why.")
@@ -134,12 +136,12 @@ def _key(kind: str, *subjects: str) -> str:
     return _PREFIX + json.dumps([kind, *subjects])
 
 
-def choose_with_reason(library: Library, file: str, how: Deciding) -> Effect:
+def choose_with_reason(library: Library, file: str, how: ChangeRequest) -> Effect:
     """Make a file, given by name or hash, the copy that counts, as `Library.choose` does."""
 
     def change(db: sqlite3.Connection) -> None:
         copy = listing.resolve_copy(db, file)
-        match_id = listing.entries(db, [copy["match"]])[0].id
+        match_id = listing.id_of(db, copy["match"])
         for earlier in _corrections(db):
             if earlier.match_id == match_id and not earlier.undone:
                 _record_undoing(db, earlier, "A later choice replaced it.", how.by)
@@ -149,7 +151,7 @@ def choose_with_reason(library: Library, file: str, how: Deciding) -> Effect:
     return _apply(library, how, change)
 
 
-def merge_with_reason(library: Library, main: str, other: str, how: Deciding) -> Effect:
+def merge_with_reason(library: Library, main: str, other: str, how: ChangeRequest) -> Effect:
     """Treat two players as one person, as `merge_players` does."""
 
     def change(db: sqlite3.Connection) -> None:
@@ -163,8 +165,8 @@ def merge_with_reason(library: Library, main: str, other: str, how: Deciding) ->
     return _apply(library, how, change)
 
 
-def add_fixture_with_reason(library: Library, fixture: Fixture, how: Deciding) -> Effect:
-    """Add a fixture to the league's schedule, as `edit_fixture` does."""
+def add_fixture_with_reason(library: Library, fixture: Fixture, how: ChangeRequest) -> Effect:
+    """Add a fixture to the league's schedule, and keep who added it and why."""
     tag = require_tag(library, how.league or "")
 
     def change(db: sqlite3.Connection) -> None:
@@ -178,7 +180,7 @@ def add_fixture_with_reason(library: Library, fixture: Fixture, how: Deciding) -
     return _apply(library, how, change)
 
 
-def dismiss_with_reason(library: Library, item_id: str, how: Deciding) -> Effect:
+def dismiss_with_reason(library: Library, item_id: str, how: ChangeRequest) -> Effect:
     """Close a review item, as `dismiss` does. That may let a held game count."""
     findings = findings_of(library, item_id, MatchFilter(league=how.league))
 
@@ -189,7 +191,7 @@ def dismiss_with_reason(library: Library, item_id: str, how: Deciding) -> Effect
     return _apply(library, how, change)
 
 
-def undo_correction(library: Library, number: int, how: Deciding) -> Effect:
+def undo_correction(library: Library, number: int, how: ChangeRequest) -> Effect:
     """Undo a correction, which stays on record. Copies that disagree go back in the queue."""
 
     def change(db: sqlite3.Connection) -> None:
@@ -213,7 +215,7 @@ def _record_undoing(db: sqlite3.Connection, made: Correction, reason: str, by: s
     decisions.record(db, made.match_id, [_key(made.kind, *made.subjects)], reason, by, reopens=True)
 
 
-def _withdraw_choice(db: sqlite3.Connection, choice: Correction, how: Deciding) -> None:
+def _withdraw_choice(db: sqlite3.Connection, choice: Correction, how: ChangeRequest) -> None:
     match = listing.resolve(db, choice.match_id)
     update(db, "matches", match, {"chosen": False})
     choose_counting_copy(db, match)
