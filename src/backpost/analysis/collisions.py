@@ -1,6 +1,7 @@
 """Demolitions, which the replay records, and bumps, which have to be inferred."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import numpy as np
 from backpost.analysis.declaration import Declaration, declare_inside
 from backpost.analysis.touches import closest_approach
 from backpost.analysis.view import Moment, Point, View, point
-from backpost.arrays import Floats, Ints, dot, length
+from backpost.arrays import Ints, dot, length, pick, pick_frames, where_true
 from backpost.match.model import Match
 
 _STALE_UU = 900.0  # how far two cars can part between updates
@@ -71,11 +72,11 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
     cars = match.cars
     # Between updates a velocity is held, so the frame before an update has the previous one.
     shove = cars.velocity[:, 1:] - cars.velocity[:, :-1]
-    victim, before = np.nonzero((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
+    victim, before = where_true((dot(shove, shove) > settings.shove_uups**2) & view.counted[1:])
     events: list[tuple[int, int, int]] = []
     for start in range(0, len(victim), _JOLTS_AT_ONCE):
         jolt = victim[start : start + _JOLTS_AT_ONCE], before[start : start + _JOLTS_AT_ONCE]
-        events += _shoves(match, *jolt, shove[jolt], settings)
+        events += _shoves(match, *jolt, settings)
 
     wrecks_s: dict[frozenset[int], list[float]] = {}
     for at, by, on in match.demolitions or ():
@@ -94,7 +95,7 @@ def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
 
 
 def _shoves(
-    match: Match, victim: Ints, before: Ints, shove: Floats, settings: BumpSettings
+    match: Match, victim: Ints, before: Ints, settings: BumpSettings
 ) -> Iterator[tuple[int, int, int]]:
     """Return the frame, attacker and victim of each jolt that another car accounts for."""
     cars, time_s = match.cars, match.timeline.time_s
@@ -102,31 +103,30 @@ def _shoves(
     moving = cars.speed[victim, previous] > 0
     previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
     # Most such jolts are flips and landings, with no other car anywhere near.
-    place = cars.position[:, frame]
-    apart = length(place - cars.position[victim, frame])
+    apart = length(pick_frames(cars.position, frame) - pick(cars.position, victim, frame))
     crowded = (apart < settings.reach_uu + _STALE_UU).sum(axis=0) > 1
-    victim, frame, previous, shove = (v[crowded] for v in (victim, frame, previous, shove))
+    victim, frame, previous = victim[crowded], frame[crowded], previous[crowded]
+    shove = pick(cars.velocity, victim, frame) - pick(cars.velocity, victim, frame - 1)
     each = np.arange(len(frame))
     start, end = match.car_positions_at(previous), match.car_positions_at(frame)
-    offset = start[victim, each] - start  # (attacker, event, xyz)
-    gap = closest_approach(offset, end[victim, each] - end)
+    offset = pick(start, victim, each) - start  # (attacker, event, xyz)
+    gap = closest_approach(offset, pick(end, victim, each) - end)
     direction = offset / np.maximum(length(offset), 1)[..., None]
-    charge = dot(cars.velocity[:, previous], direction)
-    hit = (gap < settings.reach_uu) & (dot(shove[None], direction) > settings.shove_uups)
+    charge = dot(pick_frames(cars.velocity, previous), direction)
+    hit = (gap < settings.reach_uu) & (dot(shove, direction) > settings.shove_uups)
     hit &= charge > settings.closing_uups
     # When two meet head on, the quicker did the bumping.
-    hit &= charge > -dot(cars.velocity[victim, previous][None], direction)
+    hit &= charge > -dot(pick(cars.velocity, victim, previous), direction)
     hit &= time_s[frame] - time_s[previous] < _LONGEST_GAP_S
     attacker, event = np.nonzero(hit)
     return zip(frame[event].tolist(), attacker.tolist(), victim[event].tolist(), strict=True)
 
 
 def count_collisions(view: View, collisions: tuple[Collision, ...] | None) -> list[CollisionCounts]:
+    inflicted = Counter(collision.attacker for collision in collisions or ())
+    taken = Counter(collision.victim for collision in collisions or ())
     return [
-        CollisionCounts(
-            sum(collision.attacker == player.id for collision in collisions),
-            sum(collision.victim == player.id for collision in collisions),
-        )
+        CollisionCounts(inflicted[player.id], taken[player.id])
         if collisions is not None and seconds
         else CollisionCounts()
         for player, seconds in zip(view.match.players, view.seconds_played, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from backpost.analysis.declaration import Declaration, declare_inside, read
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import Moment, View, rounded
-from backpost.arrays import Bools, Ints, dot, length
+from backpost.arrays import Bools, Ints, dot, length, pick, pick_frames
 from backpost.match.teams import TEAMS, Team
 
 
@@ -79,13 +79,11 @@ def find_double_commits(
     found: dict[Team, list[DoubleCommit]] = {team: [] for team in TEAMS}
     for first, second in view.pairs:
         candidates = np.flatnonzero(committed[first] & committed[second])
-        times = time_s[candidates]
+        times_s = time_s[candidates].tolist()
         frames, index = [], 0
         while index < len(candidates):
             frames.append(candidates.item(index))
-            index = max(
-                int(times.searchsorted(times.item(index) + settings.cooldown_s - 1e-4)), index + 1
-            )
+            index = bisect_left(times_s, times_s[index] + settings.cooldown_s - 1e-4, index + 1)
         severe: dict[int, int] = {}
         for touch in contested[went[first] & went[second]].tolist():
             # The event that began last before the touch is the one that it ends.
@@ -94,15 +92,16 @@ def find_double_commits(
             late_s = settings.cooldown_s + settings.severe_run_up_s
             if event is not None and time_s[touch] - time_s[event] <= late_s:
                 severe.setdefault(event, touch)
+        mean_uu = ((distance[first, frames] + distance[second, frames]) / 2).tolist()
         found[match.players[first].team] += [
             DoubleCommit(
                 *view.when(frame),
                 players=(match.players[first].id, match.players[second].id),
-                distance_uu=rounded((distance[first, frame] + distance[second, frame]) / 2, 0),
+                distance_uu=rounded(distance_uu, 0),
                 severe=frame in severe if contacts else None,
                 severe_frame=severe.get(frame),
             )
-            for frame in frames
+            for frame, distance_uu in zip(frames, mean_uu, strict=True)
         ]
     return {team: tuple(sorted(found[team], key=lambda event: event.frame or 0)) for team in TEAMS}
 
@@ -114,14 +113,14 @@ def _went_for_touches(
     match, timeline = view.match, view.match.timeline
     time_s = timeline.time_s
     frames = contacts.frame
-    spot = match.ball.position[frames]
+    spot = pick(match.ball.position, frames)
     earlier = time_s.searchsorted(time_s[frames] - settings.severe_run_up_s)
     here = match.car_positions_at(frames)
     gap = spot - here
     closed_uu = length(spot - match.car_positions_at(earlier)) - length(gap)
     charging = closed_uu >= settings.severe_speed_uups * settings.severe_run_up_s
     # Where each car was heading as the touch came, before it could react to it.
-    velocity = match.cars.velocity[:, np.maximum(frames - 1, 0)]
+    velocity = pick_frames(match.cars.velocity, np.maximum(frames - 1, 0))
     arrival_s = np.clip(
         dot(gap, velocity) / np.maximum(dot(velocity, velocity), 1), 0, settings.severe_late_s
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.view import NOMINAL_FPS, View, rounded
-from backpost.arrays import Bools, Floats, Ints
+from backpost.arrays import Floats, Ints, first_true
 from backpost.match.inputs import FULL, NEUTRAL
 from backpost.match.model import Match
 from backpost.match.timeline import Phase
@@ -91,7 +91,7 @@ def classic_start(match: Match, player: int, window: slice) -> tuple[bool, int |
         match.inputs.throttle[player, window],
         match.inputs.throttle_sent[player, window],
     )
-    return bool(sent[0] and throttle[0] == FULL), _first(sent & (throttle != NEUTRAL))
+    return bool(sent[0] and throttle[0] == FULL), first_true(sent & (throttle != NEUTRAL))
 
 
 def _carried_start(match: Match, player: int, window: slice) -> tuple[bool, int | None]:
@@ -105,11 +105,7 @@ def _carried_start(match: Match, player: int, window: slice) -> tuple[bool, int 
     before = window.start - 1 if counting_down else window.start
     held = int(match.inputs.throttle[player, before])
     moved = match.inputs.throttle[player, window] != NEUTRAL
-    return held == FULL, _first(moved) if held == NEUTRAL else None
-
-
-def _first(mask: Bools) -> int | None:
-    return int(mask.argmax()) if mask.any() else None
+    return held == FULL, first_true(moved) if held == NEUTRAL else None
 
 
 def _player(view: View, player: int, windows: list[slice], classic: bool) -> PlayerKickoffs:

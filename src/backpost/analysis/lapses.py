@@ -14,7 +14,7 @@ from backpost.analysis.mechanics.fifty_fifty import FiftyFifty
 from backpost.analysis.possession import Touch
 from backpost.analysis.value.valuation import MatchValue
 from backpost.analysis.view import Moment, View
-from backpost.arrays import Bools, runs
+from backpost.arrays import Bools, runs_by_row
 from backpost.match.teams import TEAMS, opponent
 
 LapseKind = Literal["empty_tank", "caught_upfield", "giveaway", "fifty_lost", "beaten_in_air"]
@@ -81,7 +81,6 @@ class _Danger:
     """The threat against one side, which is 1 at each goal that it conceded."""
 
     def __init__(self, view: View, value: MatchValue, side: int) -> None:
-        self._timeline = view.match.timeline
         self.goals = [g.frame for g in view.match.goals if g.frame and g.team != TEAMS[side]]
         threat = dict(
             zip(value.frames, (value.orange_scores, value.blue_scores)[side], strict=True)
@@ -89,7 +88,7 @@ class _Danger:
         threat |= dict.fromkeys(self.goals, 1.0)
         self._frames = sorted(threat)
         self._threat = [threat[frame] for frame in self._frames]
-        self._time_s = self._timeline.time_s[self._frames].tolist()
+        self._time_s = view.match.timeline.time_s[self._frames].tolist()
 
     def price(self, slip: _Slip) -> tuple[float, int] | None:
         """Return how far the threat rose, and the frame of its peak."""
@@ -111,7 +110,7 @@ def _lapse(view: View, slip: _Slip, cost: float, peak: int, goals: list[int]) ->
         *view.when(slip.first if start is None else peak),
         kind=slip.kind,
         player=view.match.players[slip.player].id,
-        lasted_s=None if start is None else round(float(time_s[peak] - time_s[start]), 1),
+        lasted_s=None if start is None else round(time_s.item(peak) - time_s.item(start), 1),
         cost=round(cost, 3),
         goal_frame=peak if peak in goals else None,
     )
@@ -126,13 +125,13 @@ def _spells(view: View) -> Iterator[_Slip]:
         "caught_upfield": ahead & (view.upfield > _GOAL_AREA_UU - match.arena.half_length_uu),
     }
     for kind, mask in masks.items():
-        for player, own in enumerate(mask & playing):
-            starts, stops = runs(own)
-            firsts = time_s.searchsorted(time_s[starts] + _LEAST_SPELL_S)
-            # A spell that a goal ends stops on the goal's frame, so `stop` is looked at too.
-            for start, first, stop in np.stack([starts, firsts, stops]).T[firsts < stops].tolist():
-                if kind == "empty_tank" or not _is_rotating_out(view, player, start, first):
-                    yield _Slip(kind, player, first, stop, start)
+        players, starts, stops = runs_by_row(mask & playing)
+        firsts = time_s.searchsorted(time_s[starts] + _LEAST_SPELL_S)
+        spells = np.array([players, starts, firsts, stops]).T[firsts < stops]
+        # A spell that a goal ends stops on the goal's frame, so `stop` is looked at too.
+        for player, start, first, stop in spells.tolist():
+            if kind == "empty_tank" or not _is_rotating_out(view, player, start, first):
+                yield _Slip(kind, player, first, stop, start)
 
 
 def _is_rotating_out(view: View, player: int, start: int, end: int) -> bool:
@@ -155,14 +154,16 @@ def _lost_balls(
     index = {player.id: n for n, player in enumerate(match.players)}
     frames = {team: [t.frame or 0 for t in touches if t.team == team] for team in TEAMS}
     goals = [goal.frame for goal in match.goals if goal.frame is not None]
-    time_s, rally = timeline.time_s.tolist(), timeline.rally.tolist()
+    time_s, rally = timeline.time_s, timeline.rally
+    defenders = {team: match.teammates(opponent(team)) for team in TEAMS}
 
     def slip(kind: LapseKind, player: int, frame: int, loose_from: int) -> _Slip:
         own = frames[match.players[player].team]
         regained = own[bisect_left(own, loose_from) :][:1]
-        last = min([bisect_right(time_s, time_s[frame] + HORIZON_S) - 1, *regained])
+        horizon = int(time_s.searchsorted(time_s.item(frame) + HORIZON_S, "right")) - 1
+        last = min([horizon, *regained])
         for goal in goals:
-            if frame <= goal and time_s[goal] - time_s[last] <= _LAST_DITCH_S:
+            if frame <= goal and time_s.item(goal) - time_s.item(last) <= _LAST_DITCH_S:
                 return _Slip(kind, player, frame, goal)
         return _Slip(kind, player, frame, last)
 
@@ -170,13 +171,12 @@ def _lost_balls(
     for before, touch in pairwise(touches):
         frame = touch.frame or 0
         # Neither a kickoff nor a shot that was saved is a giveaway.
-        in_play = rally[before.frame or 0] == rally[frame]
+        in_play = rally.item(before.frame or 0) == rally.item(frame)
         if touch.outcome == "turnover" and in_play and (frame, touch.player) not in attempts:
             yield slip("giveaway", index[touch.player], frame, frame + 1)
         if touch.aerial and before.player != touch.player and touch.outcome != "challenge":
-            defenders = match.teammates(opponent(touch.team))
             distance = view.flat_ball_distance[:, frame].tolist()
-            if near := [player for player in defenders if distance[player] < _CONTESTABLE_UU]:
+            if near := [p for p in defenders[touch.team] if distance[p] < _CONTESTABLE_UU]:
                 nearest = min(near, key=distance.__getitem__)
                 if match.boost.level[nearest, frame] >= _AERIAL_BOOST:
                     yield slip("beaten_in_air", nearest, frame, frame + 1)

@@ -9,7 +9,7 @@ import numpy as np
 from backpost.analysis.attempts import Attempt
 from backpost.analysis.declaration import declare
 from backpost.analysis.touches import Contacts, TouchSettings, scoring_touches
-from backpost.analysis.view import Moment, Point, View, point, ratio, rounded
+from backpost.analysis.view import Moment, Point, View, points, ratio, rounded
 from backpost.match.teams import TEAMS, Team
 
 
@@ -77,21 +77,18 @@ def list_touches(
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
     outcome[[save.touch for save in saves if save.touch is not None]] = "save"
     outcome[[index for index in scoring_touches(match, contacts) if index is not None]] = "goal"
-    touches = []
-    for index, frame in enumerate(contacts.frame.tolist()):
-        who = match.players[player[index]]
-        touches.append(
-            Touch(
-                *view.when(frame),
-                player=who.id,
-                team=who.team,
-                position_uu=point(match.ball.position[frame]),
-                ball_speed_uups=rounded(match.ball.speed[contacts.last_frame[index]], 0),
-                aerial=bool(contacts.aerial[index]),
-                outcome=outcome[index],
-            )
+    return tuple(
+        Touch(*view.when(frame), who.id, who.team, place, rounded(speed, 0), aerial, what_came)
+        for frame, who, place, speed, aerial, what_came in zip(
+            contacts.frame.tolist(),
+            [match.players[index] for index in player.tolist()],
+            points(match.ball.position[contacts.frame]),
+            match.ball.speed[contacts.last_frame].tolist(),
+            contacts.aerial.tolist(),
+            outcome.tolist(),
+            strict=True,
         )
-    return tuple(touches)
+    )
 
 
 def count_touches(view: View, touches: tuple[Touch, ...]) -> list[PlayerTouches]:

@@ -7,7 +7,7 @@ import numpy as np
 from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, ratio, rounded
-from backpost.arrays import Bools, Floats, dot, length, runs
+from backpost.arrays import Bools, Floats, dot, length, runs_by_row
 from backpost.match.teams import TEAMS, Team
 
 ROTATING_TEAM_SIZES = (2, 3)
@@ -97,17 +97,14 @@ def analyse_rotation(
     attacking = view.upfield > 0
     advance_uups = view.match.cars.velocity[..., 1] * view.attack
     pushing = attacking & (advance_uups > 0) & view.on_field
-    elapsed_s = np.concatenate([[0], view.rule_time_s])
     players = [
-        PlayerRotation(
-            chase, offensive, rounded(100 - offensive), _count_runs(elapsed_s, run, settings), post
-        )
+        PlayerRotation(chase, offensive, rounded(100 - offensive), runs, post)
         if offensive is not None
         else PlayerRotation()
-        for chase, offensive, run, post in zip(
+        for chase, offensive, runs, post in zip(
             view.percent(chasing, view.weight),
             view.percent(attacking, view.weight),
-            pushing,
+            _count_runs(view, pushing, settings),
             _back_post(view, advance_uups < 0, settings),
             strict=True,
         )
@@ -117,9 +114,12 @@ def analyse_rotation(
     }
 
 
-def _count_runs(elapsed_s: Floats, mask: Bools, settings: RotationSettings) -> int:
-    starts, stops = runs(mask)
-    return int((elapsed_s[stops] - elapsed_s[starts] >= settings.momentum_s - 1e-4).sum())
+def _count_runs(view: View, pushing: Bools, settings: RotationSettings) -> list[int]:
+    elapsed_s = np.concatenate([[0], view.rule_time_s])
+    players, starts, stops = runs_by_row(pushing)
+    lasted = elapsed_s[stops] - elapsed_s[starts] >= settings.momentum_s - 1e-4
+    counts: list[int] = np.bincount(players[lasted], minlength=len(pushing)).tolist()
+    return counts
 
 
 def _back_post(view: View, retreating: Bools, settings: RotationSettings) -> list[float | None]:
@@ -152,13 +152,13 @@ def _team(
     together = weight.max(axis=0, initial=0) * (pairs > 0)
     minute = np.minimum(timeline.minute, _MOST_MINUTES)
 
-    def by_minute(values: Floats | Bools) -> list[float]:
+    def by_minute(values: Floats) -> list[float]:
         totals: list[float] = np.bincount(minute, values).tolist()
         return totals
 
     spaced, paired = by_minute(spacing / np.maximum(pairs, 1) * together), by_minute(together)
     offensive, chased = (by_minute((weight * m[members]).sum(axis=0)) for m in (attacking, chasing))
-    overtime = by_minute(timeline.overtime)
+    overtime = set(minute[timeline.overtime].tolist())
     return TeamRotation(
         teammate_distance_uu=ratio(sum(spaced), sum(paired)),
         double_commits=commits,
@@ -166,7 +166,7 @@ def _team(
         per_minute=tuple(
             RotationMinute(
                 index + 1,
-                overtime[index] > 0,
+                index in overtime,
                 ratio(spaced[index], paired[index]),
                 ratio(offensive[index], total, 100),
                 ratio(chased[index], total, 100),

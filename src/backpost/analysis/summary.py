@@ -144,7 +144,7 @@ def _team_size(match: Match, settings: SummarySettings) -> int | None:
 
 def _uneven_seconds(match: Match, settings: SummarySettings) -> float:
     live = match.timeline.live
-    blue, orange = match.cars_on_field[:, live]
+    blue, orange = match.cars_on_field.compress(live, axis=1)
     elapsed = np.concatenate([[0], np.cumsum(match.timeline.delta_s[live])])
     starts, stops = runs(blue != orange)
     lengths = elapsed[stops] - elapsed[starts]

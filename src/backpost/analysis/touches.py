@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length
-from backpost.match.arena import BALL_RADIUS_UU, GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU
+from backpost.arrays import Bools, Floats, Ints, differs_from_previous, dot, length, pick
+from backpost.match.arena import (
+    BALL_RADIUS_UU,
+    CEILING_UU,
+    CORNER_UU,
+    GOAL_HALF_WIDTH_UU,
+    GOAL_HEIGHT_UU,
+    GRAVITY_UUPS2,
+)
 from backpost.match.model import Match
 
-_GRAVITY_UUPS2 = 650.0
 _ALIGNED_COSINE = 0.6  # a bounce off the floor beside a car stays well under this
 _POWER_UP_FLIGHT_S = 1.5
 _WALL_UU = 150.0  # a car this near a wall or the ceiling is taken to be driving on it
-_CEILING_UU = 2044.0
-_CORNER_UU = 8064.0  # |x| + |y| along a standard pitch's corner walls
 
 
 @dataclass(frozen=True)
@@ -103,8 +107,8 @@ def _by_cars(match: Match, deflections: _Deflections, settings: TouchSettings) -
     frame, previous, push, team_changed = deflections
     if not len(frame) or not match.players:
         return np.empty((2, 0), np.intp)
-    offset = match.ball.position[frame] - match.car_positions_at(frame)
-    earlier = match.ball.position[previous] - match.car_positions_at(previous)
+    offset = pick(match.ball.position, frame) - match.car_positions_at(frame)
+    earlier = pick(match.ball.position, previous) - match.car_positions_at(previous)
     distance = closest_approach(earlier, offset)
     credited = match.side[:, None] == match.ball_state.last_hit_team[frame]
     distance[~credited | np.isnan(distance)] = np.inf
@@ -145,12 +149,12 @@ def _deflections(match: Match, settings: TouchSettings) -> _Deflections:
     # A touch on the goal line shows on the frame that play stops.
     in_play = timeline.live.copy()
     in_play[1:] |= timeline.live[:-1]
-    frame = np.flatnonzero(((ball.updated & in_play) | (changed & in_play))[1:]) + 1
+    frame = np.flatnonzero(((ball.updated | changed) & in_play)[1:]) + 1
     previous = ball.last_update[frame - 1]
     elapsed_s = timeline.time_s[frame] - timeline.time_s[previous]
-    push = ball.velocity[frame] - ball.velocity[previous]
+    push = pick(ball.velocity, frame) - pick(ball.velocity, previous)
     # A rolling ball does not fall, so anything from no fall to a free one is unremarkable.
-    fall = _GRAVITY_UUPS2 * match.ball_state.gravity_scale * elapsed_s
+    fall = GRAVITY_UUPS2 * match.ball_state.gravity_scale * elapsed_s
     push[:, 2] -= np.clip(push[:, 2], -fall, 0)
     keep = (length(push) > settings.deflection_uups) & timeline.live[frame] | changed[frame]
     frame = frame[keep]
@@ -162,9 +166,9 @@ def _deflections(match: Match, settings: TouchSettings) -> _Deflections:
 def _on_a_wall(match: Match, place: Floats) -> Bools:
     x, y, z = np.abs(place).T
     arena = match.arena
-    on_wall: Bools = (x > arena.half_width_uu - _WALL_UU) | (z > _CEILING_UU - _WALL_UU)
+    on_wall: Bools = (x > arena.half_width_uu - _WALL_UU) | (z > CEILING_UU - _WALL_UU)
     in_goal_mouth = (x < GOAL_HALF_WIDTH_UU) & (z < GOAL_HEIGHT_UU) & arena.has_goal_posts
     on_wall |= (np.abs(y - arena.half_length_uu) < _WALL_UU / 2) & ~in_goal_mouth
     if arena.shape == "standard":
-        on_wall |= x + y > _CORNER_UU - _WALL_UU * 2**0.5
+        on_wall |= x + y > CORNER_UU - _WALL_UU * 2**0.5
     return on_wall

@@ -51,6 +51,12 @@ def point(vector: Floats) -> Point | None:
     return (round(x, 0), round(y, 0), round(z, 0)) if math.isfinite(x + y + z) else None
 
 
+def points(vectors: Floats) -> list[Point | None]:
+    """Return what `point` would for each row."""
+    rows = vectors.round().tolist()
+    return [(x, y, z) if math.isfinite(x + y + z) else None for x, y, z in rows]
+
+
 def moment_at(timeline: Timeline, frame: int) -> Moment:
     time_s = round(float(timeline.time_s[frame]), 2)
     return Moment(frame, time_s, timeline.clock_at(frame), bool(timeline.overtime[frame]))

@@ -41,9 +41,7 @@ class Header:
         return lookup(self.properties, name, kind)
 
     def rows(self, name: str) -> list[Properties]:
-        """Return an array property's rows. The game leaves out empty arrays, so they may be
-        none.
-        """
+        """Return an array property's rows, or none: the game leaves out an empty array."""
         return self.get(name, list) or []
 
 

@@ -38,7 +38,7 @@ class Rows:
         return self.values[:, 0]
 
     def where(self, keep: Bools) -> "Rows":
-        index = np.flatnonzero(keep)
+        (index,) = keep.nonzero()
         texts = [self.texts[i] for i in index.tolist()] if self.texts else []
         return Rows(self.frame[index], self.life[index], self.values.take(index, axis=0), texts)
 
@@ -144,7 +144,7 @@ class Actors:
         """Return the updates of an attribute that points at an actor, as its life or NOBODY."""
         rows = self.rows(attribute)
         life = self.life_of(np.where(rows.values[:, 1] != 0, rows.value, NOBODY), rows.frame)
-        return replace(rows, values=life[:, None])
+        return Rows(rows.frame, rows.life, life[:, None], [])
 
     def linked(self, attribute: Attribute) -> Ints:
         """Return the last life that each life pointed at through `attribute`, or NOBODY."""

@@ -51,6 +51,10 @@ DROPSHOT = Arena("dropshot", 5070.0, 4595.0)
 
 BALL_RADIUS_UU = 93.0
 GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU = 893.0, 643.0
+# These three are RocketSim's constants, for a standard arena with no mutator.
+CEILING_UU = 2044.0
+CORNER_UU = 8064.0  # |x| + |y| along a corner wall
+GRAVITY_UUPS2 = 650.0
 _SLACK_UU = 100.0
 _GOAL_DEPTH_UU = 880.0
 _ODD_PREFIXES = ("labs_", "ko_", "throwback", "beachvolley")

@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous, short_repr
+from backpost.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    differs_from_previous,
+    short_repr,
+    where_true,
+)
 from backpost.match.actors import Rows
 from backpost.match.attributes import Attribute
 from backpost.match.drivers import Drivers
@@ -115,7 +123,7 @@ def add_missed_pickups(
         return pads, boost
     unexplained = boost.gained.copy()
     np.subtract.at(unexplained, (pads.player, pads.frame), boost.pickup_gain.astype(np.float32))
-    player, frame = np.divmod(np.flatnonzero(unexplained > 1), unexplained.shape[1])
+    player, frame = where_true(unexplained > 1)
     if not len(frame) or not len(pads.big):
         return pads, boost
     gain, time_s = unexplained[player, frame], timeline.time_s
@@ -159,12 +167,13 @@ def _simulate(
     np.multiply(draining[:, :-1], timeline.delta_s[1:] * _DRAIN_PER_S, out=drain[:, 1:])
     drained = np.cumsum(drain.ravel(), out=drain.ravel())
 
-    new_cars = np.flatnonzero(differs_from_previous(drivers.car))
+    new_cars = drivers.car_changes
     # A keyframe repeats the last amount even while the tank is emptying.
     news = samples.first_of_car | differs_from_previous(samples.amount)
+    offered = np.where(pads.big[pads.pad], FULL_TANK, SMALL_PAD)
     groups = (
         (_NEW_CAR, new_cars, np.full(len(new_cars), _STARTING_AMOUNT)),
-        (_PAD, pads.player * frames + pads.frame, np.where(pads.big[pads.pad], 255.0, SMALL_PAD)),
+        (_PAD, pads.player * frames + pads.frame, offered),
         (_AMOUNT, (samples.player * frames + samples.frame)[news], samples.amount[news]),
     )
     kind = np.concatenate([np.full(len(cells), code) for code, cells, _ in groups])

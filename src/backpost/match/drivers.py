@@ -18,7 +18,7 @@ class Drivers:
             # A wreck lingers after its driver has a new car, so the later car wins.
             for car in sorted(member.cars, key=lambda life: int(actors.start[life])):
                 self.car[player, actors.start[car] : actors.end[car]] = car
-        self._car_changes = np.flatnonzero(differs_from_previous(self.car))
+        self.car_changes = np.flatnonzero(differs_from_previous(self.car))  # as flat cells
         self._first_cell = self.player_of_life * self.shape[1]
         self._cells: dict[Rows, tuple[Ints, Ints]] = {}
         self._car_of_component = actors.linked(Attribute.COMPONENT_CAR)
@@ -26,30 +26,29 @@ class Drivers:
     def component_rows(self, attribute: Attribute, *components: str, changes: bool = False) -> Rows:
         """Return the updates of a car's component, as if the car had sent them."""
         rows = self.actors.rows(attribute)
+        if not len(rows):
+            return rows
         prefixes = ("CarComponent_", "CarArchetype.", "SpecialPickup_")
-        names = tuple(prefix + component for prefix in prefixes for component in components)
-        if len(rows):
-            rows = rows.where(self.actors.of_kind(*names).take(rows.life))
+        names = [prefix + component for prefix in prefixes for component in components]
+        rows = rows.where(self.actors.of_kind(*names).take(rows.life))
         rows = rows.changes() if changes else rows
         return Rows(rows.frame, self._car_of_component[rows.life], rows.values, rows.texts)
 
     def cells(self, rows: Rows) -> tuple[Ints, Ints]:
-        """Return the rows about a car that was being driven, and their flat (player, frame)
-        cells.
-        """
+        """Return the rows about a car being driven, and their flat (player, frame) cells."""
         if rows not in self._cells:
             cell = self._first_cell.take(rows.life) + rows.frame  # negative for nobody's
             current = cell >= 0
             if self.car.size:
                 current &= self.car.ravel().take(cell, mode="clip") == rows.life
-            index = np.flatnonzero(current)
+            (index,) = current.nonzero()
             self._cells[rows] = index, cell.take(index)
         return self._cells[rows]
 
     def spans(self, rows: Rows) -> tuple[Ints, Ints]:
         """The grid as runs: the row in force during each (NOBODY in a new car) and its length."""
         index, cell = self.cells(rows)
-        return spans(self.car.size, self._car_changes, index, cell)
+        return spans(self.car.size, self.car_changes, index, cell)
 
     def held(self, rows: Rows, default: float, dtype: type) -> Array:
         """Return each car's latest value at each frame, or `default` until it has sent one."""
@@ -69,7 +68,8 @@ class Drivers:
 
     def _spread(self, rows: Rows, runs: tuple[Ints, Ints], default: float, dtype: type) -> Array:
         row, length = runs
-        values: Array = np.append(rows.value, default).astype(dtype)
+        values: Array = np.empty(len(rows) + 1, dtype)
+        values[:-1], values[NOBODY] = rows.value, default
         return values.take(row).repeat(length).reshape(self.shape)
 
 
@@ -79,7 +79,7 @@ def spans(size: int, resets: Ints, index: Ints, cell: Ints) -> tuple[Ints, Ints]
     begins = np.zeros(size, bool)
     row[resets], begins[resets] = NOBODY, True
     row[cell], begins[cell] = index, True
-    starts = np.flatnonzero(begins)
+    (starts,) = begins.nonzero()
     lengths = np.empty_like(starts)
     np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
     lengths[-1:] = size - starts[-1:]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Ints, runs
+from backpost.arrays import Ints, runs, where_true
 from backpost.decode.container import MAX_GOALS
 from backpost.decode.header import Header, lookup
 from backpost.match.actors import OPENING_FRAMES
@@ -74,7 +74,7 @@ def read_goals(
     if not len(timeline):
         return _from_the_list(listed, final_score, members)
 
-    teams, frames = np.nonzero(np.diff(scores) > 0)
+    teams, frames = where_true(np.diff(scores) > 0)
     check_count(len(frames), MAX_GOALS, "goals")
     scored = [(int(f) + 1, TEAMS[t]) for t, f in zip(teams, frames, strict=True)]
     scored = [(frame, team) for frame, team in scored if frame >= OPENING_FRAMES]

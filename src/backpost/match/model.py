@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Floats, Ints
+from backpost.arrays import Floats, Ints, pick_frames
 from backpost.match.accounts import Scoreboard
 from backpost.match.arena import Arena
 from backpost.match.ball import BallState
@@ -119,9 +119,7 @@ class Match:
 
     @cached_property
     def update_counts(self) -> tuple[Ints, Floats]:
-        """For each car, the updates that it sent while moving in live play, and the seconds
-        moved.
-        """
+        """Each car's number of updates while it moved in live play, and the seconds it moved."""
         moving = (self.cars.speed > _MOVING_UUPS) & self.timeline.live
         updates = [np.count_nonzero(row) for row in self.cars.updated & moving]
         return np.array(updates, np.intp), moving.astype(np.float32) @ self.timeline.delta_s
@@ -135,9 +133,9 @@ class Match:
         age_s = time_s.take(frames) - time_s.take(self.cars.last_update.take(frames, axis=1))
         # A car that is silent for longer has stopped, or the game has.
         age_s = np.minimum(age_s, _LONGEST_SILENCE_S).astype(np.float32)
-        position = self.cars.velocity[:, frames]
+        position = pick_frames(self.cars.velocity, frames)
         position *= age_s[..., None]
-        position += self.cars.position[:, frames]
+        position += pick_frames(self.cars.position, frames)
         return position
 
 

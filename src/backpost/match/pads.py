@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, short_repr
+from backpost.arrays import Bools, Floats, Ints, pick, short_repr
 from backpost.match.actors import OPENING_FRAMES, Rows
 from backpost.match.arena import Arena
 from backpost.match.attributes import Attribute
@@ -83,7 +83,8 @@ def read_pads(
 def places_at(cars: Track, timeline: Timeline, player: Ints, frame: Ints) -> Floats:
     """Return the x and y of each of these cars, moved on by its velocity since its last update."""
     age_s = timeline.time_s[frame] - timeline.time_s[cars.last_update[player, frame]]
-    return (cars.position[player, frame] + cars.velocity[player, frame] * age_s[:, None])[:, :2]
+    moved = pick(cars.velocity, player, frame) * age_s[:, None]
+    return (pick(cars.position, player, frame) + moved)[:, :2]
 
 
 def nearest_pads(places: Floats, pads: Floats, within_uu: float) -> tuple[Ints, Bools]:

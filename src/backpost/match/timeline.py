@@ -6,7 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from backpost.arrays import Bools, Floats, Ints, differs_from_previous, length, runs, short_repr
+from backpost.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    differs_from_previous,
+    first_true,
+    length,
+    runs,
+    short_repr,
+)
 from backpost.match.actors import Actors
 from backpost.match.attributes import Attribute
 from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
@@ -42,10 +51,9 @@ class Kickoff:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """The time, the game clock and the phase of play at each frame. Its length is the frame
-    count.
+    """The time, the game clock and the phase of play at each frame.
 
-    `time_s` runs from the first frame, with goal replays cut out.
+    Its length is the frame count. `time_s` runs from the first frame, with goal replays cut out.
     """
 
     time_s: Floats
@@ -208,4 +216,5 @@ def _kickoffs(
 
 
 def _first(mask: Bools, start: int, end: int) -> int | None:
-    return start + int(mask[start:end].argmax()) if mask[start:end].any() else None
+    offset = first_true(mask[start:end])
+    return None if offset is None else start + offset

@@ -42,7 +42,7 @@ class Track:
     @cached_property
     def spin(self) -> Floats:
         """The angular velocity about each axis at each frame, in rad/s."""
-        return self._spread(_spin(self._bodies, self._net_version))
+        return self._spread(_spin(self._bodies[:, _SPIN], self._net_version))
 
     @cached_property
     def heading(self) -> Floats:
@@ -59,7 +59,7 @@ class Track:
         It turns the body's own axes into the arena's. A car's nose is its +x, its right side +y
         and its roof +z.
         """
-        return self._spread(_rotation(self._bodies, self._net_version))
+        return self._spread(_rotation(self._bodies[:, _ROTATION], self._net_version))
 
     @cached_property
     def awake(self) -> Bools:
@@ -77,25 +77,37 @@ class Track:
         return np.concatenate([values, absent]).take(self._row, axis=0)
 
 
-def rotation_and_spin(track: Track, index: tuple[Ints, ...]) -> tuple[Floats, Floats]:
-    """Return `track.rotation[index]` and `track.spin[index]`, without working out every frame."""
+def rotation_at(track: Track, *index: Ints) -> Floats:
+    """Return `track.rotation[index]`, without working out every frame."""
+    return _rotation(_stored_at(track, index, _ROTATION), track._net_version)
+
+
+def spin_at(track: Track, *index: Ints) -> Floats:
+    """Return `track.spin[index]`, without working out every frame."""
+    return _spin(_stored_at(track, index, _SPIN), track._net_version)
+
+
+def _stored_at(track: Track, index: tuple[Ints, ...], columns: slice) -> Floats:
+    """Return some columns of the states at `index`, each column as one block of memory."""
     row = track._row[index]
-    bodies = np.where(row[..., None] == NOBODY, np.nan, track._bodies[row])
-    return _rotation(bodies, track._net_version), _spin(bodies, track._net_version)
+    stored = np.asfortranarray(track._bodies.take(row, axis=0)[..., columns])
+    stored[row == NOBODY] = np.nan
+    return stored
 
 
-def _spin(bodies: Floats, net_version: int) -> Floats:
-    return bodies[..., _SPIN] / (100 if net_version >= _FULL_SCALE_VERSION else 10)
+def _spin(stored: Floats, net_version: int) -> Floats:
+    return stored / (100 if net_version >= _FULL_SCALE_VERSION else 10)
 
 
-def _rotation(bodies: Floats, net_version: int) -> Floats:
-    stored = bodies[..., _ROTATION]
+def _rotation(stored: Floats, net_version: int) -> Floats:
     if net_version < _QUATERNION_VERSION:
         return _from_angles(stored)
     # Rounding can leave the part that the file omits with no real root.
-    stored = np.where(np.isnan(stored), 0, stored)
-    size = length(stored)[..., None]
-    return stored / np.where(size > 0, size, np.nan)
+    if (rootless := np.isnan(stored)).any():
+        stored = np.where(rootless, 0, stored)
+    size = length(stored)
+    size[size == 0] = np.nan
+    return stored / size[..., None]
 
 
 def _from_angles(stored: Floats) -> Floats:

@@ -1,12 +1,11 @@
 """Finds something to watch for a takeaway, even one that is about the whole match."""
 
+from backpost.analysis.lapses import EMPTY_BOOST
 from backpost.analysis.movement import MovementSettings
 from backpost.analysis.view import attack_sign
 from backpost.arrays import runs
 from backpost.match.model import Match
 from backpost.report.results import Report, Takeaway
-
-_EMPTY_BOOST = 0.5  # shows as 0
 
 
 def example_frames(takeaway: Takeaway, report: Report, match: Match) -> tuple[str, list[int]]:
@@ -21,7 +20,7 @@ def example_frames(takeaway: Takeaway, report: Report, match: Match) -> tuple[st
         holds = match.ball.position[:, 1] * attack_sign(team) > 0
     elif kind in ("empty_tank", "wasted_boost"):
         player = [account.id for account in match.players].index(takeaway.player or "")
-        holds = match.boost.level[player] < _EMPTY_BOOST
+        holds = match.boost.level[player] < EMPTY_BOOST
         if kind == "wasted_boost":
             supersonic = match.cars.speed[player] >= MovementSettings().supersonic_uups
             holds = supersonic & (match.boost.spent[player] > 0)

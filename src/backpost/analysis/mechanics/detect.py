@@ -103,10 +103,11 @@ def count_mechanics(
     unavailable: Collection[str],
 ) -> list[PlayerMechanics]:
     used = Counter((mechanic.player, mechanic.kind) for mechanic in mechanics)
+    rules = _rules(unavailable)
     counts = []
     for player, seconds in zip(play.match.players, play.view.seconds_played, strict=True):
         winners = [c.winner for c in contests if player.id in (c.blue_player, c.orange_player)]
-        figures = {rule.figure: used[player.id, kind] for kind, rule in _rules(unavailable).items()}
+        figures = {rule.figure: used[player.id, kind] for kind, rule in rules.items()}
         figures |= {
             "fifty_fifties": len(winners),
             "fifty_fifties_won": winners.count(player.team),

@@ -6,7 +6,7 @@ import numpy as np
 
 from backpost.analysis.mechanics.play import BALL_RADIUS_UU, Play
 from backpost.analysis.view import Moment
-from backpost.arrays import length
+from backpost.arrays import first_true, length, pick
 from backpost.match.setups import OCTANE
 from backpost.match.teams import TEAMS, Team
 
@@ -35,16 +35,18 @@ class FiftyFifty(Moment):
 def find_fifty_fifties(play: Play) -> tuple[FiftyFifty, ...]:
     match, time_s = play.match, play.time_s
     first_touches = [k.first_touch for k in match.timeline.kickoffs if k.first_touch is not None]
+    kickoffs_s = time_s[first_touches].tolist()
     contests = []
     over_s = -np.inf
     for frame, *players in sorted(_seen_pairs(play) + _hidden_pairs(play)):
-        if time_s[frame] > over_s:
+        now_s = time_s.item(frame)
+        if now_s > over_s:
             blue, orange = sorted(players, key=match.side.__getitem__)
             end_frame, winner = _judge(play, frame)
-            kickoff = bool((np.abs(time_s[first_touches] - time_s[frame]) < _SAME_CONTEST_S).any())
+            kickoff = any(abs(kickoff_s - now_s) < _SAME_CONTEST_S for kickoff_s in kickoffs_s)
             ids = match.players[blue].id, match.players[orange].id
             contests.append(FiftyFifty(*play.view.when(frame), end_frame, *ids, winner, kickoff))
-        over_s = time_s[frame] + _SAME_CONTEST_S
+        over_s = now_s + _SAME_CONTEST_S
     return tuple(contests)
 
 
@@ -62,7 +64,8 @@ def _hidden_pairs(play: Play) -> list[list[int]]:
     """Return the frame and both players wherever an opponent was on the ball at a touch."""
     match, contacts = play.match, play.contacts
     frame, player = np.append(contacts.frame, contacts.last_frame), np.tile(contacts.player, 2)
-    near = length(match.car_positions_at(frame) - match.ball.position[frame]) < _WITHIN_REACH_UU
+    to_ball = pick(match.ball.position, frame) - match.car_positions_at(frame)
+    near = length(to_ball) < _WITHIN_REACH_UU
     rival, touch = np.nonzero(near & (match.side[:, None] != match.side[player]))
     frame, player = frame[touch], player[touch]
     # Updates from after the collision would carry both bodies away from where they met.
@@ -82,14 +85,13 @@ def _hidden_pairs(play: Play) -> list[list[int]]:
 def _judge(play: Play, frame: int) -> tuple[int, Team | None]:
     """Return the frame of the next touch, the goal or the time limit, and who was then ahead."""
     match, contacts, timeline = play.match, play.contacts, play.match.timeline
-    loose, end = play.frames_at(
-        play.time_s[frame] + np.array([_SAME_CONTEST_S, _SETTLE_S])
-    ).tolist()
-    following = contacts.frame.searchsorted(loose)
-    end = int(contacts.frame[following : following + 1].min(initial=end))
+    now_s = play.time_s.item(frame)
+    following = contacts.frame.searchsorted(timeline.frame_at(now_s + _SAME_CONTEST_S))
+    end = min([timeline.frame_at(now_s + _SETTLE_S), *contacts.frame[following:][:1].tolist()])
     for goal in match.goals:
         if goal.frame is not None and frame <= goal.frame <= end:
             return goal.frame, goal.team
-    end = frame + int(timeline.live[frame + 1 : end + 1].cumprod().sum())
+    if (played_on := first_true(~timeline.live[frame + 1 : end + 1])) is not None:
+        end = frame + played_on
     moved = match.ball.position[end, 1] - match.ball.position[frame, 1]
     return end, TEAMS[int(moved < 0)] if abs(moved) > _WON_UU else None

@@ -5,12 +5,12 @@ import numpy as np
 from backpost.analysis.mechanics.carries import Carry, find_carries
 from backpost.analysis.mechanics.play import NOSE, UP, Find, Play
 from backpost.arrays import dot, length
+from backpost.match.arena import GRAVITY_UUPS2
 
 _CARRIED_S = 0.4  # before the dodge
 _TURN_S = 0.5  # the ball may slide off the roof this long before the dodge, as the car turns
 _BEFORE_S = 0.2  # the dodge's flag can trail its touch by this much
 _THROW_S = 0.4  # the car's end or side has swung through the ball by then
-_GRAVITY_UUPS2 = 650.0
 _THROWN_UUPS = 450.0  # the change in the ball's velocity; a jump alone gives about 300
 # In a reverse flick the car turns away from its path, and then dodges backwards.
 _BACKWARD_DEG = 100.0
@@ -40,7 +40,7 @@ def _flick(play: Play, carry: Carry, frame: int, angle_deg: float) -> Find | Non
     last = len(own) - 1 if own.all() else int(own.argmin()) - 1
     thrown = min(int(play.contacts.last_frame[touches][last]), limit)
     change = match.ball.velocity[thrown] - match.ball.velocity[before]
-    change[UP] += _GRAVITY_UUPS2 * (time_s[thrown] - time_s[before])
+    change[UP] += GRAVITY_UUPS2 * (time_s[thrown] - time_s[before])
     if not length(change) >= _THROWN_UUPS:
         return None
     nose = play.car(np.array([carry.player]), time_s[[frame]]).axes[0, NOSE, :UP]

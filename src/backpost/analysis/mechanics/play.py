@@ -1,4 +1,4 @@
-"""What the mechanics share: each body's state between its updates, dodges, flights and carries.
+"""What the mechanics share: each body's state between its updates, dodges and flights.
 
 Online, a car is updated about 12 times a second and turns up to 26 degrees in between. So the
 rules ask for a state at a time, and it is worked out from the nearest update.
@@ -13,8 +13,8 @@ import numpy as np
 from backpost.analysis.mechanics.surfaces import clearance
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import View
-from backpost.arrays import Bools, Floats, Ints, length
-from backpost.match.tracks import Track, rotation_and_spin
+from backpost.arrays import Bools, Floats, Ints, length, pick, where_true
+from backpost.match.tracks import Track, rotation_at, spin_at
 
 NOSE, SIDE, ROOF = 0, 1, 2  # a car's own axes
 UP = 2  # the arena's z
@@ -71,15 +71,15 @@ class State:
 
     @cached_property
     def velocity(self) -> Floats:
-        return self._track.velocity[self._update]
+        return pick(self._track.velocity, *self._update)
 
     @cached_property
     def position(self) -> Floats:
-        return self._track.position[self._update] + self.velocity * self._since_s[..., None]
+        return pick(self._track.position, *self._update) + self.velocity * self._since_s[..., None]
 
     @cached_property
     def _turning(self) -> tuple[Floats, Floats]:
-        return rotation_and_spin(self._track, self._update)
+        return rotation_at(self._track, *self._update), spin_at(self._track, *self._update)
 
     @cached_property
     def axes(self) -> Floats:
@@ -88,7 +88,10 @@ class State:
         half_turn = spin * self._since_s[..., None] / 2
         # For so small a turn this is its quaternion, once it is scaled to unit length.
         turn = np.concatenate([half_turn, np.ones_like(half_turn[..., :1])], axis=-1)
-        return _matrix(rotation) @ _matrix(turn / length(turn)[..., None])
+        turn /= length(turn)[..., None]
+        at_update, since = _matrix(np.array(np.broadcast_arrays(rotation, turn)))
+        axes: Floats = at_update @ since
+        return axes
 
     @property
     def own_spin(self) -> Floats:
@@ -137,7 +140,7 @@ class Play:
     def onsets(self, pressed: Bools) -> tuple[Ints, Ints]:
         """Return the players and the frames at which a button went down in live play."""
         began = pressed[:, 1:] & ~pressed[:, :-1] & self.match.timeline.live[1:]
-        player, frame = np.divmod(np.flatnonzero(began), max(began.shape[1], 1))
+        player, frame = where_true(began)
         return player, frame + 1
 
     @cached_property
@@ -160,7 +163,7 @@ class Play:
         """(player, frame): the latest frame at which the car was on a surface, or out of play."""
         cars, frames = self.match.cars, np.arange(len(self.time_s), dtype=np.int32)
         flying = (cars.position[..., UP] > _ON_SURFACE_UU) & self.match.timeline.live
-        flying[flying] = clearance(cars.position[flying]) > _ON_SURFACE_UU
+        flying[flying] = clearance(pick(cars.position, *where_true(flying))) > _ON_SURFACE_UU
         return np.maximum.accumulate(frames * ~flying, axis=1)
 
     def landing(self, player: int, frame: int) -> int:
@@ -193,10 +196,9 @@ class Play:
     def near_ball(self) -> NearBall:
         match = self.match
         loose = match.timeline.live & match.ball.updated & (match.ball_state.carrier < 0)
-        cells = np.flatnonzero((self.view.ball_distance < _NEAR_BALL_UU) & loose)
-        player, frame = np.divmod(cells, max(len(loose), 1))
+        player, frame = where_true((self.view.ball_distance < _NEAR_BALL_UU) & loose)
         car = self.car(player, self.time_s[frame]).position
-        return NearBall(player, frame, car[:, UP], match.ball.position[frame] - car)
+        return NearBall(player, frame, car[:, UP], pick(match.ball.position, frame) - car)
 
     def ball_offset(self, player: Ints, time_s: Floats) -> Floats:
         """Return where the ball is in the car's own axes."""

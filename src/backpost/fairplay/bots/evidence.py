@@ -171,8 +171,11 @@ def estimate_suspicion(pieces: Floats, suspicion_of: Callable[[Floats], Floats])
 
     A piece is a block of play or a whole match. The interval comes from resampling the pieces.
     """
+    # Each signal's resamples lie together in memory, which makes the arithmetic on them quicker.
+    tallies = np.empty((1 + _RESAMPLES, *pieces.shape[1:]), order="F")
+    tallies[0] = pieces.sum(axis=0)
     resampled = _resampling_weights(len(pieces)) @ pieces.reshape(len(pieces), -1)
-    tallies = np.concatenate([pieces.sum(axis=0)[None], resampled.reshape(_RESAMPLES, 2, -1)])
+    tallies[1:] = resampled.reshape(_RESAMPLES, 2, -1)
     suspicions = suspicion_of(tallies)
     value, (low, high) = suspicions[0], np.sort(suspicions[1:])[[_TAIL, -1 - _TAIL]]
     return Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))

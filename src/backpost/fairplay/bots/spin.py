@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous
+from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous, pick, where_true
 from backpost.fairplay.bots.counting import AIRBORNE_UU, Counts, Samples, three_states
+from backpost.match.arena import GRAVITY_UUPS2
 from backpost.match.model import Match
+from backpost.match.tracks import rotation_at, spin_at
 
 # RocketSim's constants, about the car's forward, right and up axes.
 _TORQUE = np.array([[36.08], [12.15], [8.92]], np.float32)  # rad/s² at full input
 _DAMPING = np.array([[4.47], [2.80], [1.89]], np.float32)  # per second
 _DAMPING_FADES = np.array([[0], [1], [1]], np.float32)  # with the input, for pitch and yaw only
-_GRAVITY_UUPS2 = 650
 _DODGE_S = 0.7  # a dodge turns the car for 0.65 s
 _TOP_SPIN_RADPS = 5.4  # at the cap of 5.5, more input changes nothing
 _ROLL, _YAW = 0, 2
@@ -81,15 +82,8 @@ def find_air_steps(match: Match) -> AirSteps:
     """Find the steps that cars took in the air, and the inputs that explain each."""
     cars = match.cars
     player, frame, follows = _air_updates(match)
-    cell = player * len(match.timeline) + frame
-    position, velocity = (
-        np.stack([vectors[..., axis].take(cell) for axis in range(3)])
-        for vectors in (cars.position, cars.velocity)
-    )
-    spin, rotation = (
-        np.ascontiguousarray(values.reshape(-1, values.shape[-1]).take(cell, axis=0).T)
-        for values in (cars.spin, cars.rotation)
-    )
+    position, velocity = pick(cars.position, player, frame).T, pick(cars.velocity, player, frame).T
+    spin, rotation = spin_at(cars, player, frame).T, rotation_at(cars, player, frame).T
     # A car at rest, or the first update of a flight, gives NaN or nonsense, which is not `free`.
     with np.errstate(all="ignore"):
         # A frame's time is when an update arrived, about 16 ms off for a step of 75. The distance
@@ -99,7 +93,7 @@ def find_air_steps(match: Match) -> AirSteps:
         step_s = flown / np.square(mean_velocity).sum(axis=0)
         midway = _midway(_previous(rotation), rotation)
         push = (velocity - _previous(velocity)) / step_s
-        push[2] += _GRAVITY_UUPS2
+        push[2] += GRAVITY_UUPS2
         _, push_right, push_up = _in_car_axes(midway, push)
         drag = _DAMPING * _in_car_axes(midway, (spin + _previous(spin)) / 2)
         torque = _in_car_axes(midway, (spin - _previous(spin)) / step_s) + drag
@@ -124,9 +118,7 @@ def _air_updates(match: Match) -> tuple[Ints, Ints, Bools]:
     apart_s = float(timeline.time_s[-1]) + 1
     order_s = time_s + player * apart_s
     dodging = match.inputs.dodging
-    dodger, onset = np.divmod(
-        np.flatnonzero(dodging & differs_from_previous(dodging)), len(timeline)
-    )
+    dodger, onset = where_true(dodging & differs_from_previous(dodging))
     dodges_s = np.append(-np.inf, timeline.time_s.take(onset) + dodger * apart_s)
     since_dodge_s = order_s - dodges_s[dodges_s.searchsorted(order_s, "right") - 1]
     kept = (since_dodge_s >= _DODGE_S) & ~dodging.take(cell)
@@ -155,4 +147,4 @@ def _in_car_axes(rotation: Floats, vectors: Floats) -> Floats:
 
 
 def _cross(a: Floats, b: Floats) -> Floats:
-    return np.stack([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
+    return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
