@@ -1,7 +1,7 @@
 """Rocket League replays into answers: what happened, whether it was fair, how good each player is.
 
-docs/reference.md lists the public interface: the names in `__all__`, here and in `ratings`,
-`signing`, `library` and `library.export`. Every other module is internal and may change.
+docs/reference.md lists the public interface: the names in `__all__`, here and in `plot`,
+`ratings`, `signing`, `library` and `library.export`. Every other module is internal and may change.
 """
 
 import lazy_loader

@@ -1,10 +1,12 @@
 from . import library as library
+from . import plot as plot
 from . import ratings as ratings
 from . import signing as signing
 from .analysis.attempts import ShotOrSave as ShotOrSave
 from .analysis.awards import PlayerAwards as PlayerAwards
 from .analysis.awards import ScoreChange as ScoreChange
 from .analysis.boost import Pad as Pad
+from .analysis.boost import Pickups as Pickups
 from .analysis.boost import PlayerBoost as PlayerBoost
 from .analysis.collisions import Collision as Collision
 from .analysis.collisions import CollisionCounts as CollisionCounts
@@ -73,10 +75,10 @@ from .match.tracks import Track as Track
 from .replay import Replay as Replay
 from .replay import load as load
 from .report.analyze import analyze as analyze
-from .report.results import PlayerReport as PlayerReport
+from .report.participants import PlayerReport as PlayerReport
+from .report.participants import TeamReport as TeamReport
 from .report.results import Report as Report
 from .report.results import Takeaway as Takeaway
-from .report.results import TeamReport as TeamReport
 from .signing import sign as sign
 from .signing import verify as verify
 

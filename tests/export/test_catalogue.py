@@ -9,7 +9,6 @@ from backpost.analysis.declaration import declare
 from backpost.demo import SAMPLE_REPLAY
 from backpost.report import figures
 from backpost.report.figures import player_figures, player_values, team_figures, team_values
-from backpost.report.tables import REPORT_TABLES
 from tools import figure_docs
 
 ADVICE = "run `python -m tools.figure_docs`"
@@ -98,7 +97,7 @@ def test_a_new_subject_needs_only_its_field(monkeypatch):
     class Player:
         tricks: Tricks | None = field(default_factory=Tricks)
 
-    monkeypatch.setattr("backpost.report.results.PlayerReport", Player)
+    monkeypatch.setattr("backpost.report.participants.PlayerReport", Player)
     (figure,) = figures.player_figures.__wrapped__().values()
     assert (figure.key, figure.column, figure.is_integer) == (
         "tricks.flicks",
@@ -106,13 +105,6 @@ def test_a_new_subject_needs_only_its_field(monkeypatch):
         True,
     )
     assert (figure.of(Player(Tricks(3))), figure.of(Player(None))) == (3, None)
-
-
-def test_a_report_gives_its_rows_without_a_library(report):
-    table = REPORT_TABLES["players"]
-    values = dict(zip((c.name for c in table.columns), table.values(report.to_dict()), strict=True))
-    assert values["goals"] == [player.scoreboard.goals for player in report.players]
-    assert values["match_id"] == [None] * 4
 
 
 def test_importing_the_catalogue_does_not_import_numpy():

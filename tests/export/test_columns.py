@@ -1,6 +1,7 @@
 import re
 import shutil
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from backpost.cli.commands.export import export
 from backpost.library import League, Library, game_places
 from backpost.library.export import TABLES, columns, iter_rows
 from backpost.report.tables import REPORT_TABLES
+from tests.mechanics.plays import Scene, ground_dribble
 from tools.figure_docs import EXPORTS_PAGE
 
 SAMPLE = Path(str(files("backpost") / "samples" / "synthetic-2v2.replay"))
@@ -19,7 +21,9 @@ TYPES = {"text": str, "integer": int, "number": float, "flag": bool}
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     with Library(tmp_path_factory.mktemp("library")) as library:
-        library.import_files(SAMPLE, league="Spring", week=1, tags=["final"])
+        dribble = library.path.with_name("dribble.replay")  # The sample has no mechanic.
+        ground_dribble(Scene()).match.write(dribble)
+        library.import_files([SAMPLE, dribble], league="Spring", week=1, tags=["final"])
         yield library
 
 
@@ -39,25 +43,30 @@ def test_published_columns_keep_their_names_types_and_places(table):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_values_have_their_columns_types(library, table):
-    rows = list(iter_rows(table, library))
+    rows = list(islice(iter_rows(table, library), 2000))
     assert rows
     for column in columns(table):
         assert {type(row[column.name]) for row in rows} <= {TYPES[column.kind], type(None)}, column
 
 
-@pytest.mark.parametrize("table", ["matches", "players", "goals", "touches"])
+@pytest.mark.parametrize("table", REPORT_TABLES)
 def test_every_column_comes_from_a_field_that_reports_have(library, table):
     """A field that is renamed in the report would otherwise leave its column empty for ever."""
-    ((_, report),) = library.iter_reports()
-    from_library = dict.fromkeys(("match_id", "league", "week", "tags", "disputed"))
-    (place,) = game_places(library, League()).values()
+    from_library = dict.fromkeys(("league", "week", "tags", "disputed"))
+    place, *_ = game_places(library, League()).values()
     from_library["place"] = place.to_dict() | {"counts": True}
-    row = REPORT_TABLES[table].rows(report | from_library)[0]
+    reports = [report | from_library for _, report in library.iter_reports()]
+    rows = [row for report in reports for row in REPORT_TABLES[table].rows(report) or ()]
     for column in columns(table):
-        value = row
-        for key in column.source.split("."):
-            assert key.isdigit() or key in value, column
-            value = value[int(key) if key.isdigit() else key]
+        assert any(leads_somewhere(row, column.source) for row in rows), column
+
+
+def leads_somewhere(value, source):
+    for key in source.split("."):
+        if value is None or not (key.isdigit() or key in value):
+            return False
+        value = value[int(key) if key.isdigit() else key]
+    return True
 
 
 def test_the_examples_in_the_docs_run(tmp_path, monkeypatch, run):
@@ -69,7 +78,7 @@ def test_the_examples_in_the_docs_run(tmp_path, monkeypatch, run):
         library.import_files(SAMPLE, league="spring", week=3)
     page = EXPORTS_PAGE.read_text("utf-8")
     commands = re.findall(r"^backpost (export [^#\n]*)", page, re.MULTILINE)
-    assert [run(*command.split()).exit_code for command in commands] == [0] * 4
+    assert [run(*command.split()).exit_code for command in commands] == [0] * 5
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert names["players"].num_rows == 4

@@ -1,12 +1,13 @@
 import csv
 import json
 import sys
+from datetime import datetime
 
 import pytest
 from pyarrow import parquet
 
 from backpost.library import Library
-from backpost.library.export import TABLES, columns, export_table, formats, iter_rows
+from backpost.library.export import columns, export_table, formats, iter_rows
 
 
 def read_csv(path):
@@ -14,7 +15,10 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize(
+    "table",
+    ["matches", "players", "goals", "touches", "demolitions", "value", "frames", "training"],
+)
 def test_every_format_holds_the_same_rows(run, replay, tmp_path, table):
     expected = list(iter_rows(table, replay))
     for name in ("out.CSV", "out.jsonl", "out.parquet"):
@@ -22,7 +26,10 @@ def test_every_format_holds_the_same_rows(run, replay, tmp_path, table):
         assert (result.exit_code, result.stderr) == (0, "")
         assert result.stdout.startswith(f"Wrote {len(expected):,} row")
     assert list(map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())) == expected
-    assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == expected
+    assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == [
+        {k: datetime.fromisoformat(v) if k == "timestamp" else v for k, v in row.items()}
+        for row in expected
+    ]
     assert read_csv(tmp_path / "out.CSV") == [
         {k: v if isinstance(v, str) else "" if v is None else json.dumps(v) for k, v in row.items()}
         for row in expected

@@ -15,7 +15,7 @@ import backpost
 from backpost.cli.main import cli
 
 HERE = Path(__file__).parent
-PACKAGES = ("", ".ratings", ".signing", ".library", ".library.export")
+PACKAGES = ("", ".plot", ".ratings", ".signing", ".library", ".library.export")
 DOCS = "\n".join(page.read_text("utf-8") for page in (HERE.parents[1] / "docs").glob("*.md"))
 
 

@@ -53,7 +53,7 @@ def test_the_walk_goes_through_properties_fields_and_collections():
 
 def test_a_replay_shows_no_internal_attribute():
     shown = {name for name in dir(backpost.load(SAMPLE_REPLAY)) if name[0] != "_"}
-    assert shown == {"data", "file", "match", "sha256", "stream_problem"}
+    assert shown == {"data", "file", "frames", "match", "sha256", "stream_problem"}
 
 
 def test_every_public_name_and_method_has_a_docstring():

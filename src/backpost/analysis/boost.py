@@ -112,6 +112,40 @@ class Pad:
     big: bool
 
 
+@dataclass(frozen=True)
+class Pickups:
+    """Every pad that was taken, in order. The lists have the same length.
+
+    A match has hundreds, and lists are much quicker to make and to store than an object for each.
+    """
+
+    frames: tuple[int, ...]
+    time_s: tuple[float, ...]
+    clock_s: tuple[int | None, ...]
+    overtime: tuple[bool, ...]
+    players: tuple[int, ...]  # indices into the report's `players`
+    pads: tuple[int, ...]  # indices into the report's `pads`
+    stolen: tuple[bool, ...]
+    gained: tuple[float, ...] | None  # what fitted in the tank; None if that cannot be followed
+
+
+def list_pickups(view: View) -> Pickups:
+    match, timeline, pads = view.match, view.match.timeline, view.match.pads
+    counted = view.counted[pads.frame]
+    frame, player, pad = pads.frame[counted], pads.player[counted], pads.pad[counted]
+    gained = match.boost.pickup_gain[counted].round(2)
+    return Pickups(
+        frames=tuple(frame.tolist()),
+        time_s=tuple(timeline.time_s[frame].round(2).tolist()),
+        clock_s=tuple([None if s < 0 else s for s in timeline.clock_s[frame].tolist()]),
+        overtime=tuple(timeline.overtime[frame].tolist()),
+        players=tuple(player.tolist()),
+        pads=tuple(pad.tolist()),
+        stolen=tuple((pads.position[pad, 1] * view.attack[player, 0] > _MIDFIELD_UU).tolist()),
+        gained=None if match.boost.problem else tuple(gained.tolist()),
+    )
+
+
 def list_pads(match: Match) -> tuple[Pad, ...]:
     places = match.pads.position.round().tolist()
     return tuple(

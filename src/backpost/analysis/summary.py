@@ -13,6 +13,7 @@ from backpost.match.model import Match, claims_of
 from backpost.match.names import map_name, playlist_name
 from backpost.match.result import named_if
 from backpost.match.teams import TEAMS, Team
+from backpost.match_keys import timestamp_fields
 
 SCOREBOARD_FIGURES = declare_inside(
     score=Declaration("Score", "Points on the scoreboard", "sum", better="more", average_digits=0),
@@ -68,6 +69,8 @@ class MatchSummary:
     length_s: int | None = None
     mutators: Mutators | None = None
     header_claims: tuple[str, ...] | None = None
+    timestamp: str | None = None  # `started_at`, always in the form 2026-03-10T18:55:49Z
+    timestamp_exact: bool | None = None  # false if it is the recorder's clock, read as UTC
 
     @property
     def rules_text(self) -> str:
@@ -114,6 +117,7 @@ def summarise(match: Match, settings: SummarySettings) -> MatchSummary:
         length_s=info.length_s,
         mutators=info.mutators,
         header_claims=result.header_claims + _other_header_claims(match),
+        **timestamp_fields(info.started_at),
     )
 
 

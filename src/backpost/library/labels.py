@@ -1,12 +1,9 @@
-"""The labels of leagues, weeks and tags, and the short ids of matches and review items."""
+"""The labels of leagues, weeks and tags."""
 
-import base64
-import hashlib
 import re
 
-from backpost.text import fold, storable
+from backpost.text import fold
 
-_ID_BYTES = 5  # eight characters: easy to type, and a clash is rare among 100,000
 _WEEK = re.compile(r"(?:week|wk|w)?\s*0*([0-9]+)")
 
 
@@ -25,9 +22,3 @@ def week_label(week: str | int | None) -> str | None:
 def week_name(week: str | None) -> str:
     """Return a stored week as it is shown: `week 3`, `final`, or nothing for no week."""
     return f"week {week}" if week and week.isdecimal() else week or ""
-
-
-def short_id(prefix: str, *parts: object) -> str:
-    """Return a short hash of the parts. A letter in front stops a spreadsheet altering it."""
-    digest = hashlib.sha256(storable("\0".join(map(str, parts))).encode()).digest()
-    return prefix + base64.b32encode(digest[:_ID_BYTES]).decode().lower()

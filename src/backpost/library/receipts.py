@@ -14,9 +14,10 @@ from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.kept_replays import read_if_unchanged
 from backpost.library.errors import LibraryError
 from backpost.library.importing.filing import choose_counting_copy
-from backpost.library.labels import label, short_id
+from backpost.library.labels import label
 from backpost.library.results import Outcome
 from backpost.library.store import Library
+from backpost.match_keys import short_id
 from backpost.signing import ChainWriter, SigningKey, extend_chain, load_key, new_chain, sign_bytes
 from backpost.signing.sidecar import sidecar_path
 

@@ -30,6 +30,12 @@ class History:
     notes: tuple[str, ...] = ()
     """Which columns of a table were taken for what."""
 
+    def __repr__(self) -> str:
+        ladders = ", ".join(f"{len(ladder):,} series of {ladder.name}" for ladder in self.ladders)
+        return (
+            f"<History of {self.source!r}: {ladders or 'no series'}, {len(self.skipped):,} skipped>"
+        )
+
     @classmethod
     def of_series(
         cls,

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from backpost.ratings.notebook import ladder_html, series_table
 from backpost.ratings.series import Appearance, Series, Team, in_utc
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -30,8 +31,8 @@ def day_of(date: datetime) -> float:
 class Ladder:
     """The series of one team size and mode, in playing order. Get one from `History.ladder`.
 
-    `name`, `team_size`, `mode`, `series` and `len(ladder)` are public. The rest serves the models
-    and may change.
+    `name`, `team_size`, `mode`, `series`, `table` and `len(ladder)` are public. The rest serves
+    the models and may change.
 
     >>> history = read_history("synthetic-league.csv")
     >>> ladder = history.ladder(team_size=3)
@@ -81,6 +82,21 @@ class Ladder:
 
     def __repr__(self) -> str:
         return f"<Ladder {self.name}: {len(self)} series>"
+
+    def _repr_html_(self) -> str:
+        return ladder_html(self.name, self.series)
+
+    def table(self) -> Any:
+        """Return a `pyarrow.Table` with a row for each player in each series, in playing order.
+
+        Each stat's totals are in a column such as `stat_score`. For who is best, see
+        `Ratings.table`. This needs the `parquet` extra.
+
+        >>> ladder = read_history("synthetic-league.csv").ladder(team_size=3)
+        >>> ladder.table().num_rows == 6 * len(ladder)
+        True
+        """
+        return series_table(self.series, self.stat_names())
 
     def stat(self, name: str) -> Floats:
         """Return each player's total in each series, or NaN where it is unknown."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from backpost.ratings.history import History
 from backpost.ratings.ladder import Floats, Ladder, day_of
 from backpost.ratings.models import as_ladder, chance, check_stats, end_of, run_model
 from backpost.ratings.names import Names
+from backpost.ratings.notebook import leaderboard_html, leaderboard_table
 from backpost.ratings.results import LineUp, Move, PlayerHistory, PlayerRank, Prediction, RosterRank
 from backpost.ratings.series import RatingsError
 from backpost.ratings.settings import FilterSettings, Settings
@@ -65,6 +66,23 @@ class Ratings:
         self._players = ladder.players[: self._count]
         self._won = np.stack([ladder.first_won, ~ladder.first_won], axis=1)[: self._count]
         self._stats = Formula.parse(self.settings.stat).values(ladder)[: self._count]
+
+    def __repr__(self) -> str:
+        return f"<Ratings of {self.ladder.name} on {self.as_of}: {len(self._ratings):,} players>"
+
+    def _repr_html_(self) -> str:
+        return leaderboard_html(f"{self.ladder.name} on {self.as_of}", self.leaderboard())
+
+    def table(
+        self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1
+    ) -> Any:
+        """Return the `leaderboard` as a `pyarrow.Table`. This needs the `parquet` extra.
+
+        >>> ratings = Ratings(read_history("synthetic-league.csv"))
+        >>> ratings.table(min_series=5)["name"][0].as_py()
+        'Oak'
+        """
+        return leaderboard_table(self._shortlist(self._ranks, region, active_days, min_series))
 
     def leaderboard(
         self, *, region: str | None = None, active_days: float | None = None, min_series: int = 1

@@ -7,7 +7,7 @@ from typing import Any
 from backpost.analysis import possession
 from backpost.analysis.attempts import describe_attempts, find_attempts, goals_of_shots
 from backpost.analysis.awards import explain_scores
-from backpost.analysis.boost import analyse_boost, list_pads
+from backpost.analysis.boost import analyse_boost, list_pads, list_pickups
 from backpost.analysis.collisions import count_collisions, find_bumps, list_demolitions
 from backpost.analysis.conventions import ConventionName, convention_named
 from backpost.analysis.double_commits import find_double_commits
@@ -32,7 +32,7 @@ from backpost.fairplay.bots.assessment import assess_players
 from backpost.fairplay.bots.classic import classic_scores
 from backpost.match.model import claims_of
 from backpost.match.teams import TEAMS, Team
-from backpost.replay import Replay, Source, container_of, load
+from backpost.replay import Replay, Source, container_of, load, match_id_of
 from backpost.report.gaps import Gaps, find_gaps
 from backpost.report.results import SCHEMA, PlayerReport, Report, TeamReport
 from backpost.report.settings import Settings
@@ -115,6 +115,8 @@ def analyze(
             PlayerReport(**vars(player), **{k: v[index] for k, v in draft.player_fields.items()})
             for index, player in enumerate(match.players)
         ),
+        arena=None if replay.stream_problem else match.arena,
+        match_id=match_id_of(replay),
         **draft.report_fields,
     )
     return replace(report, takeaways=find_takeaways(report, thresholds.takeaway))
@@ -144,6 +146,8 @@ def _analyse_cars(draft: _Draft, settings: Settings) -> None:
         return
     demolitions, bumps = list_demolitions(view), find_bumps(view, settings.bump)
     draft.report_fields |= {"demolitions": demolitions, "bumps": bumps, "pads": list_pads(match)}
+    if gaps.allows("pads"):
+        draft.report_fields["pickups"] = list_pickups(view)
     supersonic = match.cars.speed >= settings.movement.supersonic_uups
     draft.player_fields |= {
         "played_s": [rounded(seconds) for seconds in view.seconds_played],

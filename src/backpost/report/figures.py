@@ -107,7 +107,7 @@ class Figure:
 def player_figures() -> Mapping[str, Figure]:
     """Return every figure of a player by key, in the report's order."""
     # The analyses bring NumPy, which a command that only lists matches never needs.
-    from backpost.report.results import PlayerReport
+    from backpost.report.participants import PlayerReport
 
     figures = {}
     for key, declaration, is_integer in _declarations(PlayerReport):
@@ -120,7 +120,7 @@ def player_figures() -> Mapping[str, Figure]:
 @cache
 def team_figures() -> Mapping[str, Figure]:
     """Return every figure that a team has of its own by key, in the report's order."""
-    from backpost.report.results import TeamReport
+    from backpost.report.participants import TeamReport
 
     figures = {}
     for key, declaration, is_integer in _declarations(TeamReport):

@@ -1,79 +1,29 @@
 """The report's shape. Its field names are the JSON's, and a promise to users."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from backpost.analysis.attempts import ShotOrSave
-from backpost.analysis.awards import PlayerAwards, ScoreChange
-from backpost.analysis.boost import Pad, PlayerBoost
-from backpost.analysis.collisions import BUMP_FIGURES, DEMO_FIGURES, Collision, CollisionCounts
-from backpost.analysis.declaration import declare
-from backpost.analysis.double_commits import DOUBLE_COMMIT_FIGURES
+from backpost.analysis.awards import ScoreChange
+from backpost.analysis.boost import Pad, Pickups
+from backpost.analysis.collisions import Collision
 from backpost.analysis.goals import GoalReport
-from backpost.analysis.kickoff import PlayerKickoffs
 from backpost.analysis.kickoff_outcomes import KickoffOutcome
 from backpost.analysis.lapses import Lapse
 from backpost.analysis.mechanics.fifty_fifty import FiftyFifty
-from backpost.analysis.mechanics.results import Mechanic, PlayerMechanics
-from backpost.analysis.movement import PlayerMovement
-from backpost.analysis.ping import PlayerPing
-from backpost.analysis.positioning import HeatMap, PlayerPositioning
-from backpost.analysis.possession import PlayerTouches, TeamPossession, Touch
-from backpost.analysis.rotation import PlayerRotation, TeamRotation
-from backpost.analysis.summary import SCOREBOARD_FIGURES, MatchSummary
-from backpost.analysis.value.credit import PlayerValue
+from backpost.analysis.mechanics.results import Mechanic
+from backpost.analysis.positioning import HeatMap
+from backpost.analysis.possession import Touch
+from backpost.analysis.summary import MatchSummary
 from backpost.analysis.value.valuation import MatchValue
-from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.jsonable import to_plain
-from backpost.match.accounts import Scoreboard
+from backpost.match.arena import Arena
 from backpost.match.teams import Team
+from backpost.report.participants import PlayerReport, TeamReport
+
+__all__ = ["SCHEMA", "PlayerReport", "Report", "Takeaway", "TeamReport"]
 
 SCHEMA = 1
-
-
-@dataclass(frozen=True)
-class PlayerReport:
-    """One player in one match: who they are, and their figures by subject."""
-
-    id: str
-    name: str
-    team: Team
-    platform: str | None
-    is_ai: bool
-    split_screen: bool
-    scoreboard: Scoreboard = field(metadata=SCOREBOARD_FIGURES)
-    bot: PlayerBot
-    played_s: float | None = declare(
-        "Time played",
-        "Time with a car, in the frames that the convention counts",
-        "sum",
-        "s",
-        average_digits=0,
-    )
-    boost: PlayerBoost = field(default_factory=PlayerBoost)
-    kickoff: PlayerKickoffs = field(default_factory=PlayerKickoffs)
-    rotation: PlayerRotation = field(default_factory=PlayerRotation)
-    movement: PlayerMovement = field(default_factory=PlayerMovement)
-    positioning: PlayerPositioning = field(default_factory=PlayerPositioning)
-    demos: CollisionCounts = field(default_factory=CollisionCounts, metadata=DEMO_FIGURES)
-    bumps: CollisionCounts = field(default_factory=CollisionCounts, metadata=BUMP_FIGURES)
-    touches: PlayerTouches = field(default_factory=PlayerTouches)
-    awards: PlayerAwards = field(default_factory=PlayerAwards)
-    ping: PlayerPing = field(default_factory=PlayerPing)
-    value: PlayerValue = field(default_factory=PlayerValue)
-    mechanics: PlayerMechanics = field(default_factory=PlayerMechanics)
-
-
-@dataclass(frozen=True)
-class TeamReport:
-    """One team in one match: its name, and the figures that belong to no single player."""
-
-    name: str | None  # a club's or a private match's own name for it
-    rotation: TeamRotation = field(metadata=DOUBLE_COMMIT_FIGURES)
-    possession: TeamPossession
-    xg: float | None = declare(
-        "Expected goals", "The sum of its players'", "sum", better="more", digits=2, short="xG"
-    )
 
 
 @dataclass(frozen=True)
@@ -128,6 +78,9 @@ class Report:
     mechanics: tuple[Mechanic, ...] | None = None
     fifty_fifties: tuple[FiftyFifty, ...] | None = None
     lapses: tuple[Lapse, ...] | None = None
+    pickups: Pickups | None = None
+    arena: Arena | None = None  # what heat maps span; None if only the header could be read
+    match_id: str | None = None  # as in a library, and in every table
 
     def __repr__(self) -> str:
         match = self.match
@@ -136,6 +89,36 @@ class Report:
             f"<Report of {self.file!r}: {match.mode}, blue {match.score.blue} - "
             f"{match.score.orange} orange, players {players}>"
         )
+
+    # Tables and views are imported on first use, so that analysing a replay does not pay for them.
+
+    def _repr_html_(self) -> str:
+        from backpost.report.notebook import report_html
+
+        return report_html(self.to_dict())
+
+    def table(self, name: str) -> Any:
+        """Return the players, the teams or one kind of event as a `pyarrow.Table`.
+
+        Its columns are those of the export of that name, and what is unknown is null. If the
+        replay cannot give the table, it has no rows, and a Python warning says why. This needs
+        the `parquet` extra.
+
+        Args:
+            name: Such as "players", "teams", "goals", "shots", "touches", "pickups" or "value".
+                docs/exports.md lists every table.
+
+        Raises:
+            ExportError: There is no such table, or pyarrow is not installed.
+
+        Example:
+            >>> report = backpost.analyze("match.replay")
+            >>> report.table("shots").num_rows == len(report.shots)
+            True
+        """
+        from backpost.report.tables import report_table
+
+        return report_table(self.to_dict(), name)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as plain dicts and lists, as `backpost analyze --json` prints it.

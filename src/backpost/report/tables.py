@@ -1,51 +1,22 @@
-"""The tables that come from a report: their columns, and the function that gives their rows.
+"""The tables that come from a report, for `Report.table` and the exports alike."""
 
-Users' sheets and scripts rely on the columns' names and places, so new ones go at the end.
-"""
-
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Any
 
 from backpost.jsonable import Plain
-from backpost.report import table_rows
-from backpost.report.columns import (
-    FLAG,
-    INTEGER,
-    MATCH_ID,
-    NUMBER,
-    TEXT,
-    Column,
-    column_values,
-    section,
-    vector,
-)
-from backpost.report.figures import Figure, player_figures, team_figures
+from backpost.report import event_columns as columns
+from backpost.report import figure_columns, table_rows
+from backpost.tables.arrow import arrow_table
+from backpost.tables.chunks import Chunk
+from backpost.tables.columns import Column, ExportError, column_values
 
-# The figures that have a place in the released tables, in that order. The catalogue's other
-# figures follow at the end of each table, so a new figure needs no entry here.
-_PLACED_TEAM_FIGURES = """
-    possession_pct pressure_pct teammate_distance_uu double_commits severe_double_commits
-"""
-_PLACED_PLAYER_FIGURES = """
-    played_s score goals assists saves shots boost_average_pct boost_zero_pct boost_full_pct
-    boost_collected boost_consumed boost_collected_per_min boost_consumed_per_min boost_big_pads
-    boost_small_pads boost_stolen boost_big_pads_stolen boost_small_pads_stolen boost_overfill
-    boost_consumed_supersonic kickoff_count kickoff_pre_held kickoff_reaction_mean_s
-    kickoff_reaction_sd_s kickoff_steer_variability kickoff_throttle_variability rotation_chase_pct
-    rotation_offensive_pct rotation_defensive_pct rotation_momentum_events rotation_back_post_pct
-    movement_average_speed_uups movement_distance_uu movement_slow_s movement_boost_speed_s
-    movement_supersonic_s movement_ground_s movement_low_air_s movement_high_air_s
-    movement_powerslides movement_powerslide_s positioning_defensive_third_pct
-    positioning_middle_third_pct positioning_offensive_third_pct positioning_defensive_half_pct
-    positioning_offensive_half_pct positioning_behind_ball_pct positioning_most_back_pct
-    positioning_most_forward_pct positioning_first_man_pct positioning_second_man_pct
-    positioning_third_man_pct positioning_ball_distance_uu positioning_teammate_distance_uu
-    demos_inflicted demos_taken bumps_inflicted bumps_taken touches_count touches_passes
-    touches_passes_received touches_turnovers touches_challenges touches_aerials awards_touches
-    awards_clears awards_centres awards_epic_saves awards_bonuses awards_unexplained_points
-    ping_average_ms ping_highest_ms
-"""
+Rows = Callable[[Plain], list[Plain] | None]
+
+# The keys of a report's `unavailable` whose reasons hold for many tables, the broadest first.
+_BROAD_GAPS = ("all", "cars", "ball", "touches")
 
 
 @dataclass(frozen=True)
@@ -53,226 +24,67 @@ class ReportTable:
     """A table's columns, and the function that turns a report's JSON into its rows."""
 
     columns: tuple[Column, ...]
-    rows: Callable[[Plain], list[Plain] | None]
+    rows: Rows
+    gaps: tuple[str, ...] = ()  # the keys of `unavailable` that can say why it has no rows
 
-    def values(self, report: Plain) -> list[list[Any]] | None:
+    def values(self, report: Plain) -> Chunk | None:
         """Return each column's values, or None if the replay cannot give this table."""
         rows = self.rows(report)
         return None if rows is None else column_values(self.columns, rows)
 
 
-def _figure_columns(
-    figures: Iterable[Figure], placed: str, prefix: str = ""
-) -> tuple[list[Column], list[Column]]:
-    """Return the columns of the figures that are named in `placed`, and those of the rest."""
-    columns = {
-        figure.column: Column(
-            prefix + figure.column,
-            INTEGER if figure.is_integer else NUMBER,
-            figure.meaning,
-            f"figures.{prefix}{figure.column}",
-        )
-        for figure in figures
-    }
-    placed_columns = [columns.pop(name) for name in placed.split()]
-    return placed_columns, list(columns.values())
+def _events(wanted: tuple[Column, ...], events: str | Rows, *gaps: str) -> ReportTable:
+    """`events` names one of the report's lists, or is a function that makes one."""
+    find: Rows = methodcaller("get", events) if isinstance(events, str) else events
+    return ReportTable(wanted, lambda report: table_rows.event_rows(report, find(report)), gaps)
 
-
-_PLAYER_FIGURES, _LATER_PLAYER_FIGURES = _figure_columns(
-    player_figures().values(), _PLACED_PLAYER_FIGURES
-)
-_BLUE_FIGURES, _LATER_BLUE_FIGURES = _figure_columns(
-    team_figures().values(), _PLACED_TEAM_FIGURES, "blue_"
-)
-_ORANGE_FIGURES, _LATER_ORANGE_FIGURES = _figure_columns(
-    team_figures().values(), _PLACED_TEAM_FIGURES, "orange_"
-)
-
-_STARTED_AT = Column(
-    "started_at",
-    TEXT,
-    "ISO 8601. In UTC if it has a zone; otherwise by the recorder's clock, near the match's end",
-    "match.started_at",
-)
-_MODE = Column("mode", TEXT, "Soccar, Hoops, Rumble and so on", "match.mode")
-_TEAM_SIZE = Column("team_size", INTEGER, "Cars a side", "match.team_size")
-_LEAGUE = Column("league", TEXT, "The match's league in the library", "league")
-_WEEK = Column("week", TEXT, "Its week there", "week")
-_COMPLETE = Column("complete", FLAG, "False if only the header could be read", "complete")
-_LEAGUE_TEAM = Column("league_team", TEXT, "That side's team in the league", "league_team")
-_PLACE = (
-    Column("series_id", TEXT, "The series in its league, as in the standings", "place.series_id"),
-    Column("stage", TEXT, "That series' stage, if it is in one", "place.stage"),
-    Column("game_number", INTEGER, "Its place among the teams' games that week", "place.number"),
-    Column("counts", FLAG, "Its result counts in its league; unknown if in none", "place.counts"),
-    Column("stats_count", FLAG, "Its figures count in the season's stats", "place.stats_count"),
-    Column("ruling", TEXT, "Why it does not count, or why it was ruled on", "place.reason"),
-)
-
-
-def _team(team: str) -> list[Column]:
-    return [
-        Column(
-            f"{team}_name",
-            TEXT,
-            "The name that a club or lobby gave the team",
-            f"teams.{team}.name",
-        ),
-        Column(f"{team}_score", INTEGER, "Final score", f"match.score.{team}"),
-        Column(f"{team}_players", TEXT, "Names, joined by a comma", f"rosters.{team}"),
-    ]
-
-
-def _moment(source: str) -> list[Column]:
-    return section(
-        "",
-        source,
-        ("frame", INTEGER, "As in the frames table"),
-        ("time_s", NUMBER, "Since the match's first frame"),
-        ("clock_s", INTEGER, "The game clock: down in regulation, up in overtime"),
-        ("overtime", FLAG, "In overtime"),
-    )
-
-
-MATCHES = (
-    MATCH_ID,
-    _STARTED_AT,
-    _LEAGUE,
-    _WEEK,
-    _MODE,
-    _TEAM_SIZE,
-    *section(
-        "",
-        "match",
-        ("title", TEXT, "The replay's name in the game"),
-        ("map", TEXT, "The arena's name"),
-        ("map_code", TEXT, "The game's code for the arena"),
-        ("playlist", TEXT, "The playlist's name"),
-        ("playlist_id", INTEGER, "The game's number for the playlist"),
-        ("match_type", TEXT, "Online, Private, Tournament and so on"),
-        ("duration_s", NUMBER, "Time with the clock running"),
-        ("overtime", FLAG, "Went to overtime"),
-        ("forfeit", FLAG, "A team gave up"),
-        ("ended_early", FLAG, "Stopped with time left, and not by a recorded forfeit"),
-        ("restarted", FLAG, "The file holds several games; every table covers the last"),
-        ("uneven_teams", FLAG, "One team had more cars for a while"),
-        ("uneven_s", NUMBER, "For how long"),
-        ("winner", TEXT, "blue or orange"),
-    ),
-    *_team("blue"),
-    *_BLUE_FIGURES,
-    *_team("orange"),
-    *_ORANGE_FIGURES,
-    _COMPLETE,
-    Column("disputed", FLAG, "Another copy of the replay tells the match differently", "disputed"),
-    Column("tags", TEXT, "Its tags in the library, joined by a comma", "tags"),
-    Column("warnings", TEXT, "The report's warnings, one after another", "warning_text"),
-    Column("alarms", TEXT, "The audit's alarms, one after another", "alarm_text"),
-    Column("guid", TEXT, "The game's id for the match, if it gave one", "match.guid"),
-    Column("sha256", TEXT, "Of the replay file", "sha256"),
-    Column("file", TEXT, "Where the replay was read from", "file"),
-    Column("blue_team", TEXT, "The league's team that played blue", "place.blue"),
-    Column("orange_team", TEXT, "The league's team that played orange", "place.orange"),
-    *_PLACE,
-    *_LATER_BLUE_FIGURES,
-    *_LATER_ORANGE_FIGURES,
-)
-
-PLAYERS = (
-    MATCH_ID,
-    _STARTED_AT,
-    _LEAGUE,
-    _WEEK,
-    _MODE,
-    _TEAM_SIZE,
-    _COMPLETE,
-    Column("player_id", TEXT, "Platform and account, as in steam:7656...", "player.id"),
-    Column("person_id", TEXT, "The same, or the main account if it was merged", "person_id"),
-    Column("player_name", TEXT, "In this match; names change and repeat", "player.name"),
-    Column("team", TEXT, "blue or orange", "player.team"),
-    Column("team_name", TEXT, "The name that a club or lobby gave the team", "team_name"),
-    Column("won", FLAG, "Unknown if the match has no winner, or ended early", "won"),
-    *section(
-        "",
-        "player",
-        ("platform", TEXT, "Steam, Epic and so on"),
-        ("is_ai", FLAG, "One of the game's own computer players"),
-        ("split_screen", FLAG, "A guest on another player's screen"),
-    ),
-    *_PLAYER_FIGURES,
-    *section(
-        "bot_",
-        "player.bot",
-        ("assessment", TEXT, "review, no_evidence or too_short; review is not proof"),
-    ),
-    *section(
-        "bot_classic_",
-        "player.bot.classic",
-        ("score", NUMBER, "The score of rlr-tools, 0 to 1. It accuses many people wrongly"),
-        ("false_flag_pct", NUMBER, "The share of known people whom that score calls bots"),
-        ("unique_steer", INTEGER, "Distinct steering values"),
-        ("unique_throttle", INTEGER, "Distinct throttle values"),
-    ),
-    _LEAGUE_TEAM,
-    *_PLACE,
-    *_LATER_PLAYER_FIGURES,
-)
-
-GOALS = (
-    MATCH_ID,
-    Column("goal", INTEGER, "Its place among the goals in the replay, from 1", "number"),
-    *_moment("goal"),
-    Column("team", TEXT, "The team that it counted for", "goal.team"),
-    Column("scorer_id", TEXT, "Unknown for an own goal that the team never touched", "goal.scorer"),
-    Column("scorer_name", TEXT, "In this match", "goal.scorer_name"),
-    Column("assister_id", TEXT, "Who was given the assist, if anyone", "goal.assister"),
-    Column("assister_name", TEXT, "In this match", "assister_name"),
-    Column("blue_score", INTEGER, "After the goal", "goal.score_after.blue"),
-    Column("orange_score", INTEGER, "After the goal", "goal.score_after.orange"),
-    *vector("ball_{}_uu", "The ball's {} as the goal counted", "goal.position_uu"),
-    Column("ball_speed_uups", NUMBER, "Its speed then", "goal.ball_speed_uups"),
-    *vector("shot_{}_uu", "Its {} at the team's last touch", "goal.sequence.shot_position_uu"),
-    *section(
-        "",
-        "goal.sequence",
-        ("shot_speed_uups", NUMBER, "Its speed after that touch"),
-        ("shot_distance_uu", NUMBER, "From there to the middle of the goal, along the floor"),
-    ),
-    *section(
-        "move_",
-        "goal.sequence",
-        ("passes", INTEGER, "Passes since the opponents last had the ball"),
-        ("duration_s", NUMBER, "From the move's first touch to the goal"),
-        ("from_kickoff", FLAG, "The opponents had not touched the ball since the kickoff"),
-    ),
-    _LEAGUE_TEAM,
-    *_PLACE,
-)
-
-TOUCHES = (
-    MATCH_ID,
-    Column("touch", INTEGER, "Its place in the match, from 1", "number"),
-    *_moment("touch"),
-    Column("player_id", TEXT, "As in the players table", "touch.player"),
-    Column("player_name", TEXT, "In this match", "player_name"),
-    Column("team", TEXT, "blue or orange", "touch.team"),
-    *vector("ball_{}_uu", "The ball's {}", "touch.position_uu"),
-    *section(
-        "",
-        "touch",
-        ("ball_speed_uups", NUMBER, "Its speed as it left"),
-        ("aerial", FLAG, "The car was above 300 uu and not on a wall"),
-        ("outcome", TEXT, "goal, save, pass, kept, challenge, turnover or none"),
-        ("xg", NUMBER, "The chance, just before it, that it would be the scoring touch"),
-        ("threat_added", NUMBER, "What it added for its team, in goals"),
-    ),
-    _LEAGUE_TEAM,
-    *_PLACE,
-)
 
 REPORT_TABLES = {
-    "matches": ReportTable(MATCHES, table_rows.match_rows),
-    "players": ReportTable(PLAYERS, table_rows.player_rows),
-    "goals": ReportTable(GOALS, table_rows.goal_rows),
-    "touches": ReportTable(TOUCHES, table_rows.touch_rows),
+    "matches": ReportTable(figure_columns.MATCHES, table_rows.match_rows),
+    "players": ReportTable(figure_columns.PLAYERS, table_rows.player_rows),
+    "teams": ReportTable(figure_columns.TEAMS, table_rows.team_rows),
+    "goals": _events(columns.GOALS, table_rows.goals),
+    "goal_defenders": _events(columns.GOAL_DEFENDERS, table_rows.goal_defenders),
+    "touches": _events(columns.TOUCHES, "touches"),
+    "shots": _events(columns.SHOTS, "shots", "shots"),
+    "saves": _events(columns.SAVES, "saves"),
+    "kickoffs": _events(columns.KICKOFFS, "kickoffs", "kickoff_outcomes"),
+    "kickoff_players": _events(
+        columns.KICKOFF_PLAYERS, table_rows.kickoff_players, "kickoff_outcomes"
+    ),
+    "demolitions": _events(columns.DEMOLITIONS, "demolitions", "demos"),
+    "bumps": _events(columns.BUMPS, "bumps"),
+    "pickups": _events(columns.PICKUPS, table_rows.pickups, "pads"),
+    "mechanics": _events(columns.MECHANICS, "mechanics", "mechanics"),
+    "fifty_fifties": _events(columns.FIFTY_FIFTIES, "fifty_fifties", "mechanics"),
+    "double_commits": _events(columns.DOUBLE_COMMITS, table_rows.double_commits, "rotation"),
+    "lapses": _events(columns.LAPSES, "lapses", "value"),
+    "score_timeline": _events(columns.SCORE_TIMELINE, table_rows.score_changes, "awards"),
+    "value": _events(columns.VALUE, table_rows.value_samples, "value"),
+    "turning_points": _events(
+        columns.TURNING_POINTS, table_rows.turning_points, "value", "win_probability"
+    ),
+    "takeaways": _events(columns.TAKEAWAYS, table_rows.takeaways),
 }
+
+
+def report_table(report: Plain, name: str) -> Any:
+    """Return one table of a report's JSON as a `pyarrow.Table`. See `Report.table`."""
+    if name not in REPORT_TABLES:
+        raise ExportError(
+            f'"{name}" is not a table of a report. Choose from {", ".join(REPORT_TABLES)}. '
+            "For frames, use backpost.load(path).frames()."
+        )
+    table = REPORT_TABLES[name]
+    chunk = table.values(report)
+    result = arrow_table(table.columns, chunk)
+    if chunk is None:
+        reason = why_unknown(report["unavailable"], *table.gaps)
+        warnings.warn(f"{report['file']}: the {name} table is empty: {reason}.", stacklevel=3)
+    return result
+
+
+def why_unknown(unavailable: dict[str, str], *subjects: str) -> str:
+    """Return the reason that a report's `unavailable` gives for lacking one of these subjects."""
+    reasons = (unavailable[key] for key in (*subjects, *_BROAD_GAPS) if key in unavailable)
+    return next(reasons, "the replay does not record it")

@@ -1,4 +1,4 @@
-"""`export`: matches, players, goals, touches, frames or training data as a table."""
+"""`export`: matches, players, events, frames or training data as a table."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,10 +13,17 @@ from backpost.cli.views.library import warn_of_unused_label
 from backpost.text import counted
 
 if TYPE_CHECKING:
+    from backpost.frames.table import Attacking
     from backpost.library.export.run import Source
     from backpost.library.results import MatchFilter
 
-_TABLES = ("matches", "players", "goals", "touches", "frames", "training")
+# The library's own list would load every analysis before `--help` could be printed.
+_TABLES = (
+    *("matches", "players", "teams", "goals", "goal_defenders", "touches", "shots", "saves"),
+    *("kickoffs", "kickoff_players", "demolitions", "bumps", "pickups", "mechanics"),
+    *("fifty_fifties", "double_commits", "lapses", "score_timeline", "value", "turning_points"),
+    *("takeaways", "frames", "training"),
+)
 _EXCEL_ROWS = 2**20 - 1  # below the headings
 
 
@@ -31,6 +38,19 @@ _EXCEL_ROWS = 2**20 - 1  # below the headings
     help="The file to write: .csv, .jsonl or .parquet.",
 )
 @click.option("--columns", "describe", is_flag=True, help="Only list the table's columns.")
+@click.option(
+    "--rate",
+    "rate_hz",
+    type=float,
+    metavar="HZ",
+    help="Resample frames to this many times a second.",
+)
+@click.option(
+    "--attacking",
+    type=click.Choice(["blue", "orange", "each"], case_sensitive=False),
+    default="blue",
+    help="Who attacks +y in frames. With each, every player does in their own rows.",
+)
 @with_filter
 @jobs_option
 @library_option
@@ -41,6 +61,8 @@ def export(
     paths: tuple[str, ...],
     output: Path | None,
     describe: bool,
+    rate_hz: float | None,
+    attacking: "Attacking",
     where: "MatchFilter",
     jobs: int | None,
     library_path: Path | None,
@@ -50,12 +72,20 @@ def export(
     Exports the library, or the replays, folders and zips that PATH names. TABLE is one of:
 
     \b
-      matches   a row for each match
-      players   a row for each player in each match
-      goals     a row for each goal
-      touches   a row for each touch of the ball
-      frames    a row for each player in each frame, with the ball
-      training  a row for each player in each match, with every bot signal
+      matches, teams, players
+          a row for each, with its figures
+      goals, touches, shots, saves, kickoffs, demolitions, bumps, pickups,
+      mechanics, fifty_fifties, double_commits, lapses, score_timeline,
+      turning_points, takeaways
+          a row for each event
+      goal_defenders, kickoff_players
+          a row for each player at a goal or a kickoff
+      value
+          threat and the chance of winning, twice a second
+      frames
+          a row for each player in each frame, with the ball
+      training
+          a row for each player in each match, with every bot signal
     """
     from backpost.library.export import columns, export_table
     from backpost.library.store import Library
@@ -73,7 +103,16 @@ def export(
         if isinstance(source, Library):
             warn_of_unused_label(source, where)
         advance = stack.enter_context(terminal.Bar("Starting")).update
-        summary = export_table(table, source, output, where=where, jobs=jobs, progress=advance)
+        summary = export_table(
+            table,
+            source,
+            output,
+            where=where,
+            jobs=jobs,
+            progress=advance,
+            rate_hz=rate_hz,
+            attacking=attacking,
+        )
     for error in summary.errors:
         terminal.print_error(error)
     for note in summary.notes:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from backpost.jsonable import Plain, to_plain
 from backpost.library.errors import LibraryError
+from backpost.match_keys import timestamp_fields
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -56,7 +57,10 @@ def stored_report(db: sqlite3.Connection, match_id: str) -> Plain:
         f"SELECT {_PACKED}, file FROM matches LEFT JOIN reports USING (copy) WHERE id = ?",
         (match_id,),
     ).fetchone()
-    return unpack(packed, f"Match {match_id} ({file})")
+    report = unpack(packed, f"Match {match_id} ({file})")
+    # The first release stored no timestamp, and a match keeps its id when a fuller copy arrives.
+    report["match"] |= timestamp_fields(report["match"]["started_at"])
+    return report | {"match_id": match_id}
 
 
 def damaged_copies(db: sqlite3.Connection, condition: str, values: Sequence[object]) -> set[int]:

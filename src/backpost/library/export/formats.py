@@ -3,7 +3,6 @@
 import codecs
 import json
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,22 +10,17 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from backpost.disk import replacing
-from backpost.errors import BackpostError
-from backpost.library.export.chunks import Chunk, Coded, cells
-from backpost.report.columns import FLAG, INTEGER, NUMBER, TEXT, Column
 from backpost.tables import csv_text
+from backpost.tables.arrow import arrow_batch, arrow_schema, encodable, import_pyarrow
+from backpost.tables.chunks import Chunk, cells
+from backpost.tables.columns import FLAG, INTEGER, NUMBER, TEXT, Column, ExportError
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FLAGS = {True: "true", False: "false"}
 # A Parquet row group is held in memory, as many small pieces or a few large ones.
 _GROUP_CHUNKS = 250
 _GROUP_ROWS = 100_000
 
 Encode = Callable[[Sequence[Column], Chunk], Any]
-
-
-class ExportError(BackpostError):
-    """A table cannot be exported as asked."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +47,9 @@ def format_of(path: Path) -> Format:
         )
     if path.is_dir():
         raise ExportError(f"{path}: is a folder. Name a file to write.")
-    if found is PARQUET:
-        arrow()
+    if found is _PARQUET:
+        import_pyarrow()
     return found
-
-
-def _encodable(text: str | None) -> str | None:
-    """Replace halves of characters, which names from a replay can hold and UTF-8 cannot."""
-    return text if text is None or text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def as_dicts(columns: Sequence[Column], chunk: Chunk) -> list[dict[str, Any]]:
@@ -90,7 +79,7 @@ def _rows_as_text(
 def _csv_text(text: str | None) -> str:
     if not text:
         return ""
-    return csv_text([_encodable(text) or ""], [], newline="")
+    return csv_text([encodable(text) or ""], [], newline="")
 
 
 def _encode_csv(columns: Sequence[Column], chunk: Chunk) -> bytes:
@@ -105,42 +94,12 @@ def _write_csv(file: BinaryIO, columns: Sequence[Column], pieces: Iterable[bytes
 
 def _encode_json_lines(columns: Sequence[Column], chunk: Chunk) -> bytes:
     line = "{" + ",".join(f'"{column.name}":%s' for column in columns) + "}\n"
-    rows = _rows_as_text(columns, chunk, lambda text: json.dumps(_encodable(text)), "null")
+    rows = _rows_as_text(columns, chunk, lambda text: json.dumps(encodable(text)), "null")
     return "".join(line % row for row in rows).encode()
 
 
 def _write_json_lines(file: BinaryIO, _: Sequence[Column], pieces: Iterable[bytes]) -> None:
     file.writelines(pieces)
-
-
-def arrow() -> Any:
-    try:
-        import pyarrow
-    except ImportError:
-        raise ExportError(
-            "Parquet files and Arrow tables need pyarrow: pip install pyarrow\n"
-            "CSV and JSON lines need nothing more."
-        ) from None
-    return pyarrow
-
-
-@lru_cache
-def arrow_schema(columns: tuple[Column, ...]) -> Any:
-    pa = arrow()
-    types = {TEXT: pa.string(), INTEGER: pa.int64(), NUMBER: pa.float64(), FLAG: pa.bool_()}
-    return pa.schema(
-        pa.field(c.name, types[c.kind], metadata={"description": c.meaning}) for c in columns
-    )
-
-
-def _encode_arrow(columns: Sequence[Column], chunk: Chunk) -> Any:
-    pa, schema = arrow(), arrow_schema(tuple(columns))
-    arrays = []
-    for column, kind, values in zip(columns, schema.types, chunk, strict=True):
-        listed = values.values if isinstance(values, Coded) else values
-        array = pa.array(list(map(_encodable, listed)) if column.kind == TEXT else listed, kind)
-        arrays.append(array.take(values.index) if isinstance(values, Coded) else array)
-    return pa.record_batch(arrays, schema=schema)
 
 
 def _write_parquet(file: BinaryIO, columns: Sequence[Column], batches: Iterable[Any]) -> None:
@@ -158,10 +117,10 @@ def _write_parquet(file: BinaryIO, columns: Sequence[Column], batches: Iterable[
             writer.write_table(Table.from_batches(group))
 
 
-PARQUET = Format(_encode_arrow, _write_parquet)
+_PARQUET = Format(arrow_batch, _write_parquet)
 _FORMATS = {
     ".csv": Format(_encode_csv, _write_csv),
     ".jsonl": Format(_encode_json_lines, _write_json_lines),
     ".ndjson": Format(_encode_json_lines, _write_json_lines),
-    ".parquet": PARQUET,
+    ".parquet": _PARQUET,
 }

@@ -1,32 +1,29 @@
 """A library's matches as one of the tables, a match at a time."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from backpost.errors import BackpostError, StreamError
+from backpost.frames.table import FRAMES, FrameOptions, frame_chunk
 from backpost.library.db import identities
 from backpost.library.db.browsing import entries_in_order
 from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import NotFoundError
-from backpost.library.export.chunks import Chunk
-from backpost.library.export.formats import Encode, ExportError
-from backpost.library.export.frame_rows import FRAMES, frame_chunk
+from backpost.library.export.formats import Encode
 from backpost.library.export.league_marks import LeagueMarks
 from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
-from backpost.replay import Replay, load
-from backpost.report.columns import Column
+from backpost.replay import load
 from backpost.report.tables import REPORT_TABLES
 from backpost.sources.replay_file import ReplayFile
+from backpost.tables.chunks import Chunk
+from backpost.tables.columns import Column, ExportError
 from backpost.workers.pool import run_batch
 
 # These tables need the frames, so their replays are read again.
-_FRAME_TABLES: dict[str, tuple[tuple[Column, ...], Callable[[str, Replay], Chunk]]] = {
-    "frames": (FRAMES, frame_chunk),
-    "training": (TRAINING, training_chunk),
-}
+_FRAME_TABLES = {"frames": FRAMES, "training": TRAINING}
 TABLES = (*REPORT_TABLES, *_FRAME_TABLES)
 
 
@@ -53,7 +50,7 @@ def columns(table: str) -> tuple[Column, ...]:
     if table in REPORT_TABLES:
         return REPORT_TABLES[table].columns
     if table in _FRAME_TABLES:
-        return _FRAME_TABLES[table][0]
+        return _FRAME_TABLES[table]
     raise ExportError(f'"{table}" is not a table. Choose from {", ".join(TABLES)}.')
 
 
@@ -70,7 +67,6 @@ def report_pieces(
                 yield Piece(error=str(error))
                 continue
             from_library = {
-                "match_id": entry.id,
                 "league": entry.league,
                 "week": entry.week,
                 "tags": ", ".join(entry.tags) or None,
@@ -96,7 +92,12 @@ class _Stored:
 
 
 def replay_pieces(
-    table: str, library: Library, where: MatchFilter, encode: Encode, jobs: int
+    table: str,
+    library: Library,
+    where: MatchFilter,
+    encode: Encode,
+    jobs: int,
+    options: FrameOptions,
 ) -> Generator[Piece, None, None]:
     """Yield a piece of a table that needs the frames. Those with rows come earliest first."""
 
@@ -110,7 +111,7 @@ def replay_pieces(
             except NotFoundError as error:
                 yield _Stored(ReplayFile(entry.file), instead=Piece(error=str(error)))
 
-    for _, result in run_batch(_Decoding(table, encode), files(), jobs):
+    for _, result in run_batch(_Decoding(table, encode, options), files(), jobs):
         yield Piece(error=str(result)) if isinstance(result, BackpostError) else result
 
 
@@ -120,6 +121,7 @@ class _Decoding:
 
     table: str
     encode: Encode
+    options: FrameOptions
 
     def __call__(self, stored: _Stored) -> Piece:
         if stored.instead:
@@ -128,5 +130,8 @@ class _Decoding:
         replay = load(stored.file.read(), cache=False, name=stored.file.name)
         if replay.stream_problem:
             raise StreamError(f"{stored}: {replay.stream_problem}")
-        wanted, chunk_of = _FRAME_TABLES[self.table]
-        return _piece(wanted, chunk_of(stored.match_id, replay), self.encode)
+        if self.table == "frames":
+            chunk = frame_chunk(stored.match_id, replay.match, self.options)
+        else:
+            chunk = training_chunk(stored.match_id, replay)
+        return _piece(columns(self.table), chunk, self.encode)

@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from backpost.disk import PathLike, temporary_folder
+from backpost.frames.table import Attacking, FrameOptions
 from backpost.library.export import formats
-from backpost.library.export.formats import Encode, ExportError
+from backpost.library.export.formats import Encode
 from backpost.library.export.league_marks import LeagueMarks
 from backpost.library.export.pieces import Piece, columns, replay_pieces, report_pieces
 from backpost.library.league.counting import game_places, ruled_filter
 from backpost.library.results import EVERY_MATCH, MatchFilter, Progress
 from backpost.library.store import Library
 from backpost.report.tables import REPORT_TABLES
+from backpost.tables.arrow import arrow_batch, arrow_schema, import_pyarrow
+from backpost.tables.columns import ExportError
 from backpost.text import counted
 from backpost.workers.pool import job_count
 
@@ -44,6 +47,8 @@ def export_table(
     where: MatchFilter = EVERY_MATCH,
     jobs: int | None = 1,
     progress: OnProgress | None = None,
+    rate_hz: float | None = None,
+    attacking: Attacking = "blue",
 ) -> ExportSummary:
     """Write a table to a file, whole or not at all, and return what was written.
 
@@ -54,6 +59,8 @@ def export_table(
         where: The matches to export.
         jobs: The number of processes. None uses as many as are worth starting.
         progress: Called with what is being done, how many are done, and the total if it is known.
+        rate_hz: For `frames`, the samples a second, as in `Replay.frames`.
+        attacking: For `frames`, who attacks +y, as in `Replay.frames`.
 
     Raises:
         ExportError: The table or the format is unknown, or there is no match to export.
@@ -64,7 +71,7 @@ def export_table(
     """
     path, wanted = Path(output), columns(table)
     file_format = formats.format_of(path)
-    run = _Run(table, source, where, jobs, progress)
+    run = _Run(table, source, where, jobs, FrameOptions(rate_hz, attacking), progress)
 
     def at_least_one() -> Generator[Any, None, None]:
         yield from run.encoded(file_format.encode)
@@ -80,7 +87,13 @@ def export_table(
 
 
 def iter_rows(
-    table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
+    table: str,
+    source: Source,
+    *,
+    where: MatchFilter = EVERY_MATCH,
+    jobs: int | None = 1,
+    rate_hz: float | None = None,
+    attacking: Attacking = "blue",
 ) -> Iterator[dict[str, Any]]:
     """Yield a table's rows as dicts, holding only one match in memory at a time.
 
@@ -90,15 +103,20 @@ def iter_rows(
         >>> [row["team"] for row in iter_rows("players", "match.replay")].count("blue")
         2
     """
-    columns(table)
-    run = _Run(table, source, where, jobs)
+    run = _Run(table, source, where, jobs, FrameOptions(rate_hz, attacking))
     for rows in run.encoded(formats.as_dicts):
         yield from rows
     run.warn()
 
 
 def read_table(
-    table: str, source: Source, *, where: MatchFilter = EVERY_MATCH, jobs: int | None = 1
+    table: str,
+    source: Source,
+    *,
+    where: MatchFilter = EVERY_MATCH,
+    jobs: int | None = 1,
+    rate_hz: float | None = None,
+    attacking: Attacking = "blue",
 ) -> Any:
     """Return a whole table as a `pyarrow.Table`. This needs the `parquet` extra.
 
@@ -108,9 +126,9 @@ def read_table(
         >>> read_table("players", "match.replay").num_rows
         4
     """
-    schema = formats.arrow_schema(columns(table))
-    run = _Run(table, source, where, jobs)
-    result = formats.arrow().Table.from_batches(list(run.encoded(formats.PARQUET.encode)), schema)
+    schema = arrow_schema(columns(table))
+    run = _Run(table, source, where, jobs, FrameOptions(rate_hz, attacking))
+    result = import_pyarrow().Table.from_batches(list(run.encoded(arrow_batch)), schema)
     run.warn()
     return result
 
@@ -123,11 +141,19 @@ class _Run:
     source: Source
     where: MatchFilter
     jobs: int | None
+    options: FrameOptions
     progress: OnProgress | None = None
     rows: int = 0
     matches: int = 0
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        columns(self.table)  # An unknown name is refused before any replay is read.
+        if self.table != "frames" and self.options != FrameOptions():
+            raise ExportError(
+                f"The {self.table} table cannot be resampled or turned. Only the frames table can."
+            )
 
     def encoded(self, encode: Encode) -> Iterator[Any]:
         with self._library() as library:
@@ -148,7 +174,8 @@ class _Run:
         if unknown:
             self.notes.append(
                 f"Left out {counted(unknown, 'match', 'matches')} whose replay cannot give this "
-                "table, as when only its header reads. See `warnings` in the matches table."
+                "table, as when only its header reads. Its report's `unavailable` says why. If an "
+                "older backpost imported it, run `backpost matches refresh`."
             )
 
     def _pieces(self, library: Library, encode: Encode) -> tuple[Generator[Piece, None, None], int]:
@@ -166,7 +193,8 @@ class _Run:
                 "`backpost standings` says why."
             )
         total = library.count(where)
-        return replay_pieces(self.table, library, where, encode, job_count(self.jobs, total)), total
+        jobs = job_count(self.jobs, total)
+        return replay_pieces(self.table, library, where, encode, jobs, self.options), total
 
     def warn(self) -> None:
         for message in (*self.errors, *self.notes):

@@ -18,8 +18,8 @@ from backpost.library.errors import LibraryError
 from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
 from backpost.library.importing.intake import AnalysedFile
 from backpost.library.importing.ranking import Copy, is_unconfirmed, load_copies, load_copy
-from backpost.library.labels import short_id
 from backpost.library.results import Outcome, Status
+from backpost.match_keys import make_match_id
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import fold, storable
 
@@ -133,9 +133,7 @@ def _find_match(db: sqlite3.Connection, facts: GameFacts, other_than: int = 0) -
 
 
 def natural_id(facts: GameFacts, attempt: int = 0) -> str:
-    """Return an id that is the same in every library, so that a league file fits any of them."""
-    key = facts.guid or facts.recording or facts.body
-    return short_id("m", key, facts.epoch, *([attempt] if attempt else []))
+    return make_match_id(facts.guid, facts.recording, facts.body, facts.epoch, attempt)
 
 
 def new_match(db: sqlite3.Connection, facts: GameFacts) -> int:

@@ -9,8 +9,8 @@ from backpost.fairplay.audit import audit
 from backpost.library.db.reports import pack
 from backpost.library.db.rows import Rows, drivers, rows_of, unix_time
 from backpost.library.importing.game_facts import FIGURES, GameFacts, Goal, ScoreboardRow
-from backpost.library.labels import short_id
 from backpost.match.model import claims_of
+from backpost.match_keys import short_id
 from backpost.replay import container_of
 from backpost.report.results import Report
 from backpost.sources.replay_file import ReplayFile

@@ -11,8 +11,9 @@ from backpost.jsonable import Plain
 from backpost.library.db import identities, listing
 from backpost.library.db.reports import unpack_if_sound
 from backpost.library.importing.ranking import load_copy
-from backpost.library.labels import label, short_id, week_label
+from backpost.library.labels import label, week_label
 from backpost.library.results import MatchFilter
+from backpost.match_keys import short_id
 
 ReviewKind = Literal[
     "conflict",

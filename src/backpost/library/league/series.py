@@ -6,10 +6,10 @@ from datetime import date
 from typing import Literal
 
 from backpost import series_rule
-from backpost.library.labels import short_id
 from backpost.library.league.rules import Fixture, League, Stage
 from backpost.library.league.rulings import Forfeit, SeriesRuling, SeriesScore
 from backpost.library.results import Record
+from backpost.match_keys import short_id
 from backpost.text import fold
 
 SeriesStatus = Literal["played", "awarded", "incomplete", "held"]

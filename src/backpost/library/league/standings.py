@@ -14,6 +14,8 @@ from backpost.library.league.series import Series
 from backpost.library.league.table import TeamRow, rank_teams
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
 from backpost.library.store import Library
+from backpost.tables.notebook import html_note, html_table, html_view
+from backpost.text import counted
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,29 @@ class Standings(Record):
     warnings: tuple[str, ...]
     fixtures: tuple[FixtureState, ...] = ()
     stages: tuple[StageRounds, ...] = ()
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self.table), 'team')}, {len(self.series):,} series"
+        return f"<Standings of {self.name!r}: {size}>" if self.name else f"<Standings: {size}>"
+
+    def _repr_html_(self) -> str:
+        headings = ("Division", "Rank", "Team", "Points", "Series", "Games", "Goals", "Tie-break")
+        rows = (
+            (
+                *(row.division, row.rank, row.team, f"{row.points:g}"),
+                f"{row.series_won}-{row.series_lost}"
+                + (f", {row.series_drawn} drawn" if row.series_drawn else ""),
+                f"{row.games_won}-{row.games_lost}",
+                f"{row.goals_for}-{row.goals_against}",
+                row.tiebreak,
+            )
+            for row in self.table
+        )
+        left_out = counted(len(self.left_out), "game does", "games do") + " not count."
+        notes = [*([left_out] if self.left_out else []), *self.warnings]
+        return html_view(
+            self.name or "Standings", html_table(headings, rows), *map(html_note, notes)
+        )
 
     @property
     def divisions(self) -> dict[str | None, list[TeamRow]]:

@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 
 from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
-from backpost.library.labels import short_id
 from backpost.library.league.counting import judge_known_leagues, matches_of_unread_league, seasons
 from backpost.library.league.games import LineUp, StoredGame, load_games
 from backpost.library.league.judging import GamePlace
@@ -16,6 +15,7 @@ from backpost.library.league.remembered import league_for, remembered_leagues
 from backpost.library.league.rules import League
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record, Side
 from backpost.library.store import Library
+from backpost.match_keys import short_id
 from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, load_settings
 from backpost.ratings.formula import Formula
 from backpost.ratings.grouping import group_games

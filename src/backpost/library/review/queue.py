@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from backpost.library.db import decisions
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.labels import short_id
 from backpost.library.league.counting import seasons
 from backpost.library.league.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.rules import League
@@ -19,6 +18,7 @@ from backpost.library.review.items import ADVICE, Decision, Occurrence, ReviewIt
 from backpost.library.review.remedies import remedies_for
 from backpost.library.review.series_findings import findings_about_series
 from backpost.library.store import Library
+from backpost.match_keys import short_id
 
 # No ruling on a result answers these, so only a dismissal closes them.
 _ABOUT_CONDUCT = ("alarm", "signature", "bot")

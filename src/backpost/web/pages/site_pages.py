@@ -10,12 +10,12 @@ from functools import partial
 from typing import Any
 
 from backpost.library import GamePlace, League, Library, MatchFilter, NotFoundError, Series
-from backpost.library.labels import short_id
 from backpost.library.results import EVERY_MATCH
 from backpost.library.stats.games import TeamLine
 from backpost.library.stats.record import season_record
 from backpost.library.stats.sheet import Who, figure_groups
 from backpost.library.stats.totals import by_stage, player_stats, team_stats
+from backpost.match_keys import short_id
 from backpost.version import ANALYSIS_VERSION, VERSION
 from backpost.web.pages.match_page import report_page
 from backpost.web.pages.rendering import render, render_standalone

@@ -54,15 +54,18 @@ def _corners(arena: Arena) -> list[tuple[int, int]]:
     return list(dict.fromkeys(half + [(-x, -y) for x, y in half]))
 
 
+def centre_circle_radius(arena: Arena) -> int:
+    return max(across for _, across in _corners(arena)) // 4
+
+
 def draw_pitch(arena: Arena) -> Pitch:
     corners = _corners(arena)
     length, width = map(max, zip(*corners, strict=True))
-    radius = width // 4
     return Pitch(
         half_width=length + _MARGIN_UU + (_GOAL_DEPTH_UU if arena.has_goal_posts else 0),
         half_height=width + _MARGIN_UU,
         outline="M" + "L".join(f"{x} {y}" for x, y in corners) + "Z",
-        markings=f"M0 {-width}V{width}{_circle(0, radius)}",
+        markings=f"M0 {-width}V{width}{_circle(0, centre_circle_radius(arena))}",
         goals={"blue": _goal(arena, -1), "orange": _goal(arena, 1)},
     )
 
@@ -102,10 +105,15 @@ def place(position_uu: Sequence[float]) -> tuple[int, int]:
     return round(position_uu[1]), round(-position_uu[0])
 
 
+def hottest(heat_map: Sequence[Sequence[float]]) -> float:
+    """Return the seconds at which a heat map's colour is at its fullest."""
+    times = sorted(seconds for row in heat_map for seconds in row)
+    return times[int(len(times) * _HEAT_TOP_QUANTILE)] or times[-1] or 1
+
+
 def heat_layers(arena: Arena, heat_map: Sequence[Sequence[float]]) -> list[tuple[float, str]]:
     """Return the opacity and the SVG path of each shade of a heat map."""
-    times = sorted(seconds for row in heat_map for seconds in row)
-    top = times[int(len(times) * _HEAT_TOP_QUANTILE)] or times[-1] or 1
+    top = hottest(heat_map)
     along = 2 * arena.half_length_uu / len(heat_map)
     across = 2 * arena.half_width_uu / len(heat_map[0])
     square = f"h{along:.0f}v{across:.0f}h{-along:.0f}z"

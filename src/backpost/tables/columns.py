@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from backpost.errors import BackpostError
 from backpost.jsonable import Plain
 
 Kind = Literal["text", "integer", "number", "flag"]
@@ -14,17 +15,23 @@ NUMBER: Kind = "number"
 FLAG: Kind = "flag"
 
 
+class ExportError(BackpostError):
+    """A table cannot be made or exported as asked."""
+
+
 @dataclass(frozen=True)
 class Column:
     """One column of an exported table: its name, its kind of value and its meaning.
 
-    `kind` is "text", "integer", "number" or "flag".
+    `kind` is "text", "integer", "number" or "flag". A text column that `is_timestamp` holds
+    ISO 8601 in UTC, and is a timestamp in Arrow and Parquet.
     """
 
     name: str
     kind: Kind
     meaning: str
     source: str = ""  # where its value is, as keys and indices joined by dots
+    is_timestamp: bool = False
 
 
 def section(prefix: str, source: str, *fields: tuple[str, Kind, str]) -> list[Column]:
@@ -58,3 +65,18 @@ def column_values(columns: Iterable[Column], rows: Sequence[Plain]) -> list[list
 
 
 MATCH_ID = Column("match_id", TEXT, "The match, in every table", "match_id")
+TIMESTAMP = (
+    Column(
+        "timestamp",
+        TEXT,
+        "`started_at` in one form, as UTC. It is a true timestamp in Arrow and Parquet",
+        "match.timestamp",
+        is_timestamp=True,
+    ),
+    Column(
+        "timestamp_exact",
+        FLAG,
+        "False if it is only the recorder's clock, in an unknown zone, read as UTC",
+        "match.timestamp_exact",
+    ),
+)

@@ -23,6 +23,10 @@ class Coded:
     def __len__(self) -> int:
         return len(self.index)
 
+    def take(self, rows: Ints) -> "Coded":
+        """Return the column that holds these rows of this one."""
+        return Coded(self.values, self.index[rows])
+
 
 def cells(column: list[Any] | Coded, convert: Callable[[Any], Any] | None = None) -> list[Any]:
     """Return a value for each row. Of a `Coded`, each distinct value is converted only once."""
