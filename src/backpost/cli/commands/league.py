@@ -9,11 +9,12 @@ from typing import Any
 import click
 
 from backpost import library as api
-from backpost.cli.commands import league_rulings, serve, standings
+from backpost.cli.commands import standings
 from backpost.cli.options.common import Day, json_option
 from backpost.cli.options.league import by_option, change_options, preview_option
 from backpost.cli.options.library import DefaultGroup, with_library, with_new_library
 from backpost.cli.options.table_files import encoding_option
+from backpost.cli.subcommands import league_rulings, league_sharing
 from backpost.cli.views import league as views
 from backpost.cli.views.terminal import print_json, print_warning, say, say_indented, show, table
 from backpost.disk import write_atomically
@@ -346,5 +347,5 @@ def _stored(stored: League) -> None:
     say(f"League {stored.tag} is at revision {stored.revision}, with {' and '.join(parts)}.")
 
 
-for _command in (*league_rulings.COMMANDS, *serve.SHARING_COMMANDS, standings.stats):
+for _command in (*league_rulings.COMMANDS, *league_sharing.COMMANDS, standings.stats):
     league.add_command(_command)

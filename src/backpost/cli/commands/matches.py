@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 from rich.table import Table
 
-from backpost.cli.commands import disputes
 from backpost.cli.options.common import jobs_option, json_option, scheduler_option
 from backpost.cli.options.library import (
     DefaultGroup,
@@ -18,6 +17,7 @@ from backpost.cli.options.library import (
     with_filter,
     with_library,
 )
+from backpost.cli.subcommands import matches_disputes
 from backpost.cli.views import library as views
 from backpost.cli.views.terminal import (
     console,
@@ -332,5 +332,5 @@ def save(
         click.get_current_context().exit(1)
 
 
-matches.add_command(disputes.accept)
-matches.add_command(disputes.compare)
+matches.add_command(matches_disputes.accept)
+matches.add_command(matches_disputes.compare)

@@ -1,4 +1,4 @@
-"""`serve`: the web app and its API, and the commands under `league` that share it."""
+"""`serve`: the web app and its API."""
 
 import logging
 import socket
@@ -11,20 +11,16 @@ from urllib.parse import urljoin
 
 import click
 
-from backpost.cli.options.common import json_option
-from backpost.cli.options.library import library_option, with_library
-from backpost.cli.views.terminal import print_json, print_warning, printable, say, show, table
+from backpost.cli.options.library import library_option
+from backpost.cli.views.terminal import print_warning, printable
 from backpost.errors import BackpostError
-from backpost.jsonable import to_plain
 from backpost.library import Library
 from backpost.library.store import library_file
 from backpost.library.submissions import links
-from backpost.library.submissions.records import list_submissions
 from backpost.web import handover
-from backpost.web.server.access import DEFAULT_UPLOAD_MB, Access, is_loopback
+from backpost.web.server.access import DEFAULT_UPLOAD_MB, USUAL_PORT, Access, is_loopback
 from backpost.workers.faults import hide_traceback
 
-_USUAL_PORT = 8765
 _PORTS_TRIED = 20
 # A browser cannot open "every address", so the printed link uses this machine's own.
 _LOCAL_ADDRESS_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -42,7 +38,7 @@ _GRACE_S = 3  # how long open requests may take to finish after Ctrl-C
     "--port",
     type=click.IntRange(0, 65535),
     metavar="PORT",
-    help=f"0 for any.  [default: the first free one from {_USUAL_PORT}]",
+    help=f"0 for any.  [default: the first free one from {USUAL_PORT}]",
 )
 @click.option(
     "--token",
@@ -160,7 +156,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
     """Open the socket before the server starts, so that the printed address works at once."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     # Windows can reserve a hundred ports in a row, so the last resort is any port at all.
-    usual = [*range(_USUAL_PORT, _USUAL_PORT + _PORTS_TRIED), 0]
+    usual = [*range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED), 0]
     for candidate in usual if port is None else [port]:
         try:
             return socket.create_server((host, candidate), family=family)
@@ -168,65 +164,3 @@ def _listen(host: str, port: int | None) -> socket.socket:
             cause = (error.strerror or str(error)).partition(" (while")[0]
     where = f"{host}, port {port}" if port else host
     raise BackpostError(f"Cannot listen on {where} ({cause}). Choose another --port or --host.")
-
-
-@click.command()
-@click.argument("tag")
-@click.argument("team")
-@click.option(
-    "--address",
-    default=f"http://127.0.0.1:{_USUAL_PORT}",
-    metavar="URL",
-    help="Where captains reach the server, such as https://league.example.",
-)
-@click.option("--revoke", is_flag=True, help="Stop the team's link, and make no other.")
-@with_library
-def link(library: Library, tag: str, team: str, address: str, revoke: bool) -> None:
-    """Give a team a private link for sending replays, in place of any that it has."""
-    if revoke:
-        links.revoke_link(library, tag, team)
-        say(f"{team} has no link.")
-    else:
-        click.echo(links.link_address(address, links.make_link(library, tag, team)))
-
-
-@click.command("links")
-@click.argument("tag")
-@with_library
-def list_links(library: Library, tag: str) -> None:
-    """List which teams have a link. A link itself is shown only when it is made."""
-    rows = [[each.team, each.made_at or "No link"] for each in links.team_links(library, tag)]
-    show(table(None, ["Team", "Link made"], rows, left=2))
-
-
-@click.command()
-@click.argument("tag")
-@click.argument("switch", type=click.Choice(["on", "off"]))
-@with_library
-def public(library: Library, tag: str, switch: str) -> None:
-    """Turn on or off the table, results and stats that `serve` shows to anyone."""
-    links.set_public(library, tag, switch == "on")
-    say(f"The public pages are {switch}.")
-
-
-@click.command()
-@click.argument("tag")
-@click.option("--team", metavar="NAME", help="Only this team's.")
-@json_option
-@with_library
-def submissions(library: Library, tag: str, team: str | None, as_json: bool) -> None:
-    """List what captains have sent, the earliest first."""
-    found = list_submissions(library, tag, team)
-    if as_json:
-        print_json(to_plain({"submissions": found}))
-        return
-    rows = []
-    for sent in found:
-        refused = sum(bool(file.refusal) for file in sent.files)
-        who = [sent.sent_at, sent.team, sent.opponent, sent.week]
-        rows.append([*who, f"{sent.won}-{sent.lost}", len(sent.files) - refused, refused])
-    headings = ["Sent", "Team", "Against", "Week", "Stated", "Taken", "Refused"]
-    show(table(None, headings, rows, left=4))
-
-
-SHARING_COMMANDS = (link, list_links, public, submissions)

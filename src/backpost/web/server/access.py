@@ -10,6 +10,7 @@ from enum import Enum
 from backpost.errors import SettingsError
 
 LEAST_TOKEN_LENGTH = 16
+USUAL_PORT = 8765
 DEFAULT_UPLOAD_MB = 1024  # a league's week of 500 replays zips to about 700 MB
 API = "/api/v1"
 STATIC = "/static"
