@@ -106,6 +106,12 @@ def _described(library: Library, row: sqlite3.Row) -> MatchCopy:
     return next(copy for copy in library.copies(row["sha256"]) if copy.sha256 == row["sha256"])
 
 
+def _start_text(facts: GameFacts) -> str | None:
+    """A start that is not the server's is by the recorder's clock, whose zone is unknown."""
+    zone = "Z" if facts.at == facts.epoch else ""
+    return f"{datetime.fromtimestamp(facts.at, UTC):%Y-%m-%d %H:%M:%S}{zone}" if facts.at else None
+
+
 def _statements(facts: GameFacts, names: dict[str, str]) -> dict[tuple[str, str], str | None]:
     """Return what a file says, by subject and, since players can share a name, by account."""
     claims = ("start time" if key == "started_at" else key for key in facts.header_claims or ())
@@ -113,7 +119,7 @@ def _statements(facts: GameFacts, names: dict[str, str]) -> dict[tuple[str, str]
         "Score": facts.score_text(),
         "Winner": facts.winner,
         "Only in the header": ", ".join(claims) or None,
-        "Start": f"{datetime.fromtimestamp(facts.at, UTC):%Y-%m-%d %H:%M:%S}" if facts.at else None,
+        "Start": _start_text(facts),
         "Match GUID": facts.guid,
         "Saved by": facts.recorded_by,
         "Play recorded": f"{facts.recorded_s:.0f} s" if facts.complete else None,

@@ -26,6 +26,7 @@
     const fresh = new DOMParser().parseFromString(await request, "text/html").getElementById(id);
     const shown = document.getElementById(id);
     if (fresh && latest.get(id) === request && !fresh.isEqualNode(shown)) shown.replaceWith(fresh);
+    document.dispatchEvent(new Event("refreshed"));
   }
 
   function update(event) {

@@ -1,4 +1,4 @@
-// What every page does: the light and dark switch, and marking the section being read.
+// What every page does: the light and dark switch, local times, and marking the section being read.
 "use strict";
 (() => {
   const root = document.documentElement;
@@ -16,6 +16,20 @@
       localStorage[KEY] = root.dataset.theme;
     } catch {}
   });
+
+  // The page holds a time in UTC. This rewrites it in the reader's zone, in the same layout.
+  const FORMAT = new Intl.DateTimeFormat("en", {
+    day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short",
+  });
+  function showLocalTimes() {
+    for (const time of document.querySelectorAll("[data-utc]")) {
+      const at = Object.fromEntries(FORMAT.formatToParts(new Date(time.dateTime)).map(({ type, value }) => [type, value]));
+      const clock = time.dataset.utc === "day" ? "" : `, ${at.hour}:${at.minute} ${at.timeZoneName}`;
+      time.textContent = `${at.day} ${at.month} ${at.year}${clock}`;
+    }
+  }
+  document.addEventListener("DOMContentLoaded", showLocalTimes);
+  document.addEventListener("refreshed", showLocalTimes);
 
   document.addEventListener("DOMContentLoaded", () => {
     const links = [...document.querySelectorAll(".sections a")];
