@@ -1,5 +1,6 @@
 """Where backpost keeps its files, what they are called, and how they are written safely."""
 
+import logging
 import os
 import re
 import shutil
@@ -28,6 +29,11 @@ _REPLACE_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
 # A scratch name holds its maker's machine and process. Those of version 0.1.0 held neither.
 _SCRATCH_NAME = re.compile(r"\.(?:backpost-([0-9a-f]{8})-([0-9]{1,9})-)?[0-9a-f]{12}\.tmp")
 _ABANDONED_AFTER_S = 24 * 3600  # for scratch files whose maker cannot be asked after
+_LASTING_FOLDER = "backpost-data"  # in the user's own folder, which the Store leaves alone
+# Where the Microsoft Store's Python really puts what it is told to write to AppData/Local/backpost.
+_STORE_FOLDERS = "Packages/PythonSoftwareFoundation.*/LocalCache/Local/backpost"
+
+_log = logging.getLogger(__name__)
 
 
 def base_name(name: str) -> str:
@@ -38,6 +44,14 @@ def base_name(name: str) -> str:
 def sidecar_names(name: str) -> tuple[str, str]:
     """Return the names that backpost and rlr-tools give to a replay's sidecar."""
     return name + SIDECAR_SUFFIX, (name.rpartition(".")[0] or name) + SIDECAR_SUFFIX
+
+
+def real_path(path: PathLike) -> Path:
+    """Return a full path with its links followed, unless its drive cannot tell, as rclone's."""
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:
+        return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 @contextmanager
@@ -153,4 +167,33 @@ def config_folder() -> Path:
 def _folder(name: str, platform_folder: Callable[..., Path]) -> Path:
     if home := os.environ.get("BACKPOST_HOME"):
         return Path(home).expanduser() / name
-    return platform_folder("backpost", appauthor=False)
+    usual = platform_folder("backpost", appauthor=False)
+    return _windows_folder(usual) if sys.platform == "win32" and name != "cache" else usual
+
+
+@cache
+def _windows_folder(usual: Path) -> Path:
+    """Return the folder for data and settings, keeping new ones out of the Store's reach.
+
+    The Microsoft Store's Python diverts what is written to AppData into a folder of its own.
+    Other programs do not see that folder, and uninstalling that Python deletes it.
+    """
+    lasting = Path.home() / _LASTING_FOLDER
+    if lasting.is_dir():
+        return lasting
+    diverted = sorted(filter(_holds_data, usual.parent.glob(_STORE_FOLDERS)))
+    for folder in diverted:
+        _log.warning(
+            "Your keys and library in %s will be deleted if the Microsoft Store's Python is "
+            "uninstalled. To keep them, close backpost, move that folder to %s and name it %s.",
+            *(folder, lasting.parent, lasting.name),
+        )
+    if _holds_data(usual):
+        return usual
+    if diverted:
+        return diverted[-1]
+    return lasting if "PythonSoftwareFoundation." in sys.base_prefix else usual
+
+
+def _holds_data(folder: Path) -> bool:
+    return any(path.name != "Cache" for path in folder.glob("*"))

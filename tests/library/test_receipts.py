@@ -81,6 +81,7 @@ def test_uploads_are_signed_where_the_league_signs(signed, library, tmp_path):
     def upload(league, minute):
         batch = Batch(library.path, tmp_path, ("up.replay",), league, None)
         batch.upload_path(0).write_bytes(game(minute=minute))
+        batch.wanted_path.touch()
         import_batch(batch)
         return batch.log_path.read_text()
 

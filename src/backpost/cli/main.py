@@ -194,14 +194,24 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        from backpost.cli.windows import run_on_windows
+
+        run_on_windows(run)
+    else:
+        run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Run a command as the whole work of this process, and exit."""
     # Nothing here multiplies large matrices, and starting BLAS threads slows every run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A legacy Windows code page cannot hold every player's name.
+            # A legacy encoding cannot hold every player's name.
             stream.reconfigure(errors="replace")
     stop_tidily_on_signals()
     try:
-        cli(prog_name="backpost", windows_expand_args=False)
+        cli(arguments, prog_name="backpost")
     finally:
         gc.freeze()  # the interpreter's last collection would walk every module for nothing

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backpost.decode.container import read_replay_bytes
-from backpost.disk import base_name, write_atomically
+from backpost.disk import base_name, real_path, write_atomically
 from backpost.errors import BackpostError
 from backpost.library.db.database import insert, note_change
 from backpost.library.db.identities import IN_LIST, as_list
@@ -84,7 +84,7 @@ def open_chain(
     """
     current = league_chain(library, league)
     path = named.absolute() if named else current or default_chain(library.path, league)
-    known = [chain for chain in known_chains(library) if chain.path.resolve() == path.resolve()]
+    known = [chain for chain in known_chains(library) if real_path(chain.path) == real_path(path)]
     warnings = []
     if not os.path.lexists(path):
         if known:
@@ -111,9 +111,9 @@ def _remember_chain(library: Library, league: str | None, path: Path, replays: i
     same = [
         chain.number
         for chain in known_chains(library)
-        if chain.league == label(league) and chain.path.resolve() == path.resolve()
+        if chain.league == label(league) and real_path(chain.path) == real_path(path)
     ]
-    stored = path.name if path.parent.resolve() == library.path.parent.resolve() else path
+    stored = path.name if real_path(path.parent) == real_path(library.path.parent) else path
     with library.database.writing() as db:
         db.execute(f"DELETE FROM chains WHERE number {IN_LIST}", (as_list(same),))
         row = {"league": label(league) or "", "path": os.fsencode(stored), "replays": replays}

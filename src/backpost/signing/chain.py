@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from backpost.decode.container import read_replay_bytes
-from backpost.disk import PathLike, base_name, write_atomically
+from backpost.disk import PathLike, base_name, real_path, write_atomically
 from backpost.signing.chain_entry import (
     MAX_CHAIN_BYTES,
     Entry,
@@ -144,7 +144,7 @@ def extend_chain(path: PathLike, *, key: SigningKey | None = None) -> Iterator[C
         writer = ChainWriter(Path(path), key, lines, entries)
         yield writer
         if writer.last_hash != entries[-1].hash:
-            _save(Path(path).resolve(), lines)
+            _save(real_path(path), lines)
 
 
 def close_chain(path: PathLike, *, key: SigningKey | None = None) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from backpost.decode.container import check_size, read_replay_bytes
-from backpost.disk import PathLike, base_name, sidecar_names
+from backpost.disk import PathLike, base_name, real_path, sidecar_names
 from backpost.jsonable import to_plain
 from backpost.signing import documents
 from backpost.signing.changes import Changes, find_changes
@@ -105,7 +105,7 @@ def find_sidecar(replay: Path, given: Path | None = None) -> Path | None:
     if given is not None:
         folders = [given]
     else:
-        near = [Path(), *replay.resolve().parents[:_FOLDERS_SEARCHED]]
+        near = [Path(), *real_path(replay).parents[:_FOLDERS_SEARCHED]]
         folders = [replay.parent, *(folder / _PREDECESSOR_FOLDER for folder in near)]
     return next((f / name for f in folders for name in names if os.path.lexists(f / name)), None)
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from backpost.disk import REPLAY_SUFFIX, PathLike
+from backpost.disk import REPLAY_SUFFIX, PathLike, real_path
 
 
 def find_files(
@@ -26,7 +26,7 @@ def find_files(
 
 def identity(path: Path) -> str:
     """Return a key that is the same for every way of naming one file."""
-    return os.path.normcase(os.path.realpath(path))
+    return os.path.normcase(real_path(path))
 
 
 def expand_wildcards(path: Path) -> list[Path]:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from backpost.disk import real_path
+
 _PLATFORM: str = sys.platform
 _IN_DOCUMENTS = Path("My Games", "Rocket League", "TAGame")
 _FOLDER_NAMES = ("Demos", "DemosEpic")
@@ -33,7 +35,7 @@ def game_folders() -> list[Path]:
     for folder in candidate_folders():
         try:
             if folder.is_dir():
-                found.setdefault(folder.resolve(), folder)
+                found.setdefault(real_path(folder), folder)
         except OSError:
             continue
     return list(found.values())

@@ -12,6 +12,7 @@ from backpost.decode.container import (
     parse_header,
     read_replay_bytes,
 )
+from backpost.disk import real_path
 from backpost.errors import ReplayError
 from backpost.match.accounts import header_players
 from backpost.match.claims import header_score
@@ -49,7 +50,7 @@ def categories(folders: Iterable[Path]) -> list[Category]:
         for file in filter(os.path.isfile, find_files([folder])):
             inside = file.relative_to(folder).parts
             groups.setdefault(inside[0] if len(inside) > 1 else "", []).append(file)
-        own_name = folder.resolve().name or str(folder)
+        own_name = real_path(folder).name or str(folder)
         found += [Category(name or own_name, tuple(groups[name])) for name in sorted(groups)]
     return found
 

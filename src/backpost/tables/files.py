@@ -105,8 +105,9 @@ def _ascii_share(text: str) -> float:
 
 def _workbook_sheets(data: bytes, name: str) -> list[Sheet]:
     """Convert a workbook in a process of its own, for the reason that `workbook.py` gives."""
-    script = Path(__file__).with_name("workbook.py")
-    command = [sys.executable, "-P", str(script), str(MAX_BYTES), str(MAX_CELLS)]
+    from backpost.tables.workbook import PYTHON_ARGUMENTS  # Only workbooks need calamine.
+
+    command = [sys.executable, *PYTHON_ARGUMENTS, str(MAX_BYTES), str(MAX_CELLS)]
     done = subprocess.run(command, input=data, capture_output=True, check=False)
     if done.returncode:
         raise SpreadsheetError(

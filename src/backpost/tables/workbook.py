@@ -6,14 +6,18 @@ its own, with its memory capped, and takes any failure to mean that a limit was 
 """
 
 import csv
+import ctypes
 import io
 import json
+import struct
 import sys
 import zipfile
 from contextlib import suppress
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+# What runs this script, before its two limits. The Windows download answers to the same.
+PYTHON_ARGUMENTS = ["-P", __file__]
 # A cell takes about 100 bytes while it is read, and 400 MB of XML holds about 10 million.
 _MAX_MEMORY_BYTES = 2 * 2**30
 # Spreadsheets keep 15 significant digits, so a longer number has lost its last ones.
@@ -56,15 +60,26 @@ def _convert(data: io.BytesIO, max_bytes: int, max_cells: int) -> dict[str, str]
     return texts
 
 
-def main() -> None:
-    if sys.platform != "win32":
+def _cap_memory() -> None:
+    if sys.platform == "win32":
+        system, extended_limits, process_memory = ctypes.windll.kernel32, 9, 0x100
+        # This is a JOBOBJECT_EXTENDED_LIMIT_INFORMATION with only its flags and one limit set.
+        limits = struct.pack("16xI92xQ24x", process_memory, _MAX_MEMORY_BYTES)
+        job = system.CreateJobObjectW(None, None)
+        system.SetInformationJobObject(job, extended_limits, limits, len(limits))
+        system.AssignProcessToJobObject(job, ctypes.c_void_p(system.GetCurrentProcess()))
+    else:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError):  # macOS refuses the cap, and a lower one may be in force
             resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
+
+
+def main() -> None:
+    _cap_memory()
     try:
-        sheets = _convert(io.BytesIO(sys.stdin.buffer.read()), *map(int, sys.argv[1:]))
+        sheets = _convert(io.BytesIO(sys.stdin.buffer.read()), *map(int, sys.argv[-2:]))
         print(json.dumps({"sheets": sheets}))
     except (CalamineError, OSError) as error:
         print(json.dumps({"problem": str(error)[:100]}))

@@ -58,4 +58,4 @@ def report(
     write_atomically(output, page, durable=False)
     click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
     if open_it:
-        webbrowser.open(output.resolve().as_uri())
+        webbrowser.open(output.absolute().as_uri())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from backpost.disk import real_path
 from backpost.errors import BackpostError
 from backpost.library.backup.archive import numbered_name
 from backpost.library.league.league_file import is_sheet
@@ -30,7 +31,7 @@ class LeagueFiles:
 
         A file that is gone gets a name too, so that after restoring it is missed, not forgotten.
         """
-        if (place := path.resolve()) in self._names:
+        if (place := real_path(path)) in self._names:
             return self._names[place]
         name = self._names[place] = numbered_name(next(self._numbers), path.name)
         try:

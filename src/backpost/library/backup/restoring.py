@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from backpost.disk import PathLike, replacing, temporary_folder
+from backpost.disk import PathLike, real_path, replacing, temporary_folder
 from backpost.library.backup import archive
 from backpost.library.backup.archive import Manifest
 from backpost.library.backup.saving import OnProgress
@@ -64,7 +64,7 @@ def restore_backup(
     raises WouldOverwriteError or, with `overwrite`, renames them. A private key that the user has
     is never replaced. After any error, nothing has changed.
     """
-    source, target = Path(backup).expanduser(), library_file(library).resolve()
+    source, target = Path(backup).expanduser(), real_path(library_file(library))
     if not source.is_file():
         raise LibraryError(f"{source}: no such file. Name the zip that `backpost backup` wrote.")
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from backpost.disk import scratch_folder
+from backpost.disk import real_path, scratch_folder
 from backpost.library.db import schema
 from backpost.library.errors import LibraryError
 
@@ -39,7 +39,7 @@ class Database:
         self.path = path
         _log.debug("Opening the library at %s", path)
         self.read_only = path.exists() and not all(
-            os.access(place, os.W_OK) for place in (path, path.resolve().parent)
+            os.access(place, os.W_OK) for place in (path, real_path(path).parent)
         )
         self._idle: list[sqlite3.Connection] = []
         self._upgraded_copy: Path | None = None
@@ -172,7 +172,7 @@ class Database:
         return db
 
     def _read_only_uri(self) -> str:
-        path = (self._upgraded_copy or self.path).resolve()
+        path = real_path(self._upgraded_copy or self.path)
         # Unless told that the file is immutable, SQLite would need to make a log beside it.
         access = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
         # SQLite refuses a host in the address, so a Windows share is written as part of the path.

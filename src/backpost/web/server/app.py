@@ -1,6 +1,7 @@
 """The application: routes, static files, error handling and the guard, put together."""
 
 import mimetypes
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -32,6 +33,15 @@ _PLAIN_MESSAGES = {
     "Not Found": "There is nothing at this address.",
     "Method Not Allowed": "This address does not take that method.",
 }
+
+
+class _ListedFiles(StaticFiles):
+    """Looks on disk only for the names that are there, since Windows fails on some others."""
+
+    _NAMES = frozenset(path.name for path in STATIC_FOLDER.iterdir())
+
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        return super().lookup_path(path) if path in self._NAMES else ("", None)
 
 
 def create_app(library: Library, access: Access | None = None, *, watch: bool = False) -> ASGIApp:
@@ -72,7 +82,7 @@ def create_app(library: Library, access: Access | None = None, *, watch: bool = 
     # Windows takes these types from the registry, where other programs often leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
+    app.mount(STATIC, _ListedFiles(directory=STATIC_FOLDER))
     for kind in (BackpostError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _error_response)
     # The guard wraps the whole app, so that even the last-resort error page gets its headers.
