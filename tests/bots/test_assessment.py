@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -179,7 +179,7 @@ def test_the_rule_needs_every_required_signal_and_three_others():
 
 @given(
     st.dictionaries(
-        st.sampled_from(sorted(asdict(BotSettings()))), st.sampled_from([0, 0.5, 4, 200, 1e9])
+        st.sampled_from(sorted(BotSettings._fields)), st.sampled_from([0, 0.5, 4, 200, 1e9])
     )
 )
 def test_any_allowed_settings_give_a_consistent_result(duel, settings):

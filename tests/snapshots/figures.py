@@ -10,7 +10,6 @@ import json
 import math
 import sys
 from collections import defaultdict
-from dataclasses import asdict
 from pathlib import Path
 
 import backpost
@@ -97,7 +96,7 @@ def exact_differences(kept, now):
 
 
 def default_settings():
-    return asdict(Settings())
+    return {subject: values._asdict() for subject, values in Settings()._asdict().items()}
 
 
 def real_digests(shared):

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
+from typing import NamedTuple
 
 from backpost.analysis.declaration import declare
 from backpost.analysis.view import Moment, View
@@ -29,14 +30,12 @@ _MODES_WITH_CLEARS = (
 )
 
 
-@dataclass(frozen=True)
-class AwardSettings:
+class AwardSettings(NamedTuple):
     pairing_s: float = 1.5  # between a counter and its points, either way
     epic_save_lead_s: float = 1.3  # between the game's announcement and the counter
 
 
-@dataclass(frozen=True)
-class PointsTable:
+class PointsTable(NamedTuple):
     """What each award paid in one era of the game."""
 
     current: bool

@@ -1,6 +1,7 @@
 """Boost: how full each tank was, and what was collected and used. Amounts run from 0 to 100."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ _MIDFIELD_UU = 300.0  # pads on the halfway line belong to nobody
 _BALLCHASING_COUNTDOWN_S = 3.0
 
 
-@dataclass(frozen=True)
-class BoostSettings:
+class BoostSettings(NamedTuple):
     # Rises in the stored byte, for the conventions that do not use pad events.
     classic_small_rise: float = 10
     classic_big_rise: float = 80

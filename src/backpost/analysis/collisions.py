@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,7 @@ _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove can
 _JOLTS_AT_ONCE = 4096  # each is set against every car, so this bounds memory
 
 
-@dataclass(frozen=True)
-class BumpSettings:
+class BumpSettings(NamedTuple):
     reach_uu: float = 170.0  # between centres: two half-lengths and a margin
     shove_uups: float = 350.0  # the victim's change of velocity, away from the attacker
     closing_uups: float = 350.0  # the attacker's speed towards the victim

@@ -1,15 +1,13 @@
 """The three ways of counting. Everything that differs between them is chosen here."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from backpost.errors import SettingsError
 
 ConventionName = Literal["live", "ballchasing", "classic"]
 
 
-@dataclass(frozen=True)
-class Convention:
+class Convention(NamedTuple):
     """One way of counting frames, boost and inputs. docs/figures.md compares the three."""
 
     name: ConventionName

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from backpost.arrays import Bools, Ints, dot, length, pick, pick_frames
 from backpost.match.teams import TEAMS, Team
 
 
-@dataclass(frozen=True)
-class DoubleCommitSettings:
+class DoubleCommitSettings(NamedTuple):
     # rlr-tools' rule, in uu and in seconds at 30 frames a second.
     radius_uu: float = 1500.0
     cooldown_s: float = 4.0

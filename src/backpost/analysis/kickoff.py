@@ -1,6 +1,7 @@
 """Each player's inputs at kickoff: reaction, pre-hold and how alike their kickoffs are."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,7 @@ from backpost.match.timeline import Phase
 _MOST_COMPARED = 60  # kickoffs; comparing is quadratic, and only training packs have more
 
 
-@dataclass(frozen=True)
-class KickoffSettings:
+class KickoffSettings(NamedTuple):
     window_s: float = 200 / NOMINAL_FPS  # rlr-tools' 200 frames
 
 

@@ -1,6 +1,7 @@
 """How each kickoff went: who went for it, how quickly, and which side came out ahead."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,7 @@ _OFF_CENTRE_UU = 128
 _CORNER_UU = 1100
 
 
-@dataclass(frozen=True)
-class KickoffOutcomeSettings:
+class KickoffOutcomeSettings(NamedTuple):
     went_uu: float = 1000.0  # a team's nearest car at the first touch went, if it is this close
     reached_uu: float = 250.0  # from the centre spot: a car's length short of the ball
     settle_s: float = 3.0  # after the first touch, when the ball's half is judged

@@ -1,6 +1,7 @@
 """Speed, height and powerslides."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ _FEWEST_CHANGES = 10  # of the handbrake, to tell which of the two a player is
 _SERVER_DELAY_S = 1 / 30  # beyond the ping; fitted on four matches recorded by both players
 
 
-@dataclass(frozen=True)
-class MovementSettings:
+class MovementSettings(NamedTuple):
     boost_speed_uups: float = 1410.0  # the most that throttle alone reaches
     supersonic_uups: float = 2200.0
     ground_uu: float = 20.0  # ballchasing's line. If given, it holds for every car alike

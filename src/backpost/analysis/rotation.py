@@ -1,6 +1,7 @@
 """Rotation as rlr-tools defines it, in two dimensions, for 2v2 and 3v3."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,7 @@ ROTATING_TEAM_SIZES = (2, 3)
 _MOST_MINUTES = 24 * 60
 
 
-@dataclass(frozen=True)
-class RotationSettings:
+class RotationSettings(NamedTuple):
     # rlr-tools' constants, in uu and in seconds at 30 frames a second.
     chase_uu: float = 2000.0
     momentum_s: float = 1.0

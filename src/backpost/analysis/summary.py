@@ -1,6 +1,7 @@
 """What was played, by whom, and how it ended."""
 
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,7 @@ SCOREBOARD_FIGURES = declare_inside(
 )
 
 
-@dataclass(frozen=True)
-class SummarySettings:
+class SummarySettings(NamedTuple):
     uneven_s: float = 10.0  # longer than a few demolitions in a row keep a car off the field
     team_size_share: float = 0.1  # of live play, for a number of cars to count as the team size
 

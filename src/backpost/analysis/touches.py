@@ -23,8 +23,7 @@ _POWER_UP_FLIGHT_S = 1.5
 _WALL_UU = 150.0  # a car this near a wall or the ceiling is taken to be driving on it
 
 
-@dataclass(frozen=True)
-class TouchSettings:
+class TouchSettings(NamedTuple):
     deflection_uups: float = 50.0  # away from free flight
     reach_uu: float = 220.0  # between centres: the ball's radius and a car's nose
     pushed_reach_uu: float = 270.0  # when it was knocked straight away from the car

@@ -187,6 +187,9 @@ def cli(ctx: click.Context) -> None:
     """Rocket League replays into answers: what happened, whether it was fair, and how good each
     player is. With no command, opens a menu of your replays.
     """
+    if not gc.isenabled():  # `main` paused it, and the command's modules are loaded by now
+        gc.freeze()
+        gc.enable()
     if ctx.invoked_subcommand is None:
         from backpost.cli.commands.menu import menu
 
@@ -211,6 +214,7 @@ def run(arguments: list[str]) -> None:
             # A legacy encoding cannot hold every player's name.
             stream.reconfigure(errors="replace")
     stop_tidily_on_signals()
+    gc.disable()  # importing makes many objects and no garbage, so collecting would be wasted
     try:
         cli(arguments, prog_name="backpost")
     finally:

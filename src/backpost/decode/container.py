@@ -3,7 +3,6 @@
 import os
 import stat
 import struct
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,8 +32,7 @@ class TickMark(NamedTuple):
     frame: int
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     """The parts of the body that need no stream decoder. Offsets count from the file's start."""
 
     stream_start: int
@@ -44,8 +42,7 @@ class Body:
     tables_start: int  # of the packages, objects, names and classes
 
 
-@dataclass(frozen=True)
-class Container:
+class Container(NamedTuple):
     header: Header
     header_crc_ok: bool
     body_crc_ok: bool

@@ -1,6 +1,5 @@
 """The header: versions and a tree of named properties, readable without any stream decoder."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from backpost.decode.cursor import Cursor, MalformedError
@@ -20,8 +19,7 @@ class Span(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """A replay's versions and properties.
 
     Among the properties, arrays are lists of dicts, structs are dicts, and enumerations are

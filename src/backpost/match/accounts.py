@@ -1,6 +1,7 @@
 """Account ids, spelled one way whether they come from the stream or the header."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from backpost.decode.header import Header, Properties, lookup
 from backpost.match.teams import Team, team_numbered
@@ -28,8 +29,7 @@ _HEADER_PLATFORMS = {
 _NO_ACCOUNT = ("", "0", "1")
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     platform: str | None = None
     number: str | None = None
     seat: int = 0  # split-screen guests share their host's number
@@ -56,8 +56,7 @@ class Scoreboard:
     shots: int | None = None
 
 
-@dataclass(frozen=True)
-class HeaderPlayer:
+class HeaderPlayer(NamedTuple):
     """A row of the header's `PlayerStats`, which omits leavers and which some files lack."""
 
     name: str

@@ -21,7 +21,7 @@ _BALL_POWER_UPS = ("BallSpring", "BallLasso", "BallFreeze", "Batarang")
 _CARRIED_ABOVE_UU = 110.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BallState:
     """What is known of the ball besides its motion, such as which team last hit it."""
 

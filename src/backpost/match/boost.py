@@ -30,7 +30,7 @@ _NEARLY_FULL_PCT = 90.0
 _NEW_CAR, _PAD, _AMOUNT = range(3)  # their order within a frame
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BoostSamples:
     """The amounts as sent, 0 to 255, ordered by player and frame, keyframe repeats included."""
 
@@ -44,7 +44,7 @@ class BoostSamples:
     __repr__ = short_repr
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Boost:
     """Each player's boost at each frame, from 0 to 100. `problem` says why, if it is unknown."""
 

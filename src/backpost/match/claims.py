@@ -1,7 +1,7 @@
 """What the header and the stream each say about the same things, read and kept apart."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,7 @@ _SCORE_LEAD_FRAMES = 60  # the score may arrive this long before the pause that 
 LAST_GOAL = {"score": 250, "goals": 1, "assists": 1, "shots": 1, "saves": 1}
 
 
-@dataclass(frozen=True)
-class StreamPlayer:
+class StreamPlayer(NamedTuple):
     """What the frames say about one player."""
 
     names: frozenset[str]
@@ -41,8 +40,7 @@ class StreamPlayer:
     header_row: HeaderPlayer | None  # paired by account or, failing that, by name
 
 
-@dataclass(frozen=True)
-class HeaderClaims:
+class HeaderClaims(NamedTuple):
     """What the header says about the match."""
 
     frame_count: int | None
@@ -56,8 +54,7 @@ class HeaderClaims:
     goals: tuple[HeaderGoal, ...]  # frames count from the file's start, as all do here
 
 
-@dataclass(frozen=True)
-class StreamClaims:
+class StreamClaims(NamedTuple):
     """What the frames say about the match."""
 
     frame_count: int
@@ -76,8 +73,7 @@ class StreamClaims:
     scoreboards: tuple[Scoreboard, ...]  # in the order of `Match.players`
 
 
-@dataclass(frozen=True)
-class Claims:
+class Claims(NamedTuple):
     """The header's and the frames' accounts of a match. `stream` is None without frames."""
 
     header: HeaderClaims

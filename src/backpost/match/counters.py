@@ -26,7 +26,7 @@ class CounterChange(NamedTuple):
     amount: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Counters:
     """The scoreboard as it changed during the match."""
 

@@ -14,7 +14,7 @@ FULL = 255
 _REFRESH_COUNTER_VERSION = 11  # net version
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dodges:
     """Each dodge's torque, in the car's frame: x rolls it sideways, y flips it forwards."""
 
@@ -25,7 +25,7 @@ class Dodges:
     __repr__ = short_repr
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Inputs:
     """Each player's controls, as (player, frame). `unrecorded` names those that are never sent."""
 

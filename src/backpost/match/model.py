@@ -62,7 +62,7 @@ class MatchInfo:
     mutators: Mutators | None = None  # only the rules that are not the mode's own
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Match:
     """A replay's last game, as NumPy arrays in uu and seconds. `Replay.match` gives it.
 

@@ -22,7 +22,7 @@ _AMOUNT_LAG_FRAMES = 2
 _NEARLY_FULL = 240  # a big pad leaves at least this, even while boosting
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pads:
     """The pads, and every pickup in frame order.
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,8 +39,7 @@ class Member:
         return opponent(self.team) if self.team and is_away else self.team
 
 
-@dataclass(frozen=True, eq=False)
-class Roster:
+class Roster(NamedTuple):
     members: list[Member]  # those who played, blue first
     spectators: list[Member]
     player_of_life: Ints  # for player actors and cars alike: an index into `members`, or NOBODY

@@ -49,7 +49,7 @@ class Kickoff:
     clock_start: int  # the first touch, or five seconds in if there has been none
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Timeline:
     """The time, the game clock and the phase of play at each frame.
 

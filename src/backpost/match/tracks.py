@@ -16,7 +16,7 @@ _BODY_COLUMNS = 14
 _SPIN, _ROTATION, _SLEEPING = slice(6, 9), slice(9, 13), 13
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Track:
     """A body at each frame: the ball's arrays are (frame,), the cars' (player, frame).
 

@@ -69,7 +69,7 @@ def analyze(
     thresholds = Settings().changed(settings or {})
     rules = convention_named(convention)
     if "movement.ground_uu" in (settings or {}):
-        rules = replace(rules, ground_line="given")
+        rules = rules._replace(ground_line="given")
     replay = replay if isinstance(replay, Replay) else load(replay)
     match = replay.match
     view = View(match, rules)

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from backpost.analysis.goals import GoalReport
 from backpost.analysis.lapses import COSTLY_GOALS, HORIZON_S
@@ -16,8 +16,7 @@ _KICKOFF_GOAL_S = 6.0  # after the first touch; later goals mostly come from ope
 _LEAST_SAVES = 4
 
 
-@dataclass(frozen=True)
-class TakeawaySettings:
+class TakeawaySettings(NamedTuple):
     # These are floors. A finding that passes them must also be unusual for the team size.
     most: float = 5
     least_played_s: float = 60.0  # shares over less than this are noise
@@ -29,8 +28,7 @@ class TakeawaySettings:
     giveaway_s: float = 4.0  # a goal this soon after losing the ball
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """A measurement of one team or player: `amount` cases `out_of` so many, or else a level."""
 
     kind: str

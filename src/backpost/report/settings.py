@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
 
 from backpost.analysis.awards import AwardSettings
 from backpost.analysis.boost import BoostSettings
@@ -22,30 +22,29 @@ from backpost.report.findings import TakeawaySettings
 _LARGEST = 1e9
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """The thresholds of every analysis, by subject."""
 
-    summary: SummarySettings = field(default_factory=SummarySettings)
-    kickoff: KickoffSettings = field(default_factory=KickoffSettings)
-    kickoff_outcome: KickoffOutcomeSettings = field(default_factory=KickoffOutcomeSettings)
-    boost: BoostSettings = field(default_factory=BoostSettings)
-    movement: MovementSettings = field(default_factory=MovementSettings)
-    rotation: RotationSettings = field(default_factory=RotationSettings)
-    double_commit: DoubleCommitSettings = field(default_factory=DoubleCommitSettings)
-    touch: TouchSettings = field(default_factory=TouchSettings)
-    bump: BumpSettings = field(default_factory=BumpSettings)
-    award: AwardSettings = field(default_factory=AwardSettings)
-    takeaway: TakeawaySettings = field(default_factory=TakeawaySettings)
-    classic: ClassicSettings = field(default_factory=ClassicSettings)
-    bot: BotSettings = field(default_factory=BotSettings)
+    summary: SummarySettings = SummarySettings()
+    kickoff: KickoffSettings = KickoffSettings()
+    kickoff_outcome: KickoffOutcomeSettings = KickoffOutcomeSettings()
+    boost: BoostSettings = BoostSettings()
+    movement: MovementSettings = MovementSettings()
+    rotation: RotationSettings = RotationSettings()
+    double_commit: DoubleCommitSettings = DoubleCommitSettings()
+    touch: TouchSettings = TouchSettings()
+    bump: BumpSettings = BumpSettings()
+    award: AwardSettings = AwardSettings()
+    takeaway: TakeawaySettings = TakeawaySettings()
+    classic: ClassicSettings = ClassicSettings()
+    bot: BotSettings = BotSettings()
 
     def by_name(self) -> dict[str, float]:
         """Return every threshold by its full name, as in `{"rotation.chase_uu": 2000.0}`."""
         return {
             f"{subject}.{name}": value
-            for subject, values in asdict(self).items()
-            for name, value in values.items()
+            for subject, values in self._asdict().items()
+            for name, value in values._asdict().items()
         }
 
     def changed(self, changes: Mapping[str, float]) -> "Settings":
@@ -62,6 +61,6 @@ class Settings:
             if not isinstance(value, int | float) or not 0 <= value <= _LARGEST:
                 raise SettingsError(f"{name} is {value!r}. Give a number of zero or more.")
             subject, key = name.split(".")
-            section = replace(getattr(settings, subject), **{key: value})
-            settings = replace(settings, **{subject: section})
+            section = getattr(settings, subject)._replace(**{key: value})
+            settings = settings._replace(**{subject: section})
         return settings

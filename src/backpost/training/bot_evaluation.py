@@ -1,7 +1,7 @@
 """Measures how often each method flags labelled bots and labelled people."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -136,7 +136,7 @@ class _HeldOut:
             return True
         lowest = self._values[self._accounts != case.account].min(axis=0).tolist()
         lines = {SIGNALS[index].name: _REFIT_SHARE * value for index, value in enumerate(lowest)}
-        return bool(suspicion_of(case.values, replace(self._settings, **lines)) >= 1)
+        return bool(suspicion_of(case.values, self._settings._replace(**lines)) >= 1)
 
 
 def _rates(verdicts: list[tuple[Case, bool]]) -> tuple[Rate, Rate]:

@@ -4,7 +4,6 @@ Online, a car is updated about 12 times a second and turns up to 26 degrees in b
 rules ask for a state at a time, and it is worked out from the nearest update.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -61,13 +60,13 @@ class NearBall(NamedTuple):
     offset: Floats  # from the car to the ball, in the arena's axes
 
 
-@dataclass(frozen=True, eq=False)
 class State:
     """Bodies at given times. Each array has the shape of the times, and then its own axes."""
 
-    _track: Track
-    _update: tuple[Ints, ...]  # where the nearest update is in the track's arrays
-    _since_s: Floats  # negative if that update is still to come
+    def __init__(self, track: Track, update: tuple[Ints, ...], since_s: Floats) -> None:
+        self._track = track
+        self._update = update  # where the nearest update is in the track's arrays
+        self._since_s = since_s  # negative if that update is still to come
 
     @cached_property
     def velocity(self) -> Floats:

@@ -13,11 +13,11 @@ from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.fairplay.bots.evidence import Assessment, BotScore, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
 from backpost.fairplay.bots.stretches import BotStretch
-from backpost.report.bot_ranking import AccountBot
 from backpost.report.results import PlayerReport, Report
 
-# Evaluation brings in the table readers, which `analyze` would wait for and never use.
+# `analyze` would wait for these to be imported, and never use them.
 if TYPE_CHECKING:
+    from backpost.report.bot_ranking import AccountBot
     from backpost.training.bot_evaluation import Evaluation, Rate
 
 _STYLES = {"review": "bold red", "no_evidence": "", "too_short": "dim"}
@@ -128,7 +128,7 @@ def _not_measured(players: list[PlayerReport]) -> RenderableType | None:
     return bullets("Not measured", [f"{player.name}: {player.bot.reason}" for player in players])
 
 
-def _account_note(player: PlayerReport | AccountBot) -> str:
+def _account_note(player: "PlayerReport | AccountBot") -> str:
     facts = (player.id, "split-screen" if player.split_screen else None)
     return ", ".join(filter(None, facts))
 
@@ -234,11 +234,11 @@ def _classic(report: Report, players: list[PlayerReport]) -> Table:
     return table("Classic score (rlr-tools)", [*columns, "Consis-\ntency"], rows, left=2)
 
 
-def _account_name(account: AccountBot, width: int = NAME_WIDTH) -> Text:
+def _account_name(account: "AccountBot", width: int = NAME_WIDTH) -> Text:
     return marked_name(styled(account.name), account.is_ai, width)
 
 
-def ranking_view(accounts: list[AccountBot], replays: int, *, everyone: bool) -> Blocks:
+def ranking_view(accounts: list["AccountBot"], replays: int, *, everyone: bool) -> Blocks:
     flagged = [account for account in accounts if account.bot.assessment == "review"]
     short = sum(account.bot.assessment == "too_short" for account in accounts)
     shown = accounts if everyone else accounts[: len(flagged) + _UNFLAGGED_SHOWN]

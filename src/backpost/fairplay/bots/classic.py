@@ -1,6 +1,7 @@
 """rlr-tools' bot score. It mostly detects keyboards, so it is shown only with its error rate."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +25,7 @@ _OTHER_PLATFORM_FACTOR = 0.85
 _PRE_HOLD_FACTOR = 0.4
 
 
-@dataclass(frozen=True)
-class ClassicSettings:
+class ClassicSettings(NamedTuple):
     least_steer_samples: float = 10
     least_kickoffs: float = 3
     likely_bot_score: float = 0.5

@@ -4,8 +4,7 @@ The recorder's inputs can change on every frame, and other cars' about 13 times 
 the controls ten times a second sees both alike.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +28,7 @@ AIRBORNE_UU = 70  # above this the wheels are clear of the floor, however the ca
 Counts = dict[str, Floats]
 
 
-@dataclass(frozen=True, eq=False)
-class Samples:
+class Samples(NamedTuple):
     """The controls as (player, sample), every SAMPLE_S of live play."""
 
     frame: Ints  # (sample,)
@@ -61,7 +59,7 @@ class Samples:
             for name, mask in events.items()
         }
 
-    @cached_property
+    @property
     def block_frames(self) -> Ints:
         """The first and last frame of each block."""
         return self.frame.reshape(-1, _BLOCK_SAMPLES)[:, :: _BLOCK_SAMPLES - 1]

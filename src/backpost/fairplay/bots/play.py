@@ -1,7 +1,8 @@
 """One player's play as counts in 5 s blocks, from which any part of it can be assessed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _LEAST_PLAYED_SHARE = 0.85  # of a window; leaves room for a couple of demolitio
 _MOMENTS = 2  # for each signal of a flag
 
 
-@dataclass(frozen=True, eq=False)
-class Play:
+class Play(NamedTuple):
     """A player's counts. The first axis of each array is the block."""
 
     timeline: Timeline

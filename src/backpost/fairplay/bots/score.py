@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -154,8 +155,7 @@ class Scale:
         return suspicion
 
 
-@dataclass(frozen=True)
-class Scales:
+class Scales(NamedTuple):
     match: Scale
     stretch: Scale
 

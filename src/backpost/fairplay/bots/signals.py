@@ -6,6 +6,7 @@ data behind every figure here.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,7 @@ from backpost.fairplay.bots.counting import Counts
 Range = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class BotSettings:
+class BotSettings(NamedTuple):
     """The thresholds of the rule and of the score. A threshold is called a line."""
 
     least_play_s: float = 90  # no bot was measured on less
@@ -69,7 +69,7 @@ class Definition(Measure):
     @property
     def span(self) -> float:
         """The distance from the median person to the default line. It is negative if below."""
-        default_line: float = getattr(BotSettings, self.name)
+        default_line: float = BotSettings._field_defaults[self.name]
         return default_line - self.typical
 
 

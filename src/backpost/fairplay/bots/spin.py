@@ -4,7 +4,7 @@ A replay holds none of those inputs. But in free air nothing else turns a car, s
 two updates. This is real motion: a cheat can hide it only by flying differently.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,7 @@ _MOST_INPUT = 1.6
 _HELD, _FIRMLY_HELD, _ZIGZAG, _JUMP = 0.45, 0.7, 0.5, 0.6
 
 
-@dataclass(frozen=True, eq=False)
-class AirSteps:
+class AirSteps(NamedTuple):
     """Updates of cars in the air, by player and then time. Each ends a step from the one before."""
 
     player: Ints

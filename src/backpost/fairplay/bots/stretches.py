@@ -1,6 +1,6 @@
 """Finds a bot that was switched on for part of a match, which whole-match figures would hide."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def find_stretches(
     changes, as far as the whole is still over the line.
     """
     # Many people do not touch the camera for a minute, so that signal is left out.
-    play = replace(play, rule=play.rule.copy())
+    play = play._replace(rule=play.rule.copy())
     play.rule[..., CAMERA] = 0
     windows = _flagged_windows(play, settings)
     if not windows:
