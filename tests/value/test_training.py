@@ -96,4 +96,4 @@ def test_too_few_matches_are_refused(run, tmp_path):
 def test_the_missing_extra_is_named(run, tmp_path, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     result = run("train-value", tmp_path)
-    assert result.exit_code == 1 and "backpost[training]" in result.stderr
+    assert result.exit_code == 1 and "pip install jax optax" in result.stderr

@@ -103,7 +103,8 @@ def _likely_shifts(data: bytes, signed: Digest) -> list[int]:
     shifts = [0, len(data) - signed.size]
     for start, run in with_starts(signed.runs):
         if run.section in LIST_PROPERTIES:
-            mark, lead = _stored(LIST_PROPERTIES[run.section]) + _stored("ArrayProperty"), 0
+            name = _as_header_text(LIST_PROPERTIES[run.section])
+            mark, lead = name + _as_header_text("ArrayProperty"), 0
         elif run.section == "network_frames":
             mark, lead = struct.pack("<i", run.length), 4
         else:
@@ -113,7 +114,7 @@ def _likely_shifts(data: bytes, signed: Digest) -> list[int]:
     return list(dict.fromkeys(shifts))
 
 
-def _stored(text: str) -> bytes:
+def _as_header_text(text: str) -> bytes:
     return struct.pack("<i", len(text) + 1) + text.encode("ascii") + b"\0"
 
 

@@ -181,7 +181,7 @@ def refuse_second_key() -> None:
 
 
 def generate_key(name: str | None = None, *, passphrase: str | None = None) -> SigningKey:
-    """Make this user's signing key, store it in the settings folder and return it.
+    """Make this user's signing key, store it in the config folder and return it.
 
     Args:
         name: What others will see the key as. The default is the user's login name.

@@ -36,7 +36,6 @@ def chain() -> None:
 @click.option("--event", help="The tournament's name.  [default: the file's name]")
 def new(file: str, event: str | None) -> None:
     """Start a chain in the new file CHAIN."""
-
     event = Path(file).stem if event is None else event
     new_chain(file, event, key=unlock_key())
     say(f'Started the chain for "{event}" in {file}.', "Next: backpost chain add CHAIN PATH...")
@@ -48,7 +47,6 @@ def new(file: str, event: str | None) -> None:
 @click.pass_context
 def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
     """Add replays in the order given; a folder's or a zip's go in by name."""
-
     files = replays_named(paths)
     with extend_chain(file, key=unlock_key()) as writer:
         adding = each_replay(lambda item: writer.add_bytes(item.read(), item.name), files, "Adding")
@@ -66,7 +64,6 @@ def add(ctx: click.Context, file: str, paths: tuple[str, ...]) -> None:
 @chain_argument
 def close(file: str) -> None:
     """End the chain for good, and print the last hash to publish."""
-
     last_hash = close_chain(file, key=unlock_key())
     say(f"Closed {file}.", "Publish this where it cannot be edited.", f"Last hash: {last_hash}")
 
@@ -91,7 +88,6 @@ def verify(
     Exits 0 only if it is sound, signed by a key that you trust, and either closed or ends at
     --last-hash.
     """
-
     trust = trust_list(key_files)
     try:
         if Path(file).is_dir():
@@ -135,7 +131,6 @@ def bundle(library: Library, league: str | None, output: Path) -> None:
 
 
 def _print_chain(result: ChainVerification, trust: TrustList) -> None:
-
     print_verdict(result.status, result.file)
     print_paragraph(
         f'"{result.event}": {counted(result.replay_count, "replay")}, '

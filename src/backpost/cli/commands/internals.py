@@ -22,7 +22,11 @@ from backpost.errors import BackpostError, ReplayError, StreamError
 @click.command("raw")
 @click.argument("path", metavar="FILE")
 @click.option(
-    "--output", "-o", type=click.Path(path_type=Path), help="Write here instead of to stdout."
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    metavar="FILE.json",
+    help="Write it here.  [default: print it]",
 )
 def raw(path: str, output: Path | None) -> None:
     """Write all that boxcars reads from a replay, as its own JSON.
@@ -51,7 +55,7 @@ def raw(path: str, output: Path | None) -> None:
 @click.command("settings")
 @json_option
 def settings(as_json: bool) -> None:
-    """List the thresholds that --set changes, and where state is kept."""
+    """List the thresholds that --set changes, and backpost's folders."""
     from backpost.report.settings import Settings  # loads every analysis
 
     thresholds = Settings().by_name()

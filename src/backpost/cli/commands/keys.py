@@ -51,7 +51,7 @@ def can_ask() -> bool:
 
 
 def unlock_key() -> SigningKey:
-    """The user's key. At a terminal, offers to make one and asks for its passphrase."""
+    """Return the user's key. At a terminal, offer to make one, or ask for its passphrase."""
     try:
         return load_key()
     except NoKeyError:
@@ -102,7 +102,7 @@ def _new_key_lines(key: SigningKey) -> list[str]:
 
 
 @click.command()
-@click.option("--name", help="What others will see the key as.  [default: your login name]")
+@click.option("--name", help="The name that others will see.  [default: your login name]")
 @click.option(
     "--passphrase",
     "locked",

@@ -11,6 +11,7 @@ from backpost.cli.views.terminal import print_warning, printable
 from backpost.disk import base_name, write_atomically
 from backpost.replay import load
 from backpost.report.analyze import analyze
+from backpost.web.pages.match_page import report_page
 
 _PAGE_SUFFIXES = (".html", ".htm")
 
@@ -40,9 +41,6 @@ def report(
 
     The file works offline, and can be sent to anyone who has a browser.
     """
-    # Jinja is slow to import, and `backpost --help` loads every command.
-    from backpost.web.pages.match_page import report_page
-
     source = options.only_replay_in(path)
     if output is None or output.is_dir():
         output = (output or Path()) / f"{Path(base_name(source.name)).stem}.html"

@@ -49,7 +49,6 @@ def each_replay(
 
 
 def _print_signed(signed: Signed, key: SigningKey) -> None:
-
     signer = TrustList([key.public]).describe(signed.signer)
     say(f"{'already signed' if signed.already_signed else 'signed'}: {signed.file}")
     when = spoken_time(signed.signed_at)
@@ -65,7 +64,6 @@ def _print_verification(result: Verification) -> None:
 
 def sign_one(path: Path) -> bool:
     """Sign a replay and print the outcome, asking before a key is made or a sidecar replaced."""
-
     try:
         key = unlock_key()
         try:
@@ -91,7 +89,6 @@ def sign_one(path: Path) -> bool:
 
 def verify_one(path: Path) -> bool:
     """Verify a replay and print the outcome. True only if it is trusted."""
-
     try:
         result = signing.verify(path)
     except BackpostError as error:
@@ -105,15 +102,14 @@ def verify_one(path: Path) -> bool:
 
 @click.command()
 @paths_argument
-@click.option("--force", is_flag=True, help="Replace a sidecar that is already there.")
+@click.option("--force", is_flag=True, help="Replace a signature that is already there.")
 @json_option
 @click.pass_context
 def sign(ctx: click.Context, paths: tuple[str, ...], force: bool, as_json: bool) -> None:
     """Sign replays, so that any later change shows.
 
-    Each signature goes in FILE.replay.sig, beside the replay, which is never changed.
+    Each signature goes in a sidecar, FILE.replay.sig. The replay itself is never changed.
     """
-
     # Zips stay unopened, and each is refused: a sidecar cannot go beside a replay that is in one.
     files = list(replays_named(paths).files)
     key = unlock_key()
@@ -140,7 +136,7 @@ def sign(ctx: click.Context, paths: tuple[str, ...], force: bool, as_json: bool)
 @click.option(
     "--sig",
     metavar="FILE",
-    help="The sidecar, or a folder of them, if not beside the replay. Those of rlr-tools work too.",
+    help="The .sig file, or a folder of them, if not beside the replay. rlr-tools' work too.",
 )
 @key_option
 @json_option
@@ -175,21 +171,19 @@ def verify(
 
 
 def _sign_file(file: ReplayFile, key: SigningKey, replace: bool) -> Signed:
-
     if file.problem:
         raise BackpostError(file.problem)
     return signing.sign(file.name, key=key, replace=replace)
 
 
 def _verify_file(file: ReplayFile, sidecar: str | None, trust: TrustList) -> Verification:
-
     if file.path is None:
         return verify_zipped(file, sidecar, trust)
     return signing.verify(file.name, sidecar=sidecar, trust=trust)
 
 
 def replays_named(paths: tuple[str, ...]) -> Replays:
-    """A sidecar, named by tab completion or caught by `*`, stands for its replay."""
+    """Return the replays. A sidecar, as tab completion or `*` may name, stands for its replay."""
     return replays_in(_replay_of(path) for typed in paths for path in expand_wildcards(Path(typed)))
 
 

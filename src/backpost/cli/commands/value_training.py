@@ -53,16 +53,29 @@ _TABLES = {
     show_default=True,
     help="The folder for the weights, the results and the list of replays.",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    metavar="N",
+    default=0,
+    show_default=True,
+    help="The same seed gives the same weights.",
+)
 @click.option(
     "--folds",
     type=click.IntRange(min=2),
+    metavar="N",
     default=3,
     show_default=True,
-    help="Fits for the evaluation, each with some sources left out.",
+    help="The fits to judge by, each with some sources left out.",
 )
 @click.option(
-    "--steps", type=click.IntRange(min=20), default=4000, show_default=True, help="Batches a fit."
+    "--steps",
+    type=click.IntRange(min=20),
+    metavar="N",
+    default=4000,
+    show_default=True,
+    help="The batches of moments in each fit.",
 )
 @options.jobs_option
 def train_value(
@@ -75,7 +88,7 @@ def train_value(
     written are fitted on everything.
     """
     if not all(map(importlib.util.find_spec, ("jax", "optax"))):
-        raise BackpostError("Fitting needs JAX and optax: pip install 'backpost[training]'.")
+        raise BackpostError("Fitting needs JAX and optax: pip install jax optax")
     from backpost.training.value_evaluation import deal_folds, evaluate
     from backpost.training.value_files import place_in, write_results
     from backpost.training.value_fitting import Recipe, fit_model
