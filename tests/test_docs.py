@@ -1,9 +1,12 @@
-"""The guides are followed as written, and every page's commands and links are checked."""
+"""The guides are followed as written, and each page's commands, links and messages checked."""
 
 import re
 import shlex
 import shutil
+import socket
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -11,6 +14,9 @@ import pytest
 
 from backpost.cli.main import cli
 from backpost.demo import SAMPLE_REPLAY
+from tests.library.making import without_frames
+from tools.manual.commands import commands_page
+from tools.manual.pages import DOCS, GENERATED
 from tools.writer import quick_game
 
 ROOT = Path(__file__).parents[1]
@@ -19,6 +25,7 @@ FOLLOWED = [
     "README.md",
     "docs/audit.md",
     "docs/figures.md",
+    "docs/mechanics.md",
     *map(str, (p.relative_to(ROOT) for p in ROOT.glob("docs/for-*.md"))),
 ]
 FILES = {"csv": "rosters.csv", "toml": "spring.toml"}
@@ -87,3 +94,70 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), anchor
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_generated_page_is_up_to_date(name):
+    page = (DOCS / name).read_text("utf-8")
+    assert page == GENERATED[name](), "run `python -m tools.manual`"
+
+
+def test_the_list_of_commands_has_every_promised_command_and_flag():
+    sections = re.split(r"^#+ (.*)\n", commands_page(), flags=re.M)
+    by_command = dict(zip(sections[1::2], sections[2::2], strict=True))
+    for line in (ROOT / "tests/promises/commands.txt").read_text("utf-8").splitlines():
+        if found := re.fullmatch(r"backpost((?: [a-z][a-z-]*)+)(?: (--[\w-]+))?", line):
+            assert (found[2] or "") in by_command[found[1].strip()], line
+
+
+def test_nothing_installs_backpost_by_name():
+    """It is in no package index, so that would fetch a stranger's code."""
+    by_name = re.compile(r"""install (-\S+ )*['"]?backpost(?!-\d)""")
+    for file in (*PAGES, *ROOT.glob("src/**/*.py"), *ROOT.glob("src/**/*.html")):
+        commands = re.findall(r"(?:pip|pipx|uv tool) .*", file.read_text("utf-8"))
+        assert not any(map(by_name.search, commands)), file
+
+
+def test_the_troubles_quote_real_messages(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "500")
+    monkeypatch.setattr("backpost.cli.commands.importing.game_folders", list)
+    game = quick_game(["Ada", "Al"], ["Fay", "Flo"]).to_bytes()
+    files = {
+        "match.replay": game,
+        "cut.replay": game[:-1000],
+        "page.replay": b"<!doctype html>" * 50,
+        "patch.replay": without_frames(game),
+        "renamed.replay": quick_game(omit={"ReplicatedBoost"}).to_bytes(),
+        "forfeit.replay": quick_game(forfeit=0).to_bytes(),
+        "rosters.csv": b"team,player,id\nOwls," + "Пётр".encode("cp1251") + b",7.65612E+16",
+        "dates.csv": b"series_id,date,player,side,won\n1,01/02/2025,A,blue,1",
+    }
+    for name, content in files.items():
+        Path(name).write_bytes(content)
+
+    def said(*commands):
+        return " ".join(" ".join(run(*command.split()).output.split()) for command in commands)
+
+    output = said(
+        "watch",
+        "summary cut.replay page.replay patch.replay renamed.replay -j 1",
+        "import match.replay",
+        "coach",
+        "coach Ada",
+        "import forfeit.replay --league spring",
+        "standings --league spring",
+        "standings --rosters rosters.csv",
+        "ratings rank dates.csv",
+    )
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        output += said(f"serve --no-browser --port {taken.getsockname()[1]}")
+    Path("match.replay").unlink()
+    output += said("export frames -o frames.csv -j 1", "import forfeit.replay --library new.sqlite")
+    with closing(sqlite3.connect("new.sqlite")) as library:
+        library.execute("PRAGMA user_version = 1000")
+    output += said("matches --library new.sqlite")
+
+    quoted = [code for kind, code in blocks(DOCS / "troubleshooting.md") if kind == "text"]
+    assert len(quoted) > 5
+    assert [line for line in "".join(quoted).splitlines() if line not in output] == []

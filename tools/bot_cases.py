@@ -1,4 +1,4 @@
-"""The harder cases of docs/fair-play.md: real and simulated play, altered and assessed again.
+"""The harder cases of docs/bots-method.md: real and simulated play, altered and assessed again.
 
 python -m tools.bot_cases LABELS.csv FOLDER SIMULATED_FOLDER
 

@@ -35,7 +35,7 @@ def test_people_keep_a_wide_margin_and_lie_in_the_ranges_shown(shared):
 
 
 def test_the_manual_gives_the_harder_cases_as_measured(shared):
-    page = (Path(__file__).parents[2] / "docs" / "fair-play.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "bots-method.md").read_text(encoding="utf-8")
     replays = shared / "replays"
     lines = bot_cases.lines(replays / "bot-labels.csv", replays, shared / "simulated")
     assert [line for line in lines if line not in " ".join(page.split())] == []

@@ -1,7 +1,7 @@
 """The score: the average of a player's most unusual signals, on a scale fitted to people alone.
 
 No signal is required, so hiding one input does not hide a bot. `backpost.training.bot_scale`
-writes the scale, and docs/fair-play.md gives the data behind it.
+writes the scale, and docs/bots-method.md gives the data behind it.
 """
 
 import json

@@ -1,7 +1,7 @@
 """The rule: four required input rhythms and three supporting signals, each with a fixed line.
 
-Each is a ratio of two counts, so stretches and matches add up exactly. docs/fair-play.md gives the
-data behind every figure here.
+Each is a ratio of two counts, so stretches and matches add up exactly. docs/bots-method.md gives
+the data behind every figure here.
 """
 
 from collections.abc import Sequence
