@@ -1,0 +1,1 @@
+"""Trying backpost on Windows, and building its zipped download. docs/windows.md explains both."""
