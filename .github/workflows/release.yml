@@ -1,4 +1,5 @@
-# Builds the sdist and abi3 wheels for a version tag, and attaches them to a draft release.
+# Builds the sdist, the abi3 wheels and the Windows download for a version tag, and attaches them
+# to a draft release.
 name: Release
 
 on:
@@ -50,9 +51,35 @@ jobs:
           name: dist-source
           path: dist/*.tar.gz
 
+  download:
+    needs: wheels
+    runs-on: windows-latest
+    defaults:
+      run:
+        shell: bash -leo pipefail {0} # A login shell activates the environment.
+    steps:
+      - uses: actions/checkout@v4
+      # This is the Python that is tried under Wine, and its packages carry their licences.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: download
+          create-args: --channel conda-forge python=3.11 pip
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist-windows-latest
+          path: wheel
+      - run: rustup default stable
+      - run: python -m pip install -c constraints.txt -r tools/windows/requirements.txt wheel/*.whl
+      - run: python -m tools.windows.build dist
+      - run: python -m tools.windows.try_download dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist-download
+          path: dist/*.zip
+
   release:
     if: github.ref_type == 'tag'
-    needs: [wheels, sdist]
+    needs: [wheels, sdist, download]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -89,7 +89,7 @@ def _sign(backpost: Program) -> None:
     shutil.copy(f"{replay}.sig", f"{changed}.sig")
     verdicts = backpost.records("verify", replay, changed, exit_code=1)
     found = {Path(verdict["file"]): verdict["status"] for verdict in verdicts}
-    expect(found == {replay: "trusted", changed: "changed"}, "only a change is caught", verdicts)
+    expect(found == {replay: "trusted", changed: "modified"}, "only a change is caught", verdicts)
 
 
 def _export(backpost: Program) -> None:
