@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from backpost.errors import StreamError
-from backpost.library import Library, dismiss, review_queue
+from backpost.library import Library, compare_copies, dismiss, review_queue
 from backpost.version import ANALYSIS_VERSION
 from tests.library.making import (
     FOXES,
@@ -139,6 +139,15 @@ def test_one_game_under_a_new_date_does_not_count_twice(library):
     assert statuses(add(library, game(guid=GUID), game(guid=GUID, minute=8)))[1] == "conflict"
     library.split("game2")
     assert (library.count(), kinds(library)) == (2, ["shared_guid"])
+
+
+@pytest.mark.parametrize("year", [1960, 9000])
+def test_a_copy_with_an_absurd_date_can_be_compared(library, year):
+    edited = with_header(script(guid=GUID), MatchStartEpoch=0, Date=f"{year}-01-02 03-04-05")
+    honest, absurd = add(library, game(guid=GUID), without_frames(edited))
+    differences = compare_copies(library, honest.sha256, absurd.sha256).differences
+    told = [tuple(vars(difference).values()) for difference in differences]
+    assert ("Start", "2026-03-08 20:00:00", f"{year}-01-02 03:04:05") in told
 
 
 def test_a_file_saved_before_a_restart_is_not_the_game_after_it(library):

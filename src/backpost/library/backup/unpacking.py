@@ -120,5 +120,6 @@ def _check_library(backup: Path, folder: Path) -> None:
             raise ValueError("its library holds triggers that backpost did not write")
         # A kept replay's path is made from its hash.
         hashes = db.execute("SELECT sha256 FROM copies UNION SELECT sha256 FROM receipts")
-        if not all(re.fullmatch(_HASH, str(sha256)) for (sha256,) in hashes):
+        # A cursor left half read keeps the file open, and Windows could not then delete it.
+        if not all(re.fullmatch(_HASH, str(sha256)) for (sha256,) in hashes.fetchall()):
             raise ValueError("its library holds a file hash that is none")

@@ -2,7 +2,7 @@
 
 import sqlite3
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from backpost.library.db import listing
 from backpost.library.errors import LibraryError
@@ -109,7 +109,9 @@ def _described(library: Library, row: sqlite3.Row) -> MatchCopy:
 def _start_text(facts: GameFacts) -> str | None:
     """A start that is not the server's is by the recorder's clock, whose zone is unknown."""
     zone = "Z" if facts.at == facts.epoch else ""
-    return f"{datetime.fromtimestamp(facts.at, UTC):%Y-%m-%d %H:%M:%S}{zone}" if facts.at else None
+    # On Windows, `fromtimestamp` refuses a time before 1970, which an edited header can give.
+    start = datetime.fromtimestamp(0, UTC) + timedelta(seconds=facts.at)
+    return f"{start:%Y-%m-%d %H:%M:%S}{zone}" if facts.at else None
 
 
 def _statements(facts: GameFacts, names: dict[str, str]) -> dict[tuple[str, str], str | None]:
