@@ -11,7 +11,7 @@ from backpost.library.db.step_4_results import settle_results
 
 
 @pytest.mark.parametrize(("playlist", "winner", "won"), [(10, "blue", 1), (6, None, None)])
-def test_only_a_ranked_game_keeps_its_winner(playlist, winner, won):
+def test_only_a_ranked_game_keeps_its_winner_and_that_is_unconfirmed(playlist, winner, won):
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(
             step_1_tables.TABLES
@@ -28,5 +28,8 @@ def test_only_a_ranked_game_keeps_its_winner(playlist, winner, won):
         report = {"match": {"playlist_id": playlist, "winner": "blue"}}
         db.execute("INSERT INTO reports VALUES (1, ?)", (pack(report),))
         settle_results(db)
-        row = db.execute("SELECT winner, won, packed FROM matches, appearances, reports").fetchone()
+        row = db.execute(
+            "SELECT winner, won, packed, unconfirmed FROM matches, appearances, reports"
+        ).fetchone()
     assert (row[0], row[1], unpack(row[2])["match"]["winner"]) == (winner, won, winner)
+    assert row[3] == bool(winner), "a league must hold a win that no frame was checked for"

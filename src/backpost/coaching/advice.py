@@ -17,12 +17,13 @@ from backpost.coaching.weighing import (
     change_in,
     find_weaknesses,
 )
-from backpost.library.db import identities, listing
-from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, opponents_in
+from backpost.library.db import listing
+from backpost.library.db.appearances import Appearance, MatchKind, opponents_in
 from backpost.library.db.identities import LibraryPlayer
 from backpost.library.db.real_matches import WHAT_IS_LEFT_OUT
 from backpost.library.db.reports import DamagedReportError
 from backpost.library.db.stage_accounts import in_replay
+from backpost.library.players.games import ChosenGames
 from backpost.library.results import EVERY_MATCH, MatchEntry, MatchFilter, Record
 from backpost.library.store import Library
 from backpost.text import counted
@@ -95,7 +96,7 @@ class Coaching(Record):
         return f"{counted(self.matches, 'recent match', 'recent matches')} of {kind}"
 
 
-class _Seen(NamedTuple):
+class _MatchLapses(NamedTuple):
     """A player's lapses in one match."""
 
     match: MatchEntry
@@ -112,8 +113,8 @@ def coach(library: Library, who: str, where: MatchFilter = EVERY_MATCH) -> Coach
         AmbiguousError: Several players do.
     """
     with library.database.reading() as db:
-        player = identities.describe(db, identities.resolve(db, who))
-        played = PlayerGames(db, player.accounts, replace(where, mode=_MODE))
+        chosen = ChosenGames(library, db, who, replace(where, mode=_MODE))
+        player, played = chosen.player, chosen.played
         lately = played.latest(2 * RECENT_MATCHES, only_real=True)
         entries = listing.entries(db, [game.match for game in lately])
         sizes = Counter(entry.team_size for entry in entries if entry.team_size)
@@ -177,7 +178,7 @@ def _look_back(games: Sequence[Game], size: int) -> tuple[tuple[EarlierFocus, ..
 
 def _lapses_in(
     library: Library, games: Sequence[Appearance], entries: Sequence[MatchEntry]
-) -> list[_Seen]:
+) -> list[_MatchLapses]:
     seen = []
     for game, entry in zip(games, entries, strict=True):
         try:
@@ -185,11 +186,11 @@ def _lapses_in(
         except DamagedReportError:
             continue  # the match's own page says how to mend it
         own = [Lapse(**lapse) for lapse in stored if lapse["player"] == in_replay(game.account)]
-        seen.append(_Seen(entry, own))
+        seen.append(_MatchLapses(entry, own))
     return seen
 
 
-def _focus(weakness: Weakness, size: int, seen: Sequence[_Seen]) -> Focus:
+def _focus(weakness: Weakness, size: int, seen: Sequence[_MatchLapses]) -> Focus:
     habit, measure = weakness.habit, weakness.habit.measure
     own = [(match, [x for x in lapses if x.kind == habit.kind]) for match, lapses in seen]
     evidence = (

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from backpost.library.db import identities, listing
 from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, opponents_in
 from backpost.library.db.stage_accounts import is_among
+from backpost.library.findings import Findings
 from backpost.library.players.rates import Rate, rate_digits, rate_label, rate_of
 from backpost.library.results import EVERY_MATCH, MatchEntry, Record
 from backpost.library.store import Library
@@ -54,7 +55,8 @@ def match_baselines(library: Library, who: str, report: Report, keys: Iterable[s
     kind = MatchKind(report.match.mode, report.match.team_size)
     with library.database.reading() as db:
         accounts = identities.accounts_of(db, identities.resolve(db, who))
-        played = PlayerGames(db, accounts, EVERY_MATCH)
+        held = dict.fromkeys(Findings(db, EVERY_MATCH).held())
+        played = PlayerGames(db, accounts, EVERY_MATCH, held)
         games = played.latest(USUAL_GAMES + 1, only_real=True, kind=kind)
         entries = listing.entries(db, [game.match for game in games])
         others = [g for g, entry in zip(games, entries, strict=True) if not _is_of(report, entry)]

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from backpost.coaching.baselines import Baseline, Baselines, baselines_over
-from backpost.coaching.ranks import RANK_MATCHES, RankTable, rank_table
-from backpost.library.db import listing
+from backpost.coaching.ranks import RankTable, rank_table
 from backpost.library.league.rules import League
 from backpost.library.players.career import SHOWN_FIGURES, PlayerPage, page_of, shown_figures
 from backpost.library.players.form import FigureForm, form_of
@@ -45,13 +44,9 @@ def player_overview(
     with library.database.reading() as db:
         chosen = ChosenGames(library, db, who, where, league)
         games = chosen.real(chosen.kind)
-        page = page_of(library, db, chosen, games, limit, offset)
-        baselines = baselines_over(library, page.kind, games, SHOWN_FIGURES)
-        entries = listing.entries(db, [game.match for game in games[:RANK_MATCHES]])
-    latest = [(entry.id, game.account) for entry, game in zip(entries, games, strict=False)]
-    return PlayerOverview(
-        **vars(page),
-        baselines=baselines,
-        form=form_of(games, shown_figures()),
-        by_rank=rank_table(library, page.kind, latest),
-    )
+        return PlayerOverview(
+            **vars(page_of(chosen, games, limit, offset)),
+            baselines=baselines_over(library, chosen.kind, games, SHOWN_FIGURES),
+            form=form_of(games, shown_figures()),
+            by_rank=rank_table(library, chosen.kind, games),
+        )

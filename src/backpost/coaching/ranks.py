@@ -14,7 +14,7 @@ from backpost.analysis.conventions import CONVENTIONS
 from backpost.analysis.movement import PlayerMovement, analyse_movement
 from backpost.analysis.view import View
 from backpost.errors import BackpostError
-from backpost.library.db.appearances import MatchKind
+from backpost.library.db.appearances import Appearance, MatchKind
 from backpost.library.db.stage_accounts import in_replay
 from backpost.library.results import Record
 from backpost.library.store import Library
@@ -124,18 +124,20 @@ class RankTable(Record):
 
 
 def rank_table(
-    library: Library, kind: MatchKind | None, games: Sequence[tuple[str, str]]
+    library: Library, kind: MatchKind | None, games: Sequence[Appearance]
 ) -> RankTable | None:
     """Return the table for this kind of match, or None if there is none for it.
 
-    `games` gives the match id and the player's account in each of their latest matches. The library
-    stores figures under the live convention, so those replays are analysed again.
+    `games` are the player's, the latest first. The library stores figures under the live
+    convention, so the first few replays are analysed again.
     """
     stored = json.loads((files("backpost.coaching") / TABLE_FILE).read_bytes())
     if not kind or kind.mode != "Soccar" or str(kind.team_size) not in stored["team_sizes"]:
         return None
     table = stored["team_sizes"][str(kind.team_size)]
-    own = [player for game in games if (player := _as_ballchasing_counts(library, *game))]
+    own = list(
+        filter(None, (_as_ballchasing_counts(library, game) for game in games[:RANK_MATCHES]))
+    )
     rows = tuple(
         RankRow(
             name=figure.name,
@@ -150,13 +152,13 @@ def rank_table(
     return RankTable(kind.team_size or 0, ranks, players, len(own), rows, stored["credit"])
 
 
-def _as_ballchasing_counts(library: Library, match_id: str, account: str) -> _Driving | None:
+def _as_ballchasing_counts(library: Library, game: Appearance) -> _Driving | None:
     """Only two analyses are run, since a whole report takes several times as long."""
     try:
-        match = load(library.replay_bytes(match_id)).match
+        match = load(library.replay_bytes(game.match_id)).match
     except BackpostError:  # the file has been moved or changed, and the library kept no copy
         return None
-    seat = next((n for n, p in enumerate(match.players) if p.id == in_replay(account)), None)
+    seat = next((n for n, p in enumerate(match.players) if p.id == in_replay(game.account)), None)
     if seat is None or not match.timeline.live.any():
         return None
     view, settings = View(match, CONVENTIONS["ballchasing"]), Settings()

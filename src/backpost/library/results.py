@@ -9,6 +9,7 @@ from backpost.text import counted
 
 Side = Literal["blue", "orange"]
 SIDES: tuple[Side, Side] = ("blue", "orange")
+EACH_SIDE_AND_THE_OTHER = SIDES, SIDES[::-1]
 
 
 class Record:

@@ -23,6 +23,7 @@ from backpost.library.labels import week_label
 from backpost.library.league.editing import edit_fixture
 from backpost.library.league.remembered import remembered_league, remembered_leagues
 from backpost.library.league.rosters import registration
+from backpost.library.review.corrections import left_out_of_league_file
 from backpost.text import counted, fold
 
 _tag_argument = click.argument("tag")
@@ -146,7 +147,9 @@ def load(library: Library, file: Path, encoding: str | None, by: str | None) -> 
 @with_library
 def dump(library: Library, tag: str, output: Path | None) -> None:
     """Write a league out as one league file, with every ruling."""
-    data = api.dump_league(_known(library, tag)).encode()
+    known = _known(library, tag)
+    _warn(left_out_of_league_file(library, known))
+    data = api.dump_league(known).encode()
     if not output:
         click.echo(data, nl=False)  # as bytes, because TOML is UTF-8 whatever the console is
     elif output.suffix.lower() != ".toml":

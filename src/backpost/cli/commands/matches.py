@@ -38,7 +38,6 @@ from backpost.text import counted
 
 _MARKS = {"!": "to review", "h": "header only", "u": "unfinished"}
 _WIDTH_BESIDE_NAMES = 40
-_HASH_DIGITS = 12
 
 matches_argument = click.argument("named", nargs=-1, metavar="[MATCH]...")
 every_option = click.option("--all", "every", is_flag=True, help="Every match in the library.")
@@ -166,7 +165,7 @@ def show_match(library: Library, named: str, report: bool, as_json: bool) -> Non
 def _show_copy(copy: MatchCopy) -> None:
     score = f"{copy.score[0]}-{copy.score[1]}" if copy.score else "no score"
     facts = ["counts" if copy.counts else "", score, "" if copy.complete else "header only"]
-    say(f"{copy.sha256[:_HASH_DIGITS]}  {copy.file}")
+    say(f"{copy.sha256[: disputes.HASH_DIGITS]}  {copy.file}")
     say(f"  {', '.join(filter(None, facts))}, received {copy.received_at}")
     if copy.disagreement:
         say(f"  It contradicts the copy that counts: {copy.disagreement}.")

@@ -15,10 +15,9 @@ from backpost.cli.views.terminal import (
     say_indented,
     styled,
 )
-from backpost.library import League, Library, MatchFilter, ReviewItem, dismiss, review_queue
+from backpost.library import League, Library, MatchFilter, ReviewItem, dismiss, reopen, review_queue
 from backpost.library.league.remembered import remembered_leagues
 from backpost.library.league.season import with_league_tag
-from backpost.library.review.queue import reopen
 from backpost.text import counted
 
 _MOST_SHOWN = 3  # matches under one item

@@ -150,7 +150,7 @@ def stats(
             raise BackpostError(f"{output}: not written, as no game counts. See `standings`.")
         refuse_own_file(output, league)
         if output.suffix.lower() == ".json":
-            write_atomically(output, json.dumps(_as_json(result)).encode() + b"\n")
+            _write_json(output, result)
         else:
             write_csv(output, *stats_sheet(result, who))
         say(f"Wrote {output}.", err=as_json)
@@ -166,11 +166,15 @@ def _as_json(result: Standings | SeasonStats) -> dict[str, object]:
     return {"schema": 1, **result.to_dict()}
 
 
+def _write_json(output: Path, result: Standings | SeasonStats) -> None:
+    write_atomically(output, json.dumps(_as_json(result)).encode() + b"\n")
+
+
 def _write(
     library: Library, league: League | None, where: MatchFilter, result: Standings, to: Path
 ) -> None:
     if to.suffix.lower() == ".json":
-        write_atomically(to, json.dumps(_as_json(result)).encode() + b"\n")
+        _write_json(to, result)
     elif to.suffix.lower() == ".csv":
         refuse_own_file(to, league)
         # The division is the last column, and a league without any leaves it out.

@@ -9,7 +9,7 @@ from backpost.library import Library, MatchFilter
 from backpost.library.review.disputes import PATCH_DAY_NOTE, accept_header_only, compare_copies
 from backpost.text import counted
 
-_HASH_DIGITS = 12
+HASH_DIGITS = 12
 
 
 @click.command()
@@ -27,7 +27,7 @@ def compare(library: Library, first: str, second: str | None, as_json: bool) -> 
         print_json(comparison.to_dict())
         return
     copies = comparison.first, comparison.second
-    hashes = [copy.sha256[:_HASH_DIGITS] for copy in copies]
+    hashes = [copy.sha256[:HASH_DIGITS] for copy in copies]
     for copy, short in zip(copies, hashes, strict=True):
         say(f"{short}  {copy.file}{' (counts)' if copy.counts else ''}")
         for alarm in copy.alarms:

@@ -6,10 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from backpost.jsonable import Plain
 from backpost.library.db import listing
 from backpost.library.db.figures import StoredFigures
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.db.real_matches import IS_REAL
+from backpost.library.db.reports import unpack_if_sound
 from backpost.library.results import SIDES, MatchFilter, Record, Side
 from backpost.report.figures import Values
 
@@ -36,6 +38,7 @@ class Appearance(NamedTuple):
     """An account's part in one match."""
 
     match: int  # the match's row number, which `listing.entries` takes
+    match_id: str
     account: str
     name: str
     team: Side
@@ -60,8 +63,8 @@ class Totals(NamedTuple):
 class PlayerGames:
     """The matches that fit a filter, and in which one of a player's accounts drove.
 
-    Each account is queried by itself, because the table holds its rows in order of time. A
-    league's `winners`, by match id, replace the stored ones: what a league counts is a real match.
+    Each account is queried by itself, because the table holds its rows in order of time.
+    `winners`, by match id, replace the stored ones: a game is a real match if it has one there.
     """
 
     def __init__(
@@ -113,40 +116,25 @@ class PlayerGames:
         return list(found.values())
 
     def latest(
-        self,
-        limit: int,
-        offset: int = 0,
-        *,
-        only_flagged: bool = False,
-        only_real: bool = False,
-        kind: MatchKind | None = None,
+        self, limit: int, offset: int = 0, *, only_real: bool = False, kind: MatchKind | None = None
     ) -> list[Appearance]:
         """Return up to `limit` games, the latest first, after skipping `offset`.
 
         `only_real` applies the rule of `real_matches`, and `kind` keeps one kind of match. A game
         that does not tell its mode or playlist, as when only its header was read, fits any.
         """
-        end = min(limit + offset, listing.LARGEST_INTEGER)
-        wanted, values = [self._source], []
-        if only_flagged:
-            wanted.append(_FLAGGED)
-        if only_real:
-            wanted.append(f"{self._won} IS NOT NULL")
+        wanted, values = [f"{self._won} IS NOT NULL" if only_real else "1"], []
         if kind:
             wanted.append(
                 "(mode IS NULL OR mode = ?) AND team_size IS ? AND coalesce(playlist = ?, 1)"
             )
             values = [kind.mode, kind.team_size, kind.playlist]
-        rows = self._for_each_account(
-            f"SELECT appearances.at, match, account, name, team, assessment, {self._won} AS won "
-            f"{' AND '.join(wanted)} ORDER BY appearances.at DESC, match DESC LIMIT {end}",
-            *values,
-        )
-        rows.sort(key=lambda row: (row["at"], row["match"]), reverse=True)
+        rows = self._latest_rows(limit + offset, " AND ".join(wanted), *values)
         stored = StoredFigures(self._db)
         return [
             Appearance(
                 match=row["match"],
+                match_id=row["id"],
                 account=row["account"],
                 name=row["name"],
                 team=row["team"],
@@ -154,8 +142,32 @@ class PlayerGames:
                 won=None if row["won"] is None else bool(row["won"]),
                 figures=stored.read(row["match"], row["account"]),
             )
-            for row in rows[offset:end]
+            for row in rows[offset:]
         ]
+
+    def bot_evidence(self, limit: int, flagged: int) -> list[Plain]:
+        """Return the undamaged evidence of the latest `limit` games, and as many flagged ones.
+
+        `flagged` is how many of all the games are flagged, which may save searching for them.
+        """
+        games = self._latest_rows(limit, "1")
+        if flagged > sum(game["assessment"] == "review" for game in games):
+            games += self._latest_rows(limit, _FLAGGED)
+        rows = self._db.execute(
+            f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
+            [as_list({game[key] for game in games}) for key in ("match", "account")],
+        )
+        return list(filter(None, (unpack_if_sound(row[0]) for row in rows)))
+
+    def _latest_rows(self, limit: int, condition: str, *values: object) -> list[sqlite3.Row]:
+        limit = min(limit, listing.LARGEST_INTEGER)
+        rows = self._for_each_account(
+            f"SELECT appearances.at, match, id, account, name, team, assessment, "
+            f"{self._won} AS won {self._source} AND {condition} "
+            f"ORDER BY appearances.at DESC, match DESC LIMIT {limit}",
+            *values,
+        )
+        return sorted(rows, key=lambda row: (row["at"], row["match"]), reverse=True)[:limit]
 
     def _for_each_account(self, query: str, *values: object) -> list[sqlite3.Row]:
         return [

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from backpost.library.db.database import setting
+from backpost.library.db.database import note_change, setting
 from backpost.library.errors import AmbiguousError, NotFoundError
 from backpost.library.results import Record
 from backpost.text import fold, storable
@@ -49,6 +49,17 @@ def accounts_of(db: sqlite3.Connection, player: str) -> list[str]:
 def merges(db: sqlite3.Connection) -> dict[str, str]:
     """Return the main account of every account that was merged into another."""
     return {row[0]: row[1] for row in db.execute("SELECT account, player FROM merges")}
+
+
+def separate(db: sqlite3.Connection, player: str, leaving: Iterable[str]) -> None:
+    """Make some of a player's accounts a player of their own. The first is its main account."""
+    together = accounts_of(db, player)
+    leaving = [account for account in leaving if account in together]
+    staying = [account for account in together if account not in leaving]
+    db.execute("DELETE FROM merges WHERE player = ?", (player,))
+    for main, *rest in filter(None, (staying, leaving)):
+        db.executemany("INSERT INTO merges VALUES (?, ?)", [(other, main) for other in rest])
+    note_change(db)
 
 
 def describe(db: sqlite3.Connection, player: str) -> LibraryPlayer:

@@ -13,7 +13,7 @@ from backpost.library.db.reports import pack
 from backpost.library.db.stage_accounts import separate_stage_accounts
 from backpost.library.results import SIDES
 from backpost.report.figures import Values, player_values
-from backpost.report.results import PlayerReport, Report
+from backpost.report.results import Report
 from backpost.report.table_rows import who_drove
 from backpost.text import fold, storable
 
@@ -41,14 +41,10 @@ def unix_time(started_at: str | None) -> int:
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
-def drivers(report: Report) -> list[PlayerReport]:
-    return who_drove(report.players)
-
-
 def rows_of(report: Report) -> Rows:
     """Return a report's rows. This needs no database, so a worker can do it."""
     match = _match_row(report)
-    drove = {player.id for player in drivers(report)}
+    drove = {player.id for player in who_drove(report.players)}
     winner = report.match.winner
     appearances = [
         {

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from backpost.decode.container import read_body
 from backpost.fairplay.audit import audit
 from backpost.library.db.reports import pack
-from backpost.library.db.rows import Rows, drivers, rows_of, unix_time
+from backpost.library.db.rows import Rows, rows_of, unix_time
 from backpost.library.importing.game_facts import FIGURES, GameFacts, Goal, ScoreboardRow
 from backpost.match.model import claims_of
 from backpost.match_keys import short_id
 from backpost.replay import container_of
 from backpost.report.results import Report
+from backpost.report.table_rows import who_drove
 from backpost.sources.replay_file import ReplayFile
 from backpost.text import storable
 from backpost.version import ANALYSIS_VERSION
@@ -83,7 +84,7 @@ def _game_facts(replay: "Replay", report: Report) -> GameFacts:
             player.scoreboard.goals,
             [getattr(player.scoreboard, key) for key in FIGURES],
         )
-        for player in drivers(report)
+        for player in who_drove(report.players)
     ]
     # Goal order alone would make one match of every 1-0 between the same players.
     timed = bool(goals) and all(goal.clock_s is not None for goal in goals)

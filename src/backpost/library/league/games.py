@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from backpost.library.db import identities, listing
-from backpost.library.league.findings import Findings
+from backpost.library.findings import Findings
 from backpost.library.results import SIDES, MatchFilter, Side
 
 

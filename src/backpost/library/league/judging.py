@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from backpost import series_rule
 from backpost.library.db import identities
+from backpost.library.findings import Dismissals, Finding, ReviewKind
 from backpost.library.labels import week_name
-from backpost.library.league.findings import Dismissals, Finding, ReviewKind
 from backpost.library.league.fixtures import nearest_fixture
 from backpost.library.league.games import Driver, StoredGame
 from backpost.library.league.overrides import match_id_of, resolve_overrides, ruled_result
@@ -18,7 +18,7 @@ from backpost.library.league.rules import Fixture, League, LobbyRules
 from backpost.library.league.rulings import Override, Suspension, describe_ruling
 from backpost.library.league.series import LeagueGame, alphabetical, day_of
 from backpost.library.league.teams import Pairing, Rosters, infer_teams
-from backpost.library.results import SIDES, Record, Side
+from backpost.library.results import EACH_SIDE_AND_THE_OTHER, SIDES, Record, Side
 from backpost.text import fold
 
 GameStatus = Literal[
@@ -267,7 +267,7 @@ class Judge:
     def _without_teams(self, game: StoredGame, pairing: Pairing) -> str:
         reasons = []
         names = {side: ", ".join(who.name for who in game.sides[side].people) for side in SIDES}
-        for side, other in zip(SIDES, SIDES[::-1], strict=True):
+        for side, other in EACH_SIDE_AND_THE_OTHER:
             if pairing[side]:
                 continue
             if names[side]:

@@ -91,6 +91,11 @@ def league_for(library: Library, where: MatchFilter) -> League | None:
     return remembered_league(library, where.league)
 
 
+def rules_for(library: Library, where: MatchFilter, given: League | None = None) -> League:
+    """Return the rules that are given, or else the filter's league's, or else the default ones."""
+    return given or league_for(library, where) or League()
+
+
 def known_names(library: Library) -> list[str]:
     """Return the name of each league that the library holds or remembers."""
     return list(dict.fromkeys([*stored_tags(library), *files_by_league(library)]))

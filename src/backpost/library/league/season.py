@@ -2,27 +2,24 @@
 
 import math
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
 from backpost import series_rule
 from backpost.library.db import listing
+from backpost.library.findings import results_from_headers
 from backpost.library.labels import label, week_label, week_name
-from backpost.library.league.findings import results_from_headers
-from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state, meetings_meant
+from backpost.library.league.fixtures import Calendar, FixtureState, fixture_state
 from backpost.library.league.games import StoredGame, load_games
-from backpost.library.league.judging import GamePlace, GameStatus, Judge, Teams
+from backpost.library.league.judging import GamePlace, GameStatus, Judge
+from backpost.library.league.meetings import Meetings
 from backpost.library.league.rules import League
 from backpost.library.league.rulings import (
-    AnyRuling,
-    Forfeit,
-    SeriesRuling,
     SeriesScore,
     describe_ruling,
 )
-from backpost.library.league.series import LeagueGame, Meeting, Series, alphabetical, divide
+from backpost.library.league.series import LeagueGame, Meeting, Series, alphabetical
 from backpost.library.results import MatchFilter, Record
 from backpost.library.stated_scores import Statements, stated_scores
 from backpost.text import counted
@@ -71,6 +68,7 @@ class Season:
 
     Attributes:
         meetings: Every meeting that was played, scheduled or ruled on, whatever the filter.
+        meetings_of: Returns those of two teams, given in alphabetical order.
         results: The series of each meeting that has one, by week and then by time.
         series: Those series.
         games: The games in those series.
@@ -106,12 +104,8 @@ class Season:
         played = [(self.stored[id_].game.week or p.week, p.day) for id_, p in self.places.items()]
         self.calendar = Calendar(league, played)
         self.selected = self._select(db, undated)
-        self.idle: list[tuple[AnyRuling, str]] = []
-        self.meetings = self._meet()
-        self._by_teams: dict[Teams, list[Meeting]] = defaultdict(list)
-        for meeting in self.meetings:
-            self._by_teams[meeting.teams].append(meeting)
-        self._apply_rulings()
+        meetings = Meetings(judge)
+        self.meetings, self.meetings_of, self.idle = meetings.all, meetings.of, meetings.idle
         results = [(each, series) for each in self.meetings if (series := self._settle(each))]
         self.results = dict(sorted(results, key=lambda pair: self._week_and_time(pair[1])))
         self._place_set_aside()
@@ -152,10 +146,6 @@ class Season:
     def is_ruled_on(self, match_id: str) -> bool:
         """Return whether an override decides this match's result."""
         return match_id in self.places and self.places[match_id].ruled
-
-    def meetings_of(self, teams: Teams) -> list[Meeting]:
-        """Return every meeting of two teams, given in alphabetical order."""
-        return self._by_teams[teams]
 
     def played_for(self, meeting: Meeting) -> list[GamePlace]:
         """Return a meeting's games, with any in no series that its teams played in its week."""
@@ -225,75 +215,6 @@ class Season:
         }
         ours = ours & fitting(undated) if self.picks_games else ours
         return ours | (self.outside & fitting(where) if self.outside else set())
-
-    def _meet(self) -> list[Meeting]:
-        """Give each game to its fixture or, if there is none, to a meeting of its own."""
-        league = self.league
-        planned: dict[tuple[Teams, str | None], list[Meeting]] = defaultdict(list)
-        for fixture in self.judge.schedule:
-            teams = alphabetical(fixture.home, fixture.away)
-            meetings = planned[teams, fixture.week]
-            meetings.append(Meeting(league, teams, fixture.week, fixture, len(meetings)))
-        played: dict[tuple[Teams, str | None], list[LeagueGame]] = defaultdict(list)
-        for game in self.judge.games:
-            played[game.teams, game.week].append(game)
-        self._scheduled_weeks = {week for _, week in planned}
-        for key, games in played.items():
-            unplanned = [Meeting(league, *key, scheduled=self._needs_no_fixture(key[1]))]
-            planned[key] = divide(games, planned.get(key) or unplanned)
-        return [meeting for meetings in planned.values() for meeting in meetings]
-
-    def _needs_no_fixture(self, week: str | None) -> bool:
-        """A stage may claim weeks that the schedule leaves to a bracket elsewhere."""
-        claimed = week not in self._scheduled_weeks and self.league.stage_of(week)
-        return not self.league.fixtures or bool(claimed)
-
-    def _apply_rulings(self) -> None:
-        for ruling in self.league.rulings:
-            if isinstance(ruling, SeriesRuling) and not ruling.undone:
-                spelled = self._spelled(ruling)
-                teams = alphabetical(*map(self.team_named, spelled.teams))
-                if why := self._apply(spelled, teams):
-                    self.idle.append((ruling, why))
-        for move in self.league.moves:
-            teams = alphabetical(*map(self.team_named, move.teams))
-            weeks = {meeting.week for meeting in self.meetings_of(teams) if meeting.fixture}
-            if move.to_week not in weeks and not self._needs_no_fixture(move.to_week):
-                self.idle.append((move, f"they have no fixture in {week_name(move.to_week)}."))
-
-    def _spelled(self, ruling: SeriesRuling) -> SeriesRuling:
-        if isinstance(ruling, Forfeit):
-            return replace(ruling, winner=self.team_named(ruling.winner))
-        if isinstance(ruling, SeriesScore):
-            score = {self.team_named(team): won for team, won in ruling.score.items()}
-            return replace(ruling, score=score)
-        return ruling
-
-    def _apply(self, ruling: SeriesRuling, teams: Teams) -> str | None:
-        """Put a ruling on the series that it is about, or return why it can have no effect."""
-        meetings = [meeting for meeting in self.meetings_of(teams) if meeting.scheduled]
-        meant = meetings_meant(self.league, ruling, meetings)
-        if any(meeting.fixture and meeting.ruling for meeting in meant):
-            return "this has no effect, as that series has a ruling. Undo that one first."
-        if open_to_it := [meeting for meeting in meant if not meeting.ruling]:
-            meeting, *others = open_to_it
-            for other in others:
-                meeting.games, other.games = meeting.games + other.games, []
-        elif not self._needs_no_fixture(ruling.week):
-            return "this has no effect, as it fits no fixture of theirs. Give the fixture's week."
-        else:
-            played = [meeting for meeting in meetings if meeting.games and not meeting.ruling]
-            if played and not (ruling.day or (ruling.week and all(each.week for each in played))):
-                self.warnings.append(
-                    f"{' and '.join(teams)} have both a ruling and a played series, and "
-                    "both count. If it replaces that series, give the ruling the series' date."
-                )
-            ordinal = sum(meeting.week == ruling.week for meeting in meetings)
-            meeting = Meeting(self.league, teams, ruling.week, ordinal=ordinal)
-            self._by_teams[teams].append(meeting)
-            self.meetings.append(meeting)
-        meeting.ruling = ruling
-        return None
 
     def _settle(self, meeting: Meeting) -> Series | None:
         """Record where a meeting's games stand, and return its series within the filter."""

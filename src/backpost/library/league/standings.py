@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from backpost.library.labels import week_name
 from backpost.library.league.fixtures import FixtureState, StageRounds, stage_rounds
 from backpost.library.league.leaders import Leaderboard, leaderboards
-from backpost.library.league.remembered import league_for
+from backpost.library.league.remembered import rules_for
 from backpost.library.league.rules import League
 from backpost.library.league.rulings import Adjustment, SeriesScore, describe_ruling
 from backpost.library.league.season import LeftOut, Season
@@ -103,7 +103,7 @@ def league_standings(
         [('Synthetic Orange', 2), ('Synthetic Blue', 0)]
         >>> library.close()
     """
-    league = league or league_for(library, where) or League()
+    league = rules_for(library, where, league)
     with library.database.reading() as db:
         return standings_of(Season(db, league, where, leaders=leaders > 0), leaders)
 

@@ -105,13 +105,13 @@ class Log:
             (self.tag,),
         ):
             entry = tomllib.loads(body)
+            values["version"] = max(values["version"], entry.pop("version"))
             if kind == "undo":
                 written[number]["undone"] = entry["undone"]
             else:
                 written[number] = entry
         numbers = {}
         for number, entry in written.items():
-            del entry["version"]
             table = entry.pop("table")
             numbers[table, len(values.setdefault(table, []))] = number
             values[table].append(entry)

@@ -14,7 +14,7 @@ from backpost.library.labels import week_name
 from backpost.library.league.games import Driver, LineUp, StoredGame
 from backpost.library.league.rosters import account_in, registration
 from backpost.library.league.rules import League, Registration
-from backpost.library.results import SIDES, Side
+from backpost.library.results import EACH_SIDE_AND_THE_OTHER, SIDES, Side
 from backpost.text import fold
 
 Pairing = dict[Side, str | None]  # the team on each side, or None where no team fits
@@ -96,7 +96,7 @@ class Rosters:
         """Give each side to the team with most players on it. The lobby's name breaks a tie."""
         candidates = {side: self._candidates(game.sides[side], game.week) for side in SIDES}
         pairing: Pairing = {}
-        for side, other in zip(SIDES, SIDES[::-1], strict=True):
+        for side, other in EACH_SIDE_AND_THE_OTHER:
             taken = candidates[other] if len(candidates[other]) == 1 else set()
             choices = candidates[side] - taken or candidates[side]
             named = self.league.team_called(game.sides[side].name)

@@ -4,12 +4,13 @@ import sqlite3
 from dataclasses import dataclass, replace
 
 from backpost.library.db import identities
-from backpost.library.db.database import change_setting, note_change, setting
+from backpost.library.db.database import change_setting, note_change
 from backpost.library.db.identities import ME, LibraryPlayer
 from backpost.library.db.listing import within_range
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.players.games import league_places
-from backpost.library.results import Record
+from backpost.library.league.remembered import rules_for
+from backpost.library.league.season import Season
+from backpost.library.results import MatchFilter, Record
 from backpost.library.store import Library
 from backpost.text import fold, storable
 
@@ -59,8 +60,9 @@ def list_players(
                     WHERE matches.id IN (SELECT value FROM json_each(:counted))
                 ) GROUP BY 1
             """
-            counted = (p.match_id for p in league_places(library, league).values() if p.counts)
-            values["counted"] = identities.as_list(counted)
+            where = MatchFilter(league=league)
+            places = Season(db, rules_for(library, where), where).places.values()
+            values["counted"] = identities.as_list(each.match_id for each in places if each.counts)
         fitting = f""":wanted = '' OR id IN (
             SELECT {player} FROM names AS named WHERE instr(folded, :wanted) OR account = :wanted
             UNION SELECT {player} FROM aliases AS named WHERE instr(folded, :wanted)
@@ -79,12 +81,6 @@ def find_player(library: Library, who: str) -> LibraryPlayer:
     """Return the player meant by "me", an account id, an alias, a name or part of one."""
     with library.database.reading() as db:
         return identities.describe(db, identities.resolve(db, who))
-
-
-def me(library: Library) -> LibraryPlayer | None:
-    """Return the player who is set as "me", or None if nobody is."""
-    with library.database.reading() as db:
-        return identities.describe(db, identities.resolve(db, ME)) if setting(db, ME) else None
 
 
 def set_me(library: Library, who: str) -> LibraryPlayer:
@@ -156,8 +152,5 @@ def unmerge_account(library: Library, account: str) -> LibraryPlayer:
         accounts = identities.accounts_of(db, identities.main_account(db, found))
         if len(accounts) == 1:
             raise LibraryError(f"{account}: is not merged with any other account.")
-        db.execute("DELETE FROM merges WHERE player = ?", (accounts[0],))
-        main, *rest = (other for other in accounts if other != found)
-        db.executemany("INSERT INTO merges VALUES (?, ?)", [(other, main) for other in rest])
-        note_change(db)
+        identities.separate(db, accounts[0], [found])
         return identities.describe(db, found)

@@ -9,8 +9,8 @@ from backpost.fairplay.bots.assessment import PlayerBot
 from backpost.fairplay.bots.pooling import PooledBot, pool_evidence
 from backpost.library.db import listing
 from backpost.library.db.appearances import Appearance, MatchKind
-from backpost.library.db.identities import IN_LIST, LibraryPlayer, as_list
-from backpost.library.db.reports import typed, unpack_if_sound
+from backpost.library.db.identities import LibraryPlayer
+from backpost.library.db.reports import typed
 from backpost.library.league.rules import League
 from backpost.library.players.form import recent_count, trend_runs
 from backpost.library.players.games import ChosenGames, PlaylistRecord
@@ -135,20 +135,17 @@ def player_page(
     """
     with library.database.reading() as db:
         chosen = ChosenGames(library, db, who, where, league)
-        return page_of(library, db, chosen, chosen.real(chosen.kind), limit, offset)
+        return page_of(chosen, chosen.real(chosen.kind), limit, offset)
 
 
 def page_of(
-    library: Library,
-    db: sqlite3.Connection,
-    chosen: ChosenGames,
-    averaged: list[Appearance],
-    limit: int,
-    offset: int,
+    chosen: ChosenGames, averaged: list[Appearance], limit: int = 0, offset: int = 0
 ) -> PlayerPage:
     """Build a player's page, with its averages and trend over the `averaged` games."""
-    recent = recent_count(averaged)
-    ratings, ratings_current = player_ratings(library, chosen.player.id, chosen.tag, chosen.league)
+    db, recent = chosen.db, recent_count(averaged)
+    ratings, ratings_current = player_ratings(
+        chosen.library, chosen.player.id, chosen.tag, chosen.league
+    )
     return PlayerPage(
         player=chosen.player,
         games=sum(total.games for total in chosen.totals),
@@ -161,7 +158,7 @@ def page_of(
         history=_history(db, chosen.played.latest(*listing.within_range(limit, offset))),
         ratings=ratings,
         ratings_current=ratings_current,
-        bot=_pooled_evidence(db, chosen),
+        bot=_pooled_evidence(chosen),
         kind=chosen.kind,
         records=chosen.records,
     )
@@ -177,23 +174,25 @@ def rounded(value: float | None) -> float | None:
     return None if value is None else round(value, _AVERAGE_DECIMALS)
 
 
-def _per_game(figure: Figure, games: Sequence[Appearance]) -> float | None:
-    return rounded(figure.per_game([game.figures for game in games]))
+def _per_game(games: Sequence[Appearance]) -> FiguresByName:
+    values = [game.figures for game in games]
+    return {figure.name: rounded(figure.per_game(values)) for figure in shown_figures()}
 
 
 def _summaries(games: list[Appearance], recent: int) -> tuple[FigureSummary, ...]:
-    wins = [game for game in games if game.won]
-    losses = [game for game in games if game.won is False]
+    averages = {
+        "average": _per_game(games),
+        "in_wins": _per_game([game for game in games if game.won]),
+        "in_losses": _per_game([game for game in games if game.won is False]),
+        "recent": _per_game(games[:recent]),
+        "earlier": _per_game(games[recent:] if recent else []),
+    }
     return tuple(
         FigureSummary(
             name=figure.name,
             label=figure.heading,
             digits=figure.average_digits,
-            average=_per_game(figure, games),
-            in_wins=_per_game(figure, wins),
-            in_losses=_per_game(figure, losses),
-            recent=_per_game(figure, games[:recent]),
-            earlier=_per_game(figure, games[recent:]) if recent else None,
+            **{field: values[figure.name] for field, values in averages.items()},
         )
         for figure in shown_figures()
     )
@@ -207,7 +206,7 @@ def _trend(db: sqlite3.Connection, games: list[Appearance]) -> tuple[TrendPoint,
             started_at=last_match.started_at,
             games=len(run),
             wins=sum(bool(game.won) for game in run),
-            figures={figure.name: _per_game(figure, run) for figure in shown_figures()},
+            figures=_per_game(run),
         )
         for run, last_match in zip(runs, last_matches, strict=True)
     )
@@ -230,13 +229,6 @@ def _history(db: sqlite3.Connection, games: list[Appearance]) -> tuple[PlayedGam
     )
 
 
-def _pooled_evidence(db: sqlite3.Connection, chosen: ChosenGames) -> PooledBot:
-    games = chosen.played.latest(POOLED_GAMES)
-    if sum(total.flagged for total in chosen.totals) > sum(g.assessment == "review" for g in games):
-        games += chosen.played.latest(POOLED_GAMES, only_flagged=True)
-    rows = db.execute(
-        f"SELECT packed FROM evidence WHERE match {IN_LIST} AND account {IN_LIST}",
-        (as_list({game.match for game in games}), as_list({game.account for game in games})),
-    )
-    sound = filter(None, (unpack_if_sound(row[0]) for row in rows))
-    return pool_evidence(typed(PlayerBot, evidence) for evidence in sound)
+def _pooled_evidence(chosen: ChosenGames) -> PooledBot:
+    stored = chosen.played.bot_evidence(POOLED_GAMES, sum(total.flagged for total in chosen.totals))
+    return pool_evidence(typed(PlayerBot, evidence) for evidence in stored)

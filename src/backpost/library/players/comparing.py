@@ -9,7 +9,6 @@ from typing import Literal
 from backpost.fairplay.bots.fingerprint import HABITS, Fingerprint, guess_device
 from backpost.fairplay.bots.pooling import pool_fingerprints
 from backpost.library.db.appearances import Appearance, MatchKind
-from backpost.library.db.rows import drivers
 from backpost.library.db.stage_accounts import is_among
 from backpost.library.players.career import PlayerPage, page_of, rounded, shown_figures
 from backpost.library.players.games import ChosenGames
@@ -18,6 +17,7 @@ from backpost.library.results import EVERY_MATCH, SIDES, MatchFilter, Record, Si
 from backpost.library.store import Library
 from backpost.report.figures import player_values, team_figures
 from backpost.report.results import PlayerReport, Report
+from backpost.report.table_rows import who_drove
 
 Value = float | str | None
 _TEAM_FIGURES = ("possession.possession_pct", "possession.pressure_pct")
@@ -78,7 +78,7 @@ def compare_players(
         chosen = [ChosenGames(library, db, who, where) for who in (first, second)]
         kind = _shared_kind(chosen[0], chosen[1], where.playlist)
         games = [player.real(kind) for player in chosen]
-        pages = [page_of(library, db, *both, 0, 0) for both in zip(chosen, games, strict=True)]
+        pages = list(map(page_of, chosen, games))
     rows = [
         ComparedRow("Record", "games", "Games of any kind", 0, tuple(p.games for p in pages)),
         ComparedRow("Record", "compared_games", "Matches compared", 0, tuple(map(len, games))),
@@ -193,7 +193,7 @@ def _columns(place: int, report: Report, accounts: Sequence[str]) -> list[_Colum
             title=f"{place} {report.teams[side].name or side}",
             report=report,
             side=side,
-            players=[player for player in drivers(report) if player.team == side],
+            players=[player for player in who_drove(report.players) if player.team == side],
         )
         for side in SIDES
     ]

@@ -3,14 +3,15 @@
 import math
 import sqlite3
 from dataclasses import dataclass
+from functools import cached_property
 
 from backpost.library.db import identities
-from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames
-from backpost.library.league.counting import game_places, ruled_filter
-from backpost.library.league.judging import GamePlace
+from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, Totals
+from backpost.library.findings import Findings
 from backpost.library.league.remembered import league_for
 from backpost.library.league.rules import League
-from backpost.library.results import MatchFilter, Record
+from backpost.library.league.season import Season
+from backpost.library.results import MatchFilter, Record, Side
 from backpost.library.store import Library
 
 # Averages cover the latest games. More would say little about how someone plays today.
@@ -41,13 +42,13 @@ class PlaylistRecord(Record):
 class ChosenGames:
     """A player's games that fit a filter, under the rulings of the league that it names.
 
+    With or without a league, a game that is held for review is neither won nor lost.
+
     Attributes:
         player: Who they are.
         tag: The league that the filter names, or None.
         league: The rules that were applied, or None.
         played: The query for their games.
-        totals: Counts of all those games, real or not.
-        records: Their record in real matches, the most played playlist first.
     """
 
     def __init__(
@@ -58,22 +59,31 @@ class ChosenGames:
         where: MatchFilter,
         league: League | None = None,
     ) -> None:
-        winners = {}
+        self.library, self.db, self.tag = library, db, where.league
+        self.player = identities.describe(db, identities.resolve(db, who))
+        winners: dict[str, Side | None]
         if where.league:
             league = league or league_for(library, where)
-            places = league_places(library, where.league, league)
-            winners = {match_id: place.winner for match_id, place in places.items()}
-            where = ruled_filter(library, where, league)
-        self.tag, self.league, self._where = where.league, league, where
-        self.player = identities.describe(db, identities.resolve(db, who))
+            season = Season(db, league or League(), where)
+            winners = {match_id: place.winner for match_id, place in season.places.items()}
+            where = season.unstruck() if league else where
+        else:
+            winners = dict.fromkeys(Findings(db, where).held())
+        self.league, self._where = league, where
         self.played = PlayerGames(db, self.player.accounts, where, winners)
-        self.totals = self.played.totals()
-        self.totals.sort(key=lambda t: (t.wins + t.losses, t.latest_at), reverse=True)
-        self.records = tuple(
-            _record(MatchKind(t.mode, t.team_size, t.playlist), t.wins, t.losses)
-            for t in self.totals
-            if t.wins or t.losses
+
+    @cached_property
+    def totals(self) -> list[Totals]:
+        """Counts of all their games, real or not, the playlist with most real matches first."""
+        totals = self.played.totals()
+        return sorted(
+            totals, key=lambda each: (each.wins + each.losses, each.latest_at), reverse=True
         )
+
+    @cached_property
+    def records(self) -> tuple[PlaylistRecord, ...]:
+        """Their record in real matches, the most played playlist first."""
+        return tuple(_record(total) for total in self.totals if total.wins or total.losses)
 
     @property
     def kind(self) -> MatchKind | None:
@@ -100,14 +110,10 @@ def playlists(library: Library) -> list[str]:
         return sorted(row[0] for row in rows)
 
 
-def league_places(library: Library, tag: str, league: League | None = None) -> dict[str, GamePlace]:
-    """Return where each of a league's games stands. One with no rules gets the default ones."""
-    where = MatchFilter(league=tag)
-    return game_places(library, league or league_for(library, where) or League(), where)
-
-
-def _record(kind: MatchKind, wins: int, losses: int) -> PlaylistRecord:
+def _record(total: Totals) -> PlaylistRecord:
     """Wilson's interval is used, since it holds for a few games too."""
+    kind = MatchKind(total.mode, total.team_size, total.playlist)
+    wins, losses = total.wins, total.losses
     games, z_squared = wins + losses, _Z_95**2
     centre = (wins + z_squared / 2) / (games + z_squared)
     reach = _Z_95 * math.sqrt(wins * losses / games + z_squared / 4) / (games + z_squared)

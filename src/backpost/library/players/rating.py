@@ -11,7 +11,7 @@ from backpost.library.db.database import change_setting, setting
 from backpost.library.league.counting import judge_known_leagues, matches_of_unread_league, seasons
 from backpost.library.league.games import LineUp, StoredGame, load_games
 from backpost.library.league.judging import GamePlace
-from backpost.library.league.remembered import league_for, remembered_leagues
+from backpost.library.league.remembered import remembered_leagues, rules_for
 from backpost.library.league.rules import League
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record, Side
 from backpost.library.store import Library
@@ -80,7 +80,7 @@ def library_history(
     """
     whole = MatchFilter(league=where.league)
     if where.league:
-        league = league or league_for(library, whole) or League()
+        league = rules_for(library, whole, league)
     places: dict[str, GamePlace] = {}
     series_ids: dict[str, str] = {}
     series_winners: dict[str, Side | None] = {}

@@ -12,12 +12,12 @@ from typing import Literal
 
 from backpost.disk import base_name
 from backpost.library.db import decisions, identities, listing
-from backpost.library.db.database import note_change, update
+from backpost.library.db.database import update
 from backpost.library.errors import LibraryError, NotFoundError, StaleRevisionError
 from backpost.library.importing.filing import choose_copy, choose_counting_copy
 from backpost.library.labels import label, week_name
 from backpost.library.league.league_file import checked
-from backpost.library.league.remembered import league_for
+from backpost.library.league.remembered import rules_for
 from backpost.library.league.rules import Fixture, League
 from backpost.library.league.rulings import Undoing
 from backpost.library.league.season import Season
@@ -27,6 +27,7 @@ from backpost.library.players.accounts import absorb
 from backpost.library.results import MatchFilter
 from backpost.library.review.queue import findings_of
 from backpost.library.store import Library
+from backpost.text import counted
 
 # A correction is a decision whose key is this, then a JSON list of its kind and its subjects.
 _PREFIX = "correction "
@@ -113,7 +114,7 @@ def _apply(
     if not how.reason.strip():
         raise LibraryError("This needs a reason that says why.")
     where = MatchFilter(league=how.league)
-    rules = league_for(library, where) or League()
+    rules = rules_for(library, where)
 
     def standings(db: sqlite3.Connection) -> Standings:
         league = Log(db, rules.tag).league() if rules.tag and rules.revision else rules
@@ -202,7 +203,8 @@ def undo_correction(library: Library, number: int, how: ChangeRequest) -> Effect
         if correction.kind == "choice":
             _withdraw_choice(db, correction, how)
         elif correction.kind == "merge":
-            _separate(db, *correction.subjects)
+            main, *absorbed = correction.subjects
+            identities.separate(db, identities.main_account(db, main), absorbed)
         else:
             tag, week, home, away = correction.subjects
             _unschedule(Log(db, tag, how.by), Fixture(week, home, away))
@@ -222,18 +224,6 @@ def _withdraw_choice(db: sqlite3.Connection, choice: Correction, how: ChangeRequ
     settled = "SELECT finding FROM dismissals WHERE match_id = ? AND finding GLOB 'conflict *'"
     keys = [row[0] for row in db.execute(settled, (choice.match_id,))]
     decisions.record(db, choice.match_id, keys, how.reason, how.by, reopens=True)
-
-
-def _separate(db: sqlite3.Connection, main: str, absorbed: str, *its_others: str) -> None:
-    """Make the accounts that a merge brought in a player of their own again."""
-    player = identities.main_account(db, main)
-    together = identities.accounts_of(db, player)
-    leaving = [account for account in (absorbed, *its_others) if account in together]
-    staying = [account for account in together if account not in leaving]
-    db.execute("DELETE FROM merges WHERE player = ?", (player,))
-    for first, *rest in filter(None, (staying, leaving)):
-        db.executemany("INSERT INTO merges VALUES (?, ?)", [(other, first) for other in rest])
-    note_change(db)
 
 
 def _unschedule(log: Log, added: Fixture) -> None:
@@ -298,3 +288,22 @@ def forget_removals(library: Library) -> None:
     """Let every match that was removed be imported again."""
     with library.database.writing() as db:
         db.execute("DELETE FROM removed")
+
+
+def left_out_of_league_file(library: Library, league: League) -> tuple[str, ...]:
+    """Return a warning if a league's table may rest on decisions that its file cannot hold.
+
+    Those are about this library's files and accounts, and their notes are for admins alone.
+    """
+    with library.database.reading() as db:
+        games = db.execute(
+            "SELECT count(*) FROM matches WHERE (?1 IS NULL OR league = ?1) "
+            "AND (chosen OR id IN (SELECT match_id FROM dismissals))",
+            (league.tag,),
+        ).fetchone()[0]
+    if not games:
+        return ()
+    return (
+        "A league file holds no dismissals or chosen copies. This league has them on "
+        f"{counted(games, 'game')}, so its table may differ in another library. A backup has them.",
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from backpost.library.league.findings import ReviewKind
+from backpost.library.findings import ReviewKind
 from backpost.library.league.judging import GamePlace
 from backpost.library.results import Record
 from backpost.library.review.remedies import Remedy

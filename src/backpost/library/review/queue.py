@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from backpost.library.db import decisions
 from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.counting import seasons
-from backpost.library.league.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from backpost.library.findings import Finding
 from backpost.library.labels import week_name
-from backpost.library.league.findings import Finding
 from backpost.library.league.judging import GamePlace
 from backpost.library.league.rules import Fixture
 from backpost.library.league.rulings import (
@@ -20,7 +20,7 @@ from backpost.library.league.rulings import (
 )
 from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting
-from backpost.library.results import SIDES, Record
+from backpost.library.results import EACH_SIDE_AND_THE_OTHER, Record
 
 Action = Literal[
     "choose_copy",
@@ -110,7 +110,7 @@ def _for_game(
 
 def _for_player(finding: Finding, season: Season, place: GamePlace) -> Iterator[Remedy]:
     game, pairing = season.stored[place.match_id]
-    for side, other in zip(SIDES, SIDES[::-1], strict=True):
+    for side, other in EACH_SIDE_AND_THE_OTHER:
         team, opponent = pairing[side], pairing[other]
         for driver in game.sides[side].people:
             if driver.player != finding.player_id or not (team and opponent):

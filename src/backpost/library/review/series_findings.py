@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from backpost.library.findings import Finding, ReviewKind
 from backpost.library.labels import week_name
-from backpost.library.league.findings import Finding, ReviewKind
 from backpost.library.league.season import Season
 from backpost.library.league.series import LeagueGame, Meeting
 from backpost.library.stated_scores import captains_disagree, score_in_words

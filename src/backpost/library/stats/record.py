@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from backpost.library.league.judging import GamePlace
-from backpost.library.league.remembered import league_for
+from backpost.library.league.remembered import rules_for
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.league.standings import Standings, standings_of
@@ -25,7 +25,7 @@ class SeasonRecord:
 
 
 def season_record(library: Library, league: League | None, where: MatchFilter) -> SeasonRecord:
-    league = league or league_for(library, where) or League()
+    league = rules_for(library, where, league)
     with library.database.reading() as db:
         season = Season(db, league, where, leaders=True)
         lines, _ = team_lines(db, season)

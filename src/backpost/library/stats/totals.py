@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from backpost.library.errors import NotFoundError
-from backpost.library.league.remembered import league_for
+from backpost.library.league.remembered import rules_for
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record
@@ -108,7 +108,7 @@ def league_stats(
         >>> [(team.team, team.wins) for team in stats.teams]
         [('Synthetic Blue', 0), ('Synthetic Orange', 1)]
     """
-    league = league or league_for(library, where) or League()
+    league = rules_for(library, where, league)
     with library.database.reading() as db:
         season = Season(db, league, where)
         lines, warnings = team_lines(db, season)

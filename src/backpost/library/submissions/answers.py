@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
-from backpost.library.league.findings import Dismissals
+from backpost.library.findings import Dismissals
 from backpost.library.league.fixtures import State, fixture_state
 from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting

@@ -21,6 +21,7 @@ from backpost.library.players.games import playlists
 from backpost.ratings import EloSettings, Ratings, share_factors
 from backpost.ratings.results import PlayerRank
 from backpost.ratings.steps import Step, since_last_series, steps_of
+from backpost.text import fold
 from backpost.web.pages import player_charts
 from backpost.web.pages.rendering import player_url
 from backpost.web.server.pages_matches import page
@@ -200,8 +201,8 @@ def ratings(
 
 def _suggestions(ranks: Sequence[PlayerRank | LibraryPlayer]) -> list[str]:
     """Return what to type for each player: their name or, if two share it, their id."""
-    names = Counter(rank.name.casefold() for rank in ranks)
-    return [r.name if names[r.name.casefold()] == 1 else r.id for r in ranks[:_MOST_SUGGESTIONS]]
+    names = Counter(fold(rank.name) for rank in ranks)
+    return [r.name if names[fold(r.name)] == 1 else r.id for r in ranks[:_MOST_SUGGESTIONS]]
 
 
 def _predict(rated: Ratings, sides: Sequence[Sequence[str]], best_of: int | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from backpost.library.players.rating import RATED_AT_ONCE, history_stamp
 from backpost.library.store import unused_label
 from backpost.ratings import History, Ratings, load_settings
 from backpost.ratings.ladder import Ladder
+from backpost.text import fold
 
 Model = Literal["filter", "elo"]
 
@@ -64,7 +65,7 @@ class RatingsCache:
         if not name:
             return next((ladder for ladder in ladders if ladder.team_size == team_size), ladders[0])
         for ladder in ladders:
-            if ladder.name.casefold() == name.casefold():
+            if fold(ladder.name) == fold(name):
                 return ladder
         names = ", ".join(ladder.name for ladder in ladders)
         raise NotFoundError(f"{name}: there is no such ladder. The library has {names}.")

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Annotated, Any
 
-from fastapi import Response
+from fastapi import APIRouter, Depends, Response
 
 from backpost.errors import BackpostError
-from backpost.library import League, Series, Standings, TeamRow
-from backpost.library.review.corrections import ChangeRequest, decision_count
+from backpost.library import League, Library, RulingEffect, Series, TeamRow
+from backpost.library.review.corrections import ChangeRequest, Effect, decision_count
 from backpost.web.server.admin.forms import (
+    Asked,
     Field,
+    Posted,
     Typed,
     go_to,
     in_words,
@@ -18,16 +20,12 @@ from backpost.web.server.admin.forms import (
     league_page,
     tag_of,
 )
-from backpost.web.server.state import State
+from backpost.web.server.state import Shared, State
 
 _RETURNS = {"week": "/league", "rulings": "/league/rulings", "review": "/review"}
 
 
-class HasEffect(Protocol):
-    @property
-    def before(self) -> Standings: ...
-    @property
-    def after(self) -> Standings: ...
+AnyEffect = Effect | RulingEffect
 
 
 @dataclass(frozen=True)
@@ -43,19 +41,45 @@ class Change:
 
     title: str
     meaning: str
-    make: Callable[[ChangeRequest], HasEffect]
+    make: Callable[[ChangeRequest], AnyEffect]
     fields: Sequence[Field]
     subject: Sequence[str] = ()
     is_public: bool = False
 
 
-def preview(
+Describe = Callable[[Library, Any, Typed], Change]
+
+
+def change_page(
+    routes: APIRouter, path: str, find_league: Callable[..., League | str] = league_or_name
+) -> Callable[[Describe], None]:
+    """Serve the change that the decorated function describes: GET previews it, and POST makes it.
+
+    That function takes the library, the league that `find_league` gives, and what was typed.
+    """
+
+    def serve(describe: Describe) -> None:
+        @routes.get(path)
+        def preview(
+            state: Shared, league: Annotated[Any, Depends(find_league)], typed: Asked
+        ) -> Response:
+            return _preview(state, league, describe(state.library, league, typed), typed)
+
+        @routes.post(path)
+        def confirm(
+            state: Shared, league: Annotated[Any, Depends(find_league)], typed: Posted
+        ) -> Response:
+            return _confirm(state, league, describe(state.library, league, typed), typed)
+
+    return serve
+
+
+def _preview(
     state: State,
     league: League | str,
     change: Change,
     typed: Typed,
     error: BackpostError | None = None,
-    **context: Any,
 ) -> Response:
     """Render a change's page. Nothing is stored."""
     # The count is read first, so that a change made during the preview is noticed on saving.
@@ -77,16 +101,11 @@ def preview(
         obstacle=obstacle,
         rows=_changed_tables(effect) if effect else [],
         series=_changed_series(effect) if effect else [],
-        warnings=[w for w in effect.after.warnings if w not in effect.before.warnings]
-        if effect
-        else [],
-        **context,
+        warnings=_new_warnings(effect) if effect else [],
     )
 
 
-def confirm(
-    state: State, league: League | str, change: Change, typed: Typed, **context: Any
-) -> Response:
+def _confirm(state: State, league: League | str, change: Change, typed: Typed) -> Response:
     """Make a change or, if it is refused, show its page again as things stand."""
     tag = tag_of(league) or None
     try:
@@ -95,13 +114,17 @@ def confirm(
             ChangeRequest(typed["reason"].strip(), tag, typed.text("by"), typed.whole("seen"))
         )
     except BackpostError as error:
-        return preview(state, league, change, typed, error, **context)
+        return _preview(state, league, change, typed, error)
     week = typed.text("week") if typed.get("back") == "week" else None
     return go_to(_return_path(typed), tag, week=week, done=True)
 
 
 def _return_path(typed: Typed) -> str:
     return _RETURNS.get(typed.get("back", ""), "/review")
+
+
+def _new_warnings(effect: AnyEffect) -> list[str]:
+    return [warning for warning in effect.after.warnings if warning not in effect.before.warnings]
 
 
 def _figures(row: TeamRow | None) -> tuple[float, ...] | None:
@@ -111,7 +134,7 @@ def _figures(row: TeamRow | None) -> tuple[float, ...] | None:
     return *series, row.games_won, row.games_lost, row.goals_for, row.goals_against
 
 
-def _changed_tables(effect: HasEffect) -> list[tuple[TeamRow | None, TeamRow, bool]]:
+def _changed_tables(effect: AnyEffect) -> list[tuple[TeamRow | None, TeamRow, bool]]:
     """Return each row of the divisions that change: before, after, and whether it differs."""
     before = {row.team: row for row in effect.before.table}
     rows = [
@@ -123,7 +146,7 @@ def _changed_tables(effect: HasEffect) -> list[tuple[TeamRow | None, TeamRow, bo
     return [each for each in rows if each[1].division in divisions]
 
 
-def _changed_series(effect: HasEffect) -> list[tuple[Series | None, Series | None]]:
+def _changed_series(effect: AnyEffect) -> list[tuple[Series | None, Series | None]]:
     """Return each series whose result changes, before and after. None is no series at all."""
 
     def outcome(series: Series | None) -> object:

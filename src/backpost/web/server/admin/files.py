@@ -14,6 +14,7 @@ from backpost.library.backup.saving import write_backup
 from backpost.library.export import export_table
 from backpost.library.league.remembered import league_for
 from backpost.library.receipts import open_chain, sign_received
+from backpost.library.review.corrections import left_out_of_league_file
 from backpost.library.stats.sheet import Who, stats_sheet
 from backpost.signing.keys import generate_key, has_key, load_key
 from backpost.tables import csv_bytes
@@ -68,7 +69,7 @@ def _league_file(library: Library, order: Order) -> tuple[str, ...]:
     if not (league := league_for(library, order.where)):
         raise BackpostError("This league is not set up, so it has no file.")
     order.output.write_text(dump_league(league), encoding="utf-8")
-    return ()
+    return left_out_of_league_file(library, league)
 
 
 def _stats(who: Who, library: Library, order: Order) -> tuple[str, ...]:

@@ -146,7 +146,8 @@ def league_or_name(state: Shared, league: str = "") -> League | str:
 AnyLeague = Annotated[League | str, Depends(league_or_name)]
 
 
-def _stored(league: AnyLeague) -> League:
+def require_stored(league: AnyLeague) -> League:
+    """Return the stored league that a query names, or send the browser off to set it up."""
     if isinstance(league, League):
         return league
     place = url("/league", league)
@@ -167,6 +168,6 @@ async def _asked(request: Request) -> Typed:
 
 
 # A route receives these by annotating a parameter with them.
-Stored = Annotated[League, Depends(_stored)]
+Stored = Annotated[League, Depends(require_stored)]
 Posted = Annotated[Typed, Depends(_posted)]
 Asked = Annotated[Typed, Depends(_asked)]

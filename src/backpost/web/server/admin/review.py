@@ -33,17 +33,16 @@ from backpost.library.review.corrections import (
 )
 from backpost.library.review.queue import add_note
 from backpost.library.submissions.records import list_submissions
+from backpost.text import fold
 from backpost.web.pages.rendering import player_url
-from backpost.web.server.admin.changes import Change, confirm, preview
+from backpost.web.server.admin.changes import Change, change_page
 from backpost.web.server.admin.forms import (
     AnyLeague,
-    Asked,
     Field,
-    Posted,
-    Stored,
     Typed,
     go_to,
     league_page,
+    require_stored,
     tag_of,
 )
 from backpost.web.server.admin.ruling_forms import remedy_url
@@ -58,7 +57,7 @@ _MOST_PLAYERS_OFFERED = 5000
 # An item about a player offers these once for each series or game that the player was in.
 _REPEATED = {"forfeit": "Award a series to the opponents", "void": "Void a game"}
 Note = Annotated[str, Form(pattern=r"\S", max_length=2000)]
-Optional = Annotated[str, Form(max_length=2000)]
+OptionalText = Annotated[str, Form(max_length=2000)]
 
 
 def _folded_remedies(item: ReviewItem) -> dict[str, list[Remedy]]:
@@ -94,14 +93,18 @@ def review(
 
 
 @routes.post("/review/{item_id}/dismiss")
-def dismiss_item(state: Shared, item_id: str, note: Note, league: Optional = "") -> Response:
+def dismiss_item(state: Shared, item_id: str, note: Note, league: OptionalText = "") -> Response:
     dismiss(state.library, item_id, note, where=MatchFilter(league=league or None))
     return go_to("/review", league)
 
 
 @routes.post("/review/{item_id}/reopen")
 def reopen_item(
-    state: Shared, item_id: str, league: Optional = "", note: Optional = "", by: Optional = ""
+    state: Shared,
+    item_id: str,
+    league: OptionalText = "",
+    note: OptionalText = "",
+    by: OptionalText = "",
 ) -> Response:
     where = MatchFilter(league=league or None)
     reopen(state.library, item_id, where=where, note=note, by=by or None)
@@ -113,8 +116,8 @@ def note_item(
     state: Shared,
     item_id: str,
     note: Note,
-    league: Optional = "",
-    by: Optional = "",
+    league: OptionalText = "",
+    by: OptionalText = "",
     dismissed: Annotated[bool, Form()] = False,
 ) -> Response:
     add_note(state.library, item_id, note, MatchFilter(league=league or None), by=by or None)
@@ -129,6 +132,7 @@ def _item(library: Library, league: League | str, item_id: str) -> ReviewItem:
     raise NotFoundError("This is no longer in the queue. Someone else may have settled it.")
 
 
+@change_page(routes, "/review/dismiss")
 def _dismissal(library: Library, league: League | str, typed: Typed) -> Change:
     item = _item(library, league, typed.get("item", ""))
     subject = [item.title]
@@ -141,16 +145,6 @@ def _dismissal(library: Library, league: League | str, typed: Typed) -> Change:
         [Field("item", kind="hidden")],
         subject,
     )
-
-
-@routes.get("/review/dismiss")
-def dismissal_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
-    return preview(state, league, _dismissal(state.library, league, typed), typed)
-
-
-@routes.post("/review/dismiss")
-def confirm_dismissal(state: Shared, league: AnyLeague, typed: Posted) -> Response:
-    return confirm(state, league, _dismissal(state.library, league, typed), typed)
 
 
 @routes.get("/review/copies")
@@ -188,6 +182,7 @@ def _with_side_named(sides: Mapping[str, str], subject: str, value: str | None) 
     return value
 
 
+@change_page(routes, "/review/choose")
 def _choice(library: Library, league: League | str, typed: Typed) -> Change:
     file = typed.get("copy", "")
     names = {copy.sha256: copy.file for copy in library.copies(file)}
@@ -201,20 +196,11 @@ def _choice(library: Library, league: League | str, typed: Typed) -> Change:
     )
 
 
-@routes.get("/review/choose")
-def choice_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
-    return preview(state, league, _choice(state.library, league, typed), typed)
-
-
-@routes.post("/review/choose")
-def confirm_choice(state: Shared, league: AnyLeague, typed: Posted) -> Response:
-    return confirm(state, league, _choice(state.library, league, typed), typed)
-
-
+@change_page(routes, "/review/merge")
 def _merging(library: Library, league: League | str, typed: Typed) -> Change:
     player = find_player(library, typed.get("player", ""))
     others = list_players(library, limit=_MOST_PLAYERS_OFFERED, league=tag_of(league)).players
-    by_name = sorted(others, key=lambda other: other.name.casefold())
+    by_name = sorted(others, key=lambda other: fold(other.name))
     options = tuple((p.id, f"{p.name} ({p.id})") for p in by_name if p.id != player.id)
     fields = [
         Field("player", kind="hidden"),
@@ -229,16 +215,7 @@ def _merging(library: Library, league: League | str, typed: Typed) -> Change:
     return Change("Merge two accounts", meaning, merge, fields, [f"{player.name} ({player.id})"])
 
 
-@routes.get("/review/merge")
-def merge_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
-    return preview(state, league, _merging(state.library, league, typed), typed)
-
-
-@routes.post("/review/merge")
-def confirm_merge(state: Shared, league: AnyLeague, typed: Posted) -> Response:
-    return confirm(state, league, _merging(state.library, league, typed), typed)
-
-
+@change_page(routes, "/review/fixture", require_stored)
 def _scheduling(library: Library, league: League, typed: Typed) -> Change:
     return Change(
         "Add a series to the schedule",
@@ -246,13 +223,3 @@ def _scheduling(library: Library, league: League, typed: Typed) -> Change:
         lambda how: add_fixture_with_reason(library, typed_fixture(league, typed), how),
         fixture_fields(league),
     )
-
-
-@routes.get("/review/fixture")
-def scheduling_form(state: Shared, league: Stored, typed: Asked) -> Response:
-    return preview(state, league, _scheduling(state.library, league, typed), typed)
-
-
-@routes.post("/review/fixture")
-def confirm_scheduling(state: Shared, league: Stored, typed: Posted) -> Response:
-    return confirm(state, league, _scheduling(state.library, league, typed), typed)

@@ -30,15 +30,13 @@ from backpost.library.review.corrections import (
     require_unchanged,
     undo_correction,
 )
-from backpost.web.server.admin.changes import Change, confirm, preview
+from backpost.web.server.admin.changes import Change, change_page
 from backpost.web.server.admin.forms import (
     AnyLeague,
-    Asked,
     Field,
-    Posted,
-    Stored,
     Typed,
     league_page,
+    require_stored,
     tag_of,
 )
 from backpost.web.server.admin.ruling_forms import KINDS, fields_of, ruling_from
@@ -140,15 +138,14 @@ def _revision(library: Library, league: League, how: ChangeRequest) -> int | Non
     return league.revision
 
 
+@change_page(routes, "/league/rule", require_stored)
 def _ruling(library: Library, league: League, typed: Typed) -> Change:
     if (kind := typed.get("kind", "")) not in KINDS:
         raise NotFoundError("There is no such kind of ruling.")
 
     def make(how: ChangeRequest) -> RulingEffect:
-        ruling, revision = (
-            ruling_from(league, kind, typed, how.reason),
-            _revision(library, league, how),
-        )
+        ruling = ruling_from(league, kind, typed, how.reason)
+        revision = _revision(library, league, how)
         return add_ruling(
             library, tag_of(league), ruling, by=how.by, revision=revision, preview=how.preview
         )
@@ -166,16 +163,7 @@ def _ruling(library: Library, league: League, typed: Typed) -> Change:
     return Change(KINDS[kind].title, KINDS[kind].meaning, make, fields, subject, is_public=True)
 
 
-@routes.get("/league/rule")
-def ruling_form(state: Shared, league: Stored, typed: Asked) -> Response:
-    return preview(state, league, _ruling(state.library, league, typed), typed)
-
-
-@routes.post("/league/rule")
-def make_ruling(state: Shared, league: Stored, typed: Posted) -> Response:
-    return confirm(state, league, _ruling(state.library, league, typed), typed)
-
-
+@change_page(routes, "/league/undo")
 def _undoing(library: Library, league: League | str, typed: Typed) -> Change:
     entries = {entry.key: entry for entry in _record(library, league)}
     if not (entry := entries.get(typed.get("entry", ""))):
@@ -195,13 +183,3 @@ def _undoing(library: Library, league: League | str, typed: Typed) -> Change:
     meaning = "It stops having any effect, and stays on record."
     subject = [entry.text, f"Its reason: {entry.reason}"]
     return Change("Undo a decision", meaning, undo, [Field("entry", kind="hidden")], subject)
-
-
-@routes.get("/league/undo")
-def undo_form(state: Shared, league: AnyLeague, typed: Asked) -> Response:
-    return preview(state, league, _undoing(state.library, league, typed), typed)
-
-
-@routes.post("/league/undo")
-def undo(state: Shared, league: AnyLeague, typed: Posted) -> Response:
-    return confirm(state, league, _undoing(state.library, league, typed), typed)

@@ -130,7 +130,7 @@ def fixture_form(league: Stored, index: int | None = None, revision: int | None 
         raise NotFoundError("The schedule has no such fixture. It may have been removed.")
     fixture = league.fixtures[index]
     teams = {side: league.team_called(getattr(fixture, side)) for side in ("home", "away")}
-    return _fixture_page(league, index, Typed.of(Typed.of(asdict(fixture)) | Typed.of(teams)))
+    return _fixture_page(league, index, Typed.of(asdict(fixture) | Typed.of(teams)))
 
 
 @routes.post("/league/fixture")

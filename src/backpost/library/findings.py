@@ -95,13 +95,22 @@ class Findings:
 
     def held(self) -> dict[str, str]:
         """Return why each held match's result is in doubt, by match id."""
+        # A large library has many unchecked results and signatures that can hold nothing.
+        league_games = "1" if self.in_league else "league NOTNULL"
+        changed = "signatures.copy IN (SELECT copy FROM signatures WHERE status = 'modified')"
+        findings = (
+            *self._unchecked_results(league_games),
+            *self._edits(),
+            *self._signatures(changed),
+        )
         dismissals = Dismissals(self.db)
-        findings = *self._unchecked_results(), *self._edits(), *self._signatures()
-        doubts = (found for found in findings if found.holds)
-        return {doubt.match_id: doubt.title for doubt in doubts if not dismissals.of(doubt)}
+        return {
+            each.match_id: each.title for each in findings if each.holds and not dismissals.of(each)
+        }
 
     def _select(self, query: str, order: str = "") -> Iterable[sqlite3.Row]:
-        sql = f"{query} AND {self.condition} ORDER BY matches.at, id {order}"
+        # The plus keeps SQLite from walking every match in order, when only a few are wanted.
+        sql = f"{query} AND {self.condition} ORDER BY +matches.at, id {order}"
         return self.db.execute(sql, self.values).fetchall()
 
     def _is_league_game(self, match: sqlite3.Row) -> bool:
@@ -131,11 +140,11 @@ class Findings:
                 alarm_keys = f"alarm {row['sha256']}", f"alarm {short_id('', alarms)}"
                 yield Finding("alarm", match, title, reason, match, alarm_keys, name, holds=counts)
 
-    def _signatures(self) -> Iterator[Finding]:
+    def _signatures(self, among: str = "1") -> Iterator[Finding]:
         rows = self._select(
             "SELECT id, matches.copy AS counted, name, sha256, signatures.* FROM signatures "
             "CROSS JOIN copies ON copies.number = signatures.copy "
-            "CROSS JOIN matches ON matches.number = match WHERE 1",
+            f"CROSS JOIN matches ON matches.number = match WHERE {among}",
             ", copies.number, sidecar_sha256",
         )
         if not rows:
@@ -221,11 +230,12 @@ class Findings:
                 subject = row["id"] if row["organised"] else ""
                 yield Finding(kind, subject, title, reason, row["id"], (kind,), row["file"])
 
-    def _unchecked_results(self) -> Iterator[Finding]:
+    def _unchecked_results(self, among: str = "1") -> Iterator[Finding]:
         first_copy = "(SELECT min(number) FROM copies WHERE match = matches.number)"
         for row in self._select(
             f"SELECT *, copy = {first_copy} AS first, {_BEHIND} AS behind, "
-            f"{_ORGANISED} AS organised FROM matches WHERE (NOT complete OR unconfirmed)"
+            f"{_ORGANISED} AS organised FROM matches "
+            f"WHERE (NOT complete OR unconfirmed) AND {among}"
         ):
             match, file, winner = row["id"], row["file"], row["winner"]
             holds = bool(winner) and self._is_league_game(row)
