@@ -1,17 +1,18 @@
-"""`python -m tools.fuzz [TARGET...] [--seconds N]`."""
+"""`python -m tools.fuzz [TARGET...] [--seconds N | --runs N]`."""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import warnings
+from collections import Counter
 from contextlib import chdir, suppress
 from pathlib import Path
 
 import click
 
 from backpost import BackpostError
+from tools.fuzz import TALLY_FILE
 from tools.fuzz.games import REPLAYS_VARIABLE
 from tools.fuzz.targets import TARGETS
 
@@ -20,18 +21,23 @@ _INPUT_TIMEOUT_S = 20
 _MEMORY_LIMIT_MB = 2048
 _MAX_INPUT_BYTES = 32 * 1024
 _START_UP_S = 300  # allowed beyond the fuzzing time, for instrumenting and running the seeds
-_EXECUTIONS = re.compile(rb"number_of_executed_units: (\d+)")
 _PATH = click.Path(exists=True, resolve_path=True, path_type=Path)
 
 
 @click.command()
 @click.argument("targets", nargs=-1, type=click.Choice(list(TARGETS)), metavar="[TARGET]...")
 @click.option("--seconds", default=60, type=click.IntRange(1), help="For each target.")
+@click.option("--runs", type=click.IntRange(1), help="Inputs for each target, in place of a time.")
 @click.option("--finds", default=_ROOT / "build" / "fuzz", type=Path, help="Where finds are kept.")
 @click.option("--replays", type=_PATH, help="Start from this folder's replays, not synthetic ones.")
 @click.option("--repeat", type=_PATH, help="Run one find again, to see its traceback.")
 def main(
-    targets: tuple[str, ...], seconds: int, finds: Path, replays: Path | None, repeat: Path | None
+    targets: tuple[str, ...],
+    seconds: int,
+    runs: int | None,
+    finds: Path,
+    replays: Path | None,
+    repeat: Path | None,
 ) -> None:
     """Fuzz each TARGET in turn, or all of them. Exits 1 if anything is found."""
     if replays:
@@ -41,15 +47,17 @@ def main(
             raise click.UsageError("--repeat needs the one TARGET that made the find.")
         _repeat(targets[0], repeat.read_bytes())
         return
-    click.echo(f"{'Target':<16}{'Executions':>12}{'Finds':>7}")
+    click.echo(f"{'Target':<16}{'Inputs':>12}{'Finds':>7}  Stages reached")
     total = 0
     for name in targets or TARGETS:
         finds.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=finds.resolve()))
-        executions = _fuzz(name, seconds, folder)
+        counts = _fuzz(name, seconds, runs, folder)
+        inputs = counts.pop("inputs", 0)
+        stages = ", ".join(f"{stage} {count:,}" for stage, count in counts.most_common())
         found = sorted(folder.iterdir())
         total += len(found)
-        click.echo(f"{name:<16}{executions:>12,}{len(found):>7}")
+        click.echo(f"{name:<16}{inputs:>12,}{len(found):>7}  {stages}")
         for path in found:
             click.echo(f"  {path}")
         if not found:
@@ -57,17 +65,19 @@ def main(
     sys.exit(1 if total else 0)
 
 
-def _fuzz(name: str, seconds: int, finds: Path) -> int:
-    """The number of executions. A hang, abort or blow-up ends the target, and leaves a find."""
+def _fuzz(name: str, seconds: int, runs: int | None, finds: Path) -> Counter[str]:
+    """Count the inputs and the stages that they reached.
+
+    A hang, an abort or a blow-up in memory ends the target, and leaves a find.
+    """
     flags = {
-        "max_total_time": seconds,
+        **({"runs": runs} if runs else {"max_total_time": seconds}),
         "timeout": _INPUT_TIMEOUT_S,
         "rss_limit_mb": _MEMORY_LIMIT_MB,
         "max_len": _MAX_INPUT_BYTES,
         "artifact_prefix": finds / f"{name}-",
-        "print_final_stats": 1,
     }
-    command = [sys.executable, "-m", "tools.fuzz.worker", name, str(finds)]
+    command = [sys.executable, "-m", "tools.fuzz.worker", name, TARGETS[name].form, str(finds)]
     command += [f"-{flag}={value}" for flag, value in flags.items()]
     with tempfile.TemporaryDirectory() as scratch:
         imports = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(_ROOT)]))
@@ -78,15 +88,16 @@ def _fuzz(name: str, seconds: int, finds: Path) -> int:
                 cwd=scratch,
                 env=os.environ | added,
                 capture_output=True,
-                timeout=seconds + _START_UP_S,
+                timeout=None if runs else seconds + _START_UP_S,
             )
             log, failed = done.stderr, done.returncode != 0
         except subprocess.TimeoutExpired as error:
             log, failed = error.stderr or b"", True
+        tally = Path(scratch, TALLY_FILE)
+        lines = tally.read_text("utf-8").splitlines() if tally.exists() else []
     if failed:
         (finds / f"{name}-stopped.log").write_bytes(log)
-    counted = _EXECUTIONS.search(log)
-    return int(counted[1]) if counted else 0
+    return Counter(stage for line in lines for stage in ("inputs", *line.split()))
 
 
 def _repeat(name: str, data: bytes) -> None:

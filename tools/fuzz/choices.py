@@ -13,7 +13,9 @@ TEXTS = (
     *("0000-00-00 00-00-00", "2017-01-01 00-00", "2018-09-01 00-00", "x" * 9000, "\u6f22" * 99),
     *("HoopsStadium_P", "ShatterShot_P", "Labs_Utopia_P", "KO_Calavera_P", "OnlinePlatform_Epic"),
 )
-_SEED_COUNT, _SEED_BYTES = 40, 96
+# How many edits an input gets. With more, few inputs would get as far as a complete report.
+EDIT_COUNTS = (1, 1, 1, 1, 1, 2, 2, 3)
+_SEED_COUNT, _INPUT_BYTES = 20, 256
 
 
 class Choices:
@@ -31,6 +33,13 @@ class Choices:
     def pick(self, options: Sequence[T]) -> T:
         return options[self.below(len(options))]
 
+    def one_in(self, count: int) -> bool:
+        return self.below(count) == 0
+
+
+def random_input(seed: int) -> bytes:
+    return random.Random(seed).randbytes(_INPUT_BYTES)
+
 
 def random_choices() -> list[bytes]:
-    return [random.Random(seed).randbytes(_SEED_BYTES) for seed in range(_SEED_COUNT)]
+    return [random_input(seed) for seed in range(_SEED_COUNT)]

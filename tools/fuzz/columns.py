@@ -13,7 +13,7 @@ from backpost.arrays import Array, Ints
 from backpost.decode.columns import Columns, Updates
 from backpost.decode.stream import decode_stream
 from backpost.match.attributes import WANTED
-from tools.fuzz.choices import INTEGERS, REALS, TEXTS, Choices
+from tools.fuzz.choices import EDIT_COUNTS, INTEGERS, REALS, TEXTS, Choices
 from tools.fuzz.games import starting_replays
 from tools.fuzz.reporting import report_on
 
@@ -120,10 +120,10 @@ _CHANGES: tuple[Callable[[Columns, Choices], Columns], ...] = (
 )
 
 
-def run(data: bytes) -> None:
+def run(data: bytes) -> list[str]:
     choices = Choices(data)
     replay = choices.pick(starting_replays())
     columns = decoded(replay)
-    for _ in range(1 + choices.below(4)):
+    for _ in range(choices.pick(EDIT_COUNTS)):
         columns = choices.pick(_CHANGES)(columns, choices)
-    report_on(replay_with(replay, columns), choices)
+    return report_on(replay_with(replay, columns), choices)

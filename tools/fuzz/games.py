@@ -9,12 +9,15 @@ from tools.writer import BLUE, ORANGE, ScriptedMatch
 REPLAYS_VARIABLE = "BACKPOST_FUZZ_REPLAYS"
 
 
-def busy_game(era: int = 2026, mode: str = "Soccar") -> ScriptedMatch:
-    """A short 2v2 in which one of everything happens."""
+def busy_game(era: int = 2026, mode: str = "Soccar", *, is_duel: bool = False) -> ScriptedMatch:
+    """A short 2v2, or a 1v1, in which one of everything happens."""
     match = ScriptedMatch(era=era, mode=mode, fps=10, length_s=60, team_names=("Owls", "Foxes"))
-    ada, cy = match.join("Ada", BLUE), match.join("Cy", BLUE, platform="epic")
-    bo, di = match.join("Bo", ORANGE), match.join("Di", ORANGE, platform="ai")
-    match.join("Watcher", None)
+    ada = match.join("Ada", BLUE)
+    cy = ada if is_duel else match.join("Cy", BLUE, platform="epic")
+    bo = match.join("Bo", ORANGE)
+    di = bo if is_duel else match.join("Di", ORANGE, platform="ai")
+    if not is_duel:
+        match.join("Watcher", None)
     for scorer, mate, keeper in ((ada, cy, bo), (bo, di, ada)):
         match.kickoff(throttle=255, countdown_s=1)
         scorer.boost()
@@ -36,7 +39,7 @@ def busy_game(era: int = 2026, mode: str = "Soccar") -> ScriptedMatch:
         match.touch(scorer, (0, 2000))
         match.shot(scorer)
         match.advance(1)
-        match.goal(scorer, mate, celebration_s=1)
+        match.goal(scorer, None if is_duel else mate, celebration_s=1)
         match.overtime()
     return match
 
@@ -45,4 +48,7 @@ def busy_game(era: int = 2026, mode: str = "Soccar") -> ScriptedMatch:
 def starting_replays() -> list[bytes]:
     if folder := os.environ.get(REPLAYS_VARIABLE):
         return [path.read_bytes() for path in sorted(Path(folder).glob("*.replay"))]
-    return [game.to_bytes() for game in (busy_game(), busy_game(2017), busy_game(mode="Rumble"))]
+    # A 1v1 is listed more often, since its report costs three quarters as much.
+    duels = [busy_game(era, is_duel=True).to_bytes() for era in (2026, 2017)]
+    others = busy_game(), busy_game(2017), busy_game(mode="Rumble", is_duel=True)
+    return duels * 4 + [game.to_bytes() for game in others]

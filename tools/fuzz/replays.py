@@ -12,7 +12,7 @@ from backpost.decode.container import BLOCK_PREFIX, parse_container, read_body
 from backpost.decode.crc import replay_crc
 from backpost.decode.cursor import MalformedError
 from backpost.match.attributes import WANTED
-from tools.fuzz.choices import INTEGERS, REALS, TEXTS, Choices
+from tools.fuzz.choices import EDIT_COUNTS, INTEGERS, REALS, TEXTS, Choices
 from tools.fuzz.games import starting_replays
 from tools.fuzz.reporting import report_on
 from tools.writer import ScriptedMatch
@@ -104,12 +104,12 @@ _EDITS: tuple[Callable[[bytes, Choices], bytes], ...] = (
 )
 
 
-def run(decoder: str, data: bytes) -> None:
+def run(decoder: str, data: bytes) -> list[str]:
     choices = Choices(data)
     replay = choices.pick(starting_replays())
-    for _ in range(1 + choices.below(4)):
+    for _ in range(choices.pick(EDIT_COUNTS)):
         # An edit that cannot be written, or that an earlier one has made impossible.
         with suppress(struct.error, ValueError, MalformedError, backpost.ReplayError):
             replay = choices.pick(_EDITS)(replay, choices)
     with mock.patch.dict(os.environ, BACKPOST_DECODER=decoder):
-        report_on(backpost.load(replay, cache=False), choices)
+        return report_on(backpost.load(replay, cache=False), choices)

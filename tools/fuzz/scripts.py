@@ -10,7 +10,9 @@ from tools.fuzz.reporting import report_on
 from tools.writer import BLUE, ORANGE, Player, ScriptedMatch
 
 _STATES = ("Active", "Countdown", "PostGoalScored", "Finished")
-_REPEATS = (1, 1, 1, 2, 5, 30)
+_MODES = (*["Soccar"] * 28, "Hoops", "Rumble", "Gridiron", "Dropshot")
+_PLAYERS = (1, 2, 2, 2, 2, 3, 4, 4, 6)
+_REPEATS = (*[1] * 32, *[2] * 4, 5, 5, 30)
 _ACTIONS: tuple[Callable[[ScriptedMatch, Player, int], object], ...] = (
     lambda match, who, n: match.step(1 + n % 7),
     lambda match, who, n: match.kickoff(countdown_s=n % 2),
@@ -38,20 +40,28 @@ _ACTIONS: tuple[Callable[[ScriptedMatch, Player, int], object], ...] = (
     lambda match, who, n: who.award(n, goals=n % 3, saves=n),
     lambda match, who, n: who.inputs(throttle=n % 256, steer=n % 255),
     lambda match, who, n: who.boost(n > 0),
-    lambda match, who, n: who.dodge(1, 0),
+    lambda match, who, n: who.dodge(n % 3 - 1, 1 - n % 2),
+    lambda match, who, n: who.jump(),
+    lambda match, who, n: who.double_jump(),
+    lambda match, who, n: who.refresh_dodge(),
+    lambda match, who, n: who.place((4080, 0, n % 2000), (0, 0, 900)),
+    lambda match, who, n: match.ball.place((*who.car.at[:2], who.car.at[2] + 130 + n % 900)),
 )
 
 
-def run(data: bytes) -> None:
+def run(data: bytes) -> list[str]:
     choices = Choices(data)
     match = ScriptedMatch(
         era=choices.pick((2026, 2017)),
-        mode=choices.pick(("Soccar", "Hoops", "Rumble", "Gridiron")),
+        mode=choices.pick(_MODES),
         fps=choices.pick((5, 1, 30)),
     )
-    for number in range(1 + choices.below(6)):
+    for number in range(choices.pick(_PLAYERS)):
         match.join(f"Player {number}", number % 2)
     match.go()
+    match.step()
+    match.touch(match.players[0], (300, 900))
+    match.step()
     for _ in range(choices.below(12)):
         steps = [
             (choices.pick(_ACTIONS), choices.pick(match.players), choices.pick(INTEGERS))
@@ -64,5 +74,5 @@ def run(data: bytes) -> None:
     try:
         replay = match.to_bytes()
     except struct.error:  # a figure has outgrown its place in the header
-        return
-    report_on(backpost.load(replay, cache=False), choices)
+        return []
+    return report_on(backpost.load(replay, cache=False), choices)

@@ -1,21 +1,29 @@
-"""One target under atheris, in a process of its own: `worker TARGET FINDS [LIBFUZZER_FLAG...]`."""
+"""One target under atheris, in its own process: `worker TARGET FORM FINDS [LIBFUZZER_FLAG...]`."""
 
+import gc
 import resource
 import sys
 import traceback
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
 import atheris
 
+from tools.fuzz import TALLY_FILE
+from tools.fuzz.choices import random_input
+
 _ADDRESS_SPACE_BYTES = 4 * 2**30  # stops a runaway between libFuzzer's looks at memory
 
 
-def main(name: str, finds: str, *flags: str) -> None:
+def main(name: str, form: str, finds: str, *flags: str) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE_BYTES, _ADDRESS_SPACE_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
-    with atheris.instrument_imports(include=["backpost", "zipfile"], enable_loader_override=False):
+    guidance = atheris.instrument_imports(
+        include=["backpost", "zipfile"], enable_loader_override=False
+    )
+    with nullcontext() if form == "choices" else guidance:
         import backpost.report.analyze
         from tools.fuzz.targets import TARGETS
         from tools.fuzz.texts import swap_token
@@ -25,19 +33,26 @@ def main(name: str, finds: str, *flags: str) -> None:
     for number, seed in enumerate(target.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
 
+    @atheris.instrument_func  # libFuzzer stops if it sees no coverage at all
     def attempt(data: bytes) -> None:
+        stages = []
         try:
-            target.run(data)
+            stages = ["accepted", *(target.run(data) or ())]
         except backpost.BackpostError:
             pass
         except Exception as error:  # kept, so that one fault does not hide the next
             _keep(Path(finds), name, error, data)
+        with Path(TALLY_FILE).open("a", encoding="utf-8") as tally:
+            print(*stages, file=tally)
 
     def mutate(data: bytes, most_bytes: int, seed: int) -> bytes:
-        if target.is_text and seed % 2:
+        if form == "choices":
+            return random_input(seed)
+        if form == "text" and seed % 2:
             return swap_token(data, Random(seed))[:most_bytes]
         return bytes(atheris.Mutate(data, most_bytes))
 
+    gc.freeze()  # or each full collection walks every module that was imported
     atheris.Setup([name, str(corpus), *flags], attempt, custom_mutator=mutate)
     atheris.Fuzz()
 
