@@ -11,7 +11,7 @@ from backpost.signing import chain_entry, documents
 from backpost.sources.walker import Replays
 from tests.core.making import doubles, loaded
 from tests.hard_input import absurd
-from tools.fuzz.texts import zipped
+from tools.fuzz.edits import zipped
 
 MB = 2**20
 

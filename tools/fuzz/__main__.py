@@ -77,7 +77,7 @@ def _fuzz(name: str, seconds: int, runs: int | None, finds: Path) -> Counter[str
         "max_len": _MAX_INPUT_BYTES,
         "artifact_prefix": finds / f"{name}-",
     }
-    command = [sys.executable, "-m", "tools.fuzz.worker", name, TARGETS[name].form, str(finds)]
+    command = [sys.executable, "-m", "tools.fuzz.worker", name, str(finds)]
     command += [f"-{flag}={value}" for flag, value in flags.items()]
     with tempfile.TemporaryDirectory() as scratch:
         imports = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(_ROOT)]))
@@ -104,7 +104,8 @@ def _repeat(name: str, data: bytes) -> None:
     warnings.simplefilter("error", RuntimeWarning)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch), suppress(BackpostError):
         os.environ["BACKPOST_HOME"] = scratch
-        TARGETS[name].run(data)
+        _, run = TARGETS[name].load()
+        run(data)
     click.echo("It ends in a result or in one of our errors.")
 
 

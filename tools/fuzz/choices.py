@@ -15,7 +15,7 @@ TEXTS = (
 )
 # How many edits an input gets. With more, few inputs would get as far as a complete report.
 EDIT_COUNTS = (1, 1, 1, 1, 1, 2, 2, 3)
-_SEED_COUNT, _INPUT_BYTES = 20, 256
+_SEED_COUNT, _INPUT_BYTES = 10, 256
 
 
 class Choices:

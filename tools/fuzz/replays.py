@@ -4,6 +4,7 @@ import os
 import struct
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from unittest import mock
 
@@ -104,12 +105,19 @@ _EDITS: tuple[Callable[[bytes, Choices], bytes], ...] = (
 )
 
 
-def run(decoder: str, data: bytes) -> list[str]:
-    choices = Choices(data)
-    replay = choices.pick(starting_replays())
+def edited_replay(replay: bytes, choices: Choices) -> bytes:
     for _ in range(choices.pick(EDIT_COUNTS)):
         # An edit that cannot be written, or that an earlier one has made impossible.
         with suppress(struct.error, ValueError, MalformedError, backpost.ReplayError):
             replay = choices.pick(_EDITS)(replay, choices)
+    return replay
+
+
+def _run(decoder: str, data: bytes) -> list[str]:
+    choices = Choices(data)
+    replay = edited_replay(choices.pick(starting_replays()), choices)
     with mock.patch.dict(os.environ, BACKPOST_DECODER=decoder):
         return report_on(backpost.load(replay, cache=False), choices)
+
+
+run_native, run_portable = partial(_run, "native"), partial(_run, "portable")

@@ -1,13 +1,16 @@
 """Sidecars and chains. A bare statement is signed first, since anyone can make a key and do so."""
 
 import json
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA65PrivateKey
 
-from backpost import signing
+from backpost import BackpostError, signing
+from backpost.decode.container import parse_container
+from backpost.match.build import build_match
 from backpost.signing import predecessor
 from backpost.signing.documents import compact_json, to_base64
 from backpost.signing.keys import pair_document
@@ -76,6 +79,8 @@ def run_sidecar(data: bytes) -> None:
 
 def run_container(data: bytes) -> None:
     """A signature must hold for whatever could be signed, and a change must be described."""
+    with suppress(BackpostError):
+        build_match(parse_container(data, "fuzzed").header, None)
     if not signing.verify_bytes(data, _first_sidecar(), trust=_TRUST):
         sidecar = signing.sign_bytes(data, key=_KEY)
         assert signing.verify_bytes(data, sidecar, trust=_TRUST)

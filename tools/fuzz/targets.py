@@ -1,47 +1,46 @@
 """Every target: its seeds, and a function of bytes that may return or raise a BackpostError."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from pkgutil import resolve_name
 from typing import Literal, NamedTuple
 
-from backpost import BackpostError
-from backpost.decode.container import parse_container
-from backpost.match.build import build_match
-from tools.fuzz import columns, replays, scripts, signatures, texts
-from tools.fuzz.choices import random_choices
+Seeds = Callable[[], list[bytes]]
+Run = Callable[[bytes], Sequence[str] | None]  # it may name the stages that the input reached
 
 
 class Target(NamedTuple):
-    """Both functions may write in the current folder. `run` may name the stages that it reached.
+    """Two functions in this package, by name, so that a run instruments only what it needs.
 
-    Coverage guides the changes to `bytes` and `text`. An input of `choices` is drawn at random.
+    Both may write in the current folder. Coverage guides the changes to an input of `bytes` or
+    `text`. An input of `choices` is drawn at random.
     """
 
-    seeds: Callable[[], list[bytes]]
-    run: Callable[[bytes], Sequence[str] | None]
-    form: Literal["bytes", "text", "choices"] = "bytes"
+    run: str
+    seeds: str = "choices:random_choices"
+    form: Literal["bytes", "text", "choices"] = "choices"
 
-
-def _run_container(data: bytes) -> None:
-    with suppress(BackpostError):
-        build_match(parse_container(data, "fuzzed").header, None)
-    signatures.run_container(data)
+    def load(self) -> tuple[Seeds, Run]:
+        return resolve_name(f"tools.fuzz.{self.seeds}"), resolve_name(f"tools.fuzz.{self.run}")
 
 
 TARGETS = {
-    "container": Target(signatures.container_seeds, _run_container),
-    "replay-native": Target(random_choices, partial(replays.run, "native"), "choices"),
-    "replay-portable": Target(random_choices, partial(replays.run, "portable"), "choices"),
-    "columns": Target(random_choices, columns.run, "choices"),
-    "script": Target(random_choices, scripts.run, "choices"),
-    "sidecar": Target(signatures.sidecar_seeds, signatures.run_sidecar, "text"),
-    "old-sidecar": Target(signatures.old_sidecar_seeds, signatures.run_sidecar, "text"),
-    "chain": Target(signatures.chain_seeds, signatures.run_chain, "text"),
-    "table": Target(texts.table_seeds, texts.run_table, "text"),
-    "series": Target(texts.series_seeds, texts.run_series, "text"),
-    "formula": Target(texts.formula_seeds, texts.run_formula, "text"),
-    "league": Target(texts.league_seeds, texts.run_league, "text"),
-    "rosters": Target(texts.roster_seeds, texts.run_rosters, "text"),
-    "zip": Target(texts.zip_seeds, texts.run_zip),
+    "container": Target("signatures:run_container", "signatures:container_seeds", "bytes"),
+    "replay-native": Target("replays:run_native"),
+    "replay-portable": Target("replays:run_portable"),
+    "columns": Target("columns:run"),
+    "script": Target("scripts:run"),
+    "sidecar": Target("signatures:run_sidecar", "signatures:sidecar_seeds", "text"),
+    "old-sidecar": Target("signatures:run_sidecar", "signatures:old_sidecar_seeds", "text"),
+    "chain": Target("signatures:run_chain", "signatures:chain_seeds", "text"),
+    "table": Target("texts:run_table", "texts:table_seeds", "text"),
+    "series": Target("texts:run_series", "texts:series_seeds", "text"),
+    "formula": Target("texts:run_formula", "texts:formula_seeds", "text"),
+    "zip": Target("texts:run_zip", "texts:zip_seeds", "bytes"),
+    "league": Target("leagues:run_league", "leagues:league_seeds", "text"),
+    "rosters": Target("leagues:run_rosters", "leagues:roster_seeds", "text"),
+    "schedule": Target("leagues:run_schedule", "leagues:schedule_seeds", "text"),
+    "workbook": Target("workbooks:run"),
+    "backup": Target("backups:run"),
+    "submission": Target("submissions:run"),
+    "forms": Target("forms:run"),
 }

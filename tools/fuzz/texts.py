@@ -1,29 +1,19 @@
-"""What people type or save: tables, series, formulas, league files and zips."""
+"""What people type or save: tables, series, formulas, and zips."""
 
 import gzip
-import io
 import json
-import re
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 
 from backpost import BackpostError
 from backpost.library import Upload
-from backpost.library.league.league_file import load_league
 from backpost.ratings import Ratings, backtest, read_history
 from backpost.ratings.formula import NAMED, Formula
 from backpost.sources.walker import Replays
 from backpost.tables import csv_bytes, read_table
+from tools.fuzz.edits import zipped
 
-_TOKEN = re.compile(rb'"[^"\n]*"|\[[^][\n]*\]|[\w.:+-]+')
-_ODD_TOKENS = (
-    *(b"", b'""', b"null", b"true", b"[]", b"{}", b"[[]]", b"-1", b"0", b"0.5", b"1e999", b"1e308"),
-    *(b"nan", b"NaN", b"inf", b"9" * 20, b"9" * 400, b"9" * 5000, b"0x" + b"f" * 4000, b"[" * 2000),
-    *(b'"\\ud800"', b'"\\u0000"', "\u00b2".encode(), '"\u00b2"'.encode(), b'"%b"' % (b"9" * 5000)),
-    *(b"0001-01-01T00:00:00+23:59", b'"9999-12-31T23:59:59-23:59"', b"31/02/2024", b"1,234"),
-)
 _SERIES = """series_id,date,event,best_of,side,team,won,games_won,player,player_id,score,goals
 S1,2025-01-07 19:00,"Cup, week 1",5,blue,Owls,1,3,Ada,a,1270,4
 S1,2025-01-07 19:00,"Cup, week 1",5,orange,Foxes,0,1,Bo,b,975.5,2
@@ -36,50 +26,6 @@ g1;2025-01-07 19:00:00;Foxes;loss;Bo;b;180;0
 g2;2025-01-07T19:10:00+01:00;Owls;win;Ada;a;310;1
 g2;2025-01-07T19:10:00+01:00;Foxes;loss;Bo;b;90,5;0
 """
-_ROSTERS = """team,player,steam id,from week,to week
-Owls,Ada,76561190000000001,1,3
-,Cy,epic:c,Week 2,
-Foxes,Bo,,,
-"""
-_LEAGUE = """version = 1
-name = "Cup"
-tag = "cup"
-best_of = 3
-series_gap_min = 45
-rosters = "rosters.csv"
-tiebreaks = []
-[points]
-[[teams]]
-name = "Owls"
-aliases = ["OWL"]
-players = ["Ada", 76561190000000001, { name = "Cy", id = "epic:c", from_week = 2 }]
-[[overrides]]
-match = "AB12"
-reason = "Lag"
-score = { Owls = 3, Foxes = 1 }
-[[forfeits]]
-winner = "Owls"
-loser = "Foxes"
-reason = "Absent"
-week = 2
-date = 2026-03-31
-games = 2
-[[adjustments]]
-team = "Owls"
-points = -3
-week = "Week 3"
-reason = "Late"
-"""
-
-
-def swap_token(data: bytes, random: Random) -> bytes:
-    """One value replaced by an odd one, or by another of its own, with the syntax left whole."""
-    tokens = list(_TOKEN.finditer(data))
-    if not tokens:
-        return data
-    old = random.choice(tokens)
-    new = random.choice((*_ODD_TOKENS, *(token[0] for token in random.choices(tokens, k=8))))
-    return data[: old.start()] + new + data[old.end() :]
 
 
 def _saved(name: str, data: bytes) -> Path:
@@ -132,39 +78,6 @@ def formula_seeds() -> list[bytes]:
 
 def run_formula(data: bytes) -> None:
     str(Formula.parse(data.decode(errors="surrogateescape")))  # as a command line is decoded
-
-
-def league_seeds() -> list[bytes]:
-    return [_LEAGUE.encode()]
-
-
-def run_league(data: bytes) -> None:
-    _saved("rosters.csv", _ROSTERS.encode())
-    # With no separators, the file can name no rosters outside the scratch folder.
-    load_league(_saved("league.toml", data.replace(b"/", b"-")))
-
-
-def roster_seeds() -> list[bytes]:
-    return [_ROSTERS.encode(), b'team,player 1,player 1 id,sub,players\nOwls,Ada,xbl:1,Cy,"E, F"\n']
-
-
-def run_rosters(data: bytes) -> None:
-    load_league(_saved("rosters.csv", data))
-
-
-def zipped(members: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            with archive.open(_member(name, method), "w", force_zip64=len(members) > 2) as member:
-                member.write(content)
-    return buffer.getvalue()
-
-
-def _member(name: str, method: int) -> zipfile.ZipInfo:
-    info = zipfile.ZipInfo(name)
-    info.compress_type = method
-    return info
 
 
 def zip_seeds() -> list[bytes]:

@@ -1,44 +1,53 @@
-"""One target under atheris, in its own process: `worker TARGET FORM FINDS [LIBFUZZER_FLAG...]`."""
+"""One target under atheris, in a process of its own: `worker TARGET FINDS [LIBFUZZER_FLAG...]`."""
 
 import gc
 import resource
 import sys
 import traceback
 import warnings
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
 
 import atheris
 
+from backpost import BackpostError
 from tools.fuzz import TALLY_FILE
 from tools.fuzz.choices import random_input
+from tools.fuzz.edits import swap_token
+from tools.fuzz.targets import TARGETS
 
 _ADDRESS_SPACE_BYTES = 4 * 2**30  # stops a runaway between libFuzzer's looks at memory
+# Instrumenting is slow, and the targets that coverage guides do not feed these.
+_NOT_GUIDING = [
+    f"backpost.{name}" for name in ("analysis", "fairplay", "report", "coaching", "cli", "web")
+]
 
 
-def main(name: str, form: str, finds: str, *flags: str) -> None:
+def main(name: str, finds: str, *flags: str) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE_BYTES, _ADDRESS_SPACE_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
+    form = TARGETS[name].form
     guidance = atheris.instrument_imports(
-        include=["backpost", "zipfile"], enable_loader_override=False
+        include=["backpost"], exclude=_NOT_GUIDING, enable_loader_override=False
     )
     with nullcontext() if form == "choices" else guidance:
-        import backpost.report.analyze
-        from tools.fuzz.targets import TARGETS
-        from tools.fuzz.texts import swap_token
-    target = TARGETS[name]
+        # One input is run here too, since backpost imports some modules only on first use.
+        make_seeds, run = TARGETS[name].load()
+        seeds = make_seeds()
+        with suppress(BackpostError):
+            run(seeds[0])
     corpus = Path("corpus")
     corpus.mkdir()
-    for number, seed in enumerate(target.seeds()):
+    for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
 
     @atheris.instrument_func  # libFuzzer stops if it sees no coverage at all
     def attempt(data: bytes) -> None:
         stages = []
         try:
-            stages = ["accepted", *(target.run(data) or ())]
-        except backpost.BackpostError:
+            stages = ["accepted", *(run(data) or ())]
+        except BackpostError:
             pass
         except Exception as error:  # kept, so that one fault does not hide the next
             _keep(Path(finds), name, error, data)
@@ -59,7 +68,8 @@ def main(name: str, form: str, finds: str, *flags: str) -> None:
 
 def _keep(finds: Path, target: str, error: Exception, data: bytes) -> None:
     """The shortest input for each kind of error at each line of ours."""
-    frames = traceback.extract_tb(error.__traceback__)
+    is_refusal = isinstance(error, AssertionError) and error.__cause__
+    frames = traceback.extract_tb((is_refusal or error).__traceback__)
     ours = [frame for frame in frames if "backpost" in Path(frame.filename).parts[-4:]] or frames
     place = f"{Path(ours[-1].filename).stem}-{ours[-1].lineno}"
     path = finds / f"{target}-{type(error).__name__}-{place}"
