@@ -165,7 +165,7 @@ def show_match(library: Library, named: str, report: bool, as_json: bool) -> Non
 def _show_copy(copy: MatchCopy) -> None:
     score = f"{copy.score[0]}-{copy.score[1]}" if copy.score else "no score"
     facts = ["counts" if copy.counts else "", score, "" if copy.complete else "header only"]
-    say(f"{copy.sha256[: disputes.HASH_DIGITS]}  {copy.file}")
+    say(f"{copy.sha256[: matches_disputes.HASH_DIGITS]}  {copy.file}")
     say(f"  {', '.join(filter(None, facts))}, received {copy.received_at}")
     if copy.disagreement:
         say(f"  It contradicts the copy that counts: {copy.disagreement}.")
