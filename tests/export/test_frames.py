@@ -9,7 +9,6 @@ from scipy.spatial.transform import Rotation
 
 import backpost
 from backpost.demo import SAMPLE_REPLAY
-from backpost.frames.states import States, resampled
 from backpost.library.export import ExportError, read_table
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
@@ -46,14 +45,109 @@ def test_nothing_is_interpolated_across_a_jump_or_a_demolition(replay, scripted)
     assert not bo.on_field[bo.frame == scripted[1]["demolished"]].any()
 
 
-def test_a_turn_through_the_back_takes_the_short_way():
-    headings = np.array([[3.0, -3.0]])
-    rotation = Rotation.from_rotvec(headings.T * [0, 0, 1]).as_quat()[None]
-    still, yes = np.zeros((1, 2, 3)), np.ones((1, 2), bool)
-    sent = States(still, still, still, rotation, headings, yes, yes)
-    halfway = resampled(sent, np.array([0, 0.1]), np.array([0.05]), np.array([0]))
-    assert abs(halfway.heading[0, 0]) == pytest.approx(math.pi)
-    assert np.abs(halfway.rotation[0, 0]) == pytest.approx([0, 0, 1, 0])
+class Duel:
+    """Ada against Bo, at 10 frames a second, just after the kickoff's countdown."""
+
+    def __init__(self):
+        self.match = ScriptedMatch(fps=10)
+        self.ada, self.bo = self.match.join("Ada", BLUE), self.match.join("Bo", ORANGE)
+        self.match.kickoff()
+        self.match.advance(1)
+
+    def step(self, frames=1):
+        """Write some frames, and return the number of the first."""
+        first = self.match.frame
+        self.match.step(frames)
+        return first
+
+    def rows(self, frame, team="blue", **options):
+        """Return a player's rows from this frame until the next."""
+        table = backpost.load(self.match.to_bytes()).frames(**options)
+        return table.to_pandas().query("frame == @frame and team == @team")
+
+
+@pytest.fixture
+def duel():
+    return Duel()
+
+
+def test_motion_is_blended_and_controls_are_held(duel):
+    duel.ada.place((0, 0), velocity=(0, 1000), spin=(0, 0, 1), moves=False)
+    duel.ada.inputs(steer=0, handbrake=True)
+    frame = duel.step()
+    duel.ada.place((40, 120), velocity=(800, 1400), spin=(0, 0, 3), moves=False)
+    duel.ada.inputs(steer=255, handbrake=False)
+    duel.step(2)
+    rows = duel.rows(frame, rate_hz=40)
+    assert list(rows.x_uu) == [0, 10, 20, 30]
+    assert list(rows.y_uu) == [0, 30, 60, 90]
+    assert list(rows.vy_uups) == [1000, 1100, 1200, 1300]
+    assert list(rows.spin_z_radps) == [1, 1.5, 2, 2.5]
+    assert list(rows.updated) == [True, False, False, False]
+    assert (list(rows.steer), list(rows.handbrake)) == ([0] * 4, [True] * 4)
+
+
+def test_a_turn_through_the_back_takes_the_short_way(duel):
+    duel.ada.place((0, 0), yaw=3)
+    frame = duel.step()
+    duel.ada.place((0, 10), yaw=-3)
+    duel.step(2)
+    halfway = duel.rows(frame, rate_hz=20)[1:]
+    assert halfway.heading_rad.abs().item() == pytest.approx(math.pi, abs=1e-3)
+    assert np.abs(vectors(halfway, "rotation_{}", "xyzw")[0]) == pytest.approx(
+        [0, 0, 1, 0], abs=1e-3
+    )
+
+
+def test_a_backflip_never_points_sideways(duel):
+    duel.ada.place((0, 0, 300), yaw=0, pitch=math.radians(70))
+    frame = duel.step()
+    duel.ada.place((0, 0, 310), yaw=0, pitch=math.radians(120))
+    duel.step(2)
+    # The nose rises through 70, 82.5, 95 and 107.5 degrees.
+    headings = duel.rows(frame, rate_hz=40).heading_rad.abs()
+    assert list(headings) == pytest.approx([0, 0, math.pi, math.pi], abs=1e-3)
+
+
+def test_a_car_that_stood_still_does_not_creep_towards_its_next_update(duel):
+    duel.ada.place((0, 0))
+    duel.step(9)
+    frame = duel.step()
+    duel.ada.place((0, 100), velocity=(0, 500))
+    duel.step(2)
+    assert list(duel.rows(frame, rate_hz=40).y_uu) == [0] * 4
+
+
+def test_a_car_does_not_slide_from_a_celebration_to_a_kickoff_spot_nearby(duel):
+    duel.match.touch(duel.ada)
+    duel.step()
+    duel.match.goal(duel.ada)
+    duel.ada.place((100, 0))
+    frame = duel.step()
+    duel.match.set_state("Countdown")
+    duel.ada.place((0, 0))
+    duel.step(2)
+    assert list(duel.rows(frame, rate_hz=40).x_uu) == [100] * 4
+    assert list(duel.rows(frame + 1, rate_hz=40).x_uu) == [0] * 4
+
+
+def test_turning_by_hand(duel):
+    duel.bo.place((1000, 2000, 300), velocity=(100, -900, 50), spin=(1, 2, 3), yaw=-math.pi / 2)
+    duel.match.ball.place((500, -400, 93), (10, -20, 0))
+    frame = duel.step(2)
+    bo = duel.rows(frame, "orange", attacking="each")
+    expected = {
+        "{}_uu": [-1000, -2000, 300],
+        "v{}_uups": [-100, 900, 50],
+        "spin_{}_radps": [-1, -2, 3],
+        "ball_{}_uu": [-500, 400, 93],
+        "ball_v{}_uups": [-10, 20, 0],
+    }
+    assert {name: list(vectors(bo, name)[0]) for name in expected} == expected
+    assert bo.heading_rad.item() == pytest.approx(math.pi / 2, abs=1e-3)
+    quarter_turn = np.array([0, 0, 1, 1]) / math.sqrt(2)
+    assert abs(vectors(bo, "rotation_{}", "xyzw")[0] @ quarter_turn) == pytest.approx(1, abs=1e-3)
+    assert list(vectors(duel.rows(frame, attacking="each"), "ball_{}_uu")[0]) == [500, -400, 93]
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,7 @@ def frame_chunk(match_id: str, match: Match, options: FrameOptions) -> Chunk:
                 f"Match {match_id} would have over {MAX_FRAMES:,} samples. Give a lower rate."
             )
         times, frames = even_times(timeline.time_s, options.rate_hz)
-        cars, ball = (resampled(sent, timeline.time_s, times, frames) for sent in (cars, ball))
+        cars, ball = (resampled(sent, timeline, times, frames) for sent in (cars, ball))
     is_turned = np.array([_is_turned(p.team, options.attacking) for p in match.players], bool)
     # The ball is worked out for each direction that is in use, and not for each player.
     directions, direction = np.unique(is_turned, return_inverse=True)
@@ -154,7 +154,10 @@ def _is_turned(team: str, attacking: Attacking) -> bool:
 
 
 def _coded(values: Array, digits: int, known: Bools | None) -> Coded:
-    """`digits` is the precision that the file stores; float32 would print noise beyond it."""
+    """Return the values as a column, in which those that are not `known` or finite are None.
+
+    `digits` is the precision that the replay stores. A float32 would print noise beyond it.
+    """
     known = np.ones(len(values), bool) if known is None else known
     if values.dtype.kind == "f":
         known = known & np.isfinite(values)
