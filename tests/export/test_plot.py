@@ -54,6 +54,18 @@ def test_win_probability_passes_through_every_sample_and_marks_the_goals(sample,
     assert [text.xy[0] for text in ax.texts] == [goal.time_s for goal in sample.goals]
 
 
+def test_a_forfeit_is_not_laid_on_the_goal_before_it(sample, ax):
+    last = sample.goals[-1]
+    before = sum(time_s < last.time_s for time_s in sample.value.time_s)
+    value = dataclasses.replace(
+        sample.value, time_s=sample.value.time_s[:before], blue_wins=(0.5,) * before
+    )
+    for forfeit, chance in ((False, 0), (True, 0.5)):
+        match = dataclasses.replace(sample.match, forfeit=forfeit, winner="orange")
+        plot.win_probability(dataclasses.replace(sample, value=value, match=match), ax=ax)
+        assert ax.texts[-1].xy == (last.time_s, chance)
+
+
 def test_names_are_not_read_as_formulas_or_hidden(game):
     name = r"_$\nope{$"
     report = backpost.analyze(game(blue=[name], team_names=(name, "Foxes")))

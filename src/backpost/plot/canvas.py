@@ -41,6 +41,7 @@ def check_report(report: object) -> None:
 
 
 def lacking(report: Report, what: str, *subjects: str) -> PlotError:
+    """Return the error for a report without `what`, with the reason under one of `subjects`."""
     return PlotError(f"{report.file}: has no {what}: {why_unknown(report.unavailable, *subjects)}.")
 
 

@@ -145,7 +145,7 @@ def shots(report: Report, *, team: Team | None = None, ax: "Axes | None" = None)
     Example:
         >>> ax = backpost.plot.shots(backpost.analyze("match.replay"))
     """
-    _arena_of(report)
+    check_report(report)
     _check_team(team)
     if report.shots is None:
         raise lacking(report, "shots", "shots")
@@ -155,8 +155,8 @@ def shots(report: Report, *, team: Team | None = None, ax: "Axes | None" = None)
 
     key = []
     for side in (team,) if team else TEAMS:
-        own, colour = [chance for chance in chances(report) if chance.team == side], COLOURS[side]
-        area = 1 if MARKERS[side] == "o" else _DIAMOND_AREA
+        own = [chance for chance in chances(report) if chance.team == side]
+        colour, area = COLOURS[side], 1 if MARKERS[side] == "o" else _DIAMOND_AREA
         ax.scatter(
             [chance.position_uu[1] for chance in own],
             [chance.position_uu[0] for chance in own],
@@ -165,6 +165,7 @@ def shots(report: Report, *, team: Team | None = None, ax: "Axes | None" = None)
             facecolors=[to_rgba(colour, 0.85 if chance.scored else 0) for chance in own],
             edgecolors=colour,
             zorder=3,
+            clip_on=False,
         )
         count = counted(sum(shot.team == side for shot in report.shots), "shot")
         label = literal(f"{team_name(report, side)}: {count}")

@@ -44,7 +44,9 @@ def win_probability(report: Report, *, ax: "Axes | None" = None) -> "Axes":
     if value is None or not value.blue_wins:
         raise lacking(report, "win probability", "value", "win_probability")
     times, chances = list(value.time_s), list(value.blue_wins)
-    at_the_end = {"blue": 1.0, "orange": 0.0, None: chances[-1]}[report.match.winner]
+    # A forfeit that follows the last goal settles the match, but the goal did not.
+    settled_for = None if report.match.forfeit else report.match.winner
+    at_the_end = {"blue": 1.0, "orange": 0.0, None: chances[-1]}[settled_for]
     ax = axes(ax, _SIZE_IN)
     for goal in report.goals:
         if goal.time_s is None:
