@@ -10,6 +10,7 @@ from backpost.cli.commands.export import export
 from backpost.library import League, Library, game_places
 from backpost.library.export import TABLES, columns, iter_rows
 from backpost.report.tables import REPORT_TABLES
+from tests.bots.scripts import play, switching
 from tests.mechanics.plays import Scene, ground_dribble
 from tools.figure_docs import EXPORTS_PAGE
 
@@ -23,7 +24,9 @@ def library(tmp_path_factory):
     with Library(tmp_path_factory.mktemp("library")) as library:
         dribble = library.path.with_name("dribble.replay")  # The sample has no mechanic.
         ground_dribble(Scene()).match.write(dribble)
-        library.import_files([SAMPLE, dribble], league="Spring", week=1, tags=["final"])
+        bot = library.path.with_name("bot.replay")  # Nor has it a stretch of play like a bot's.
+        play(290, start=1_774_000_000, Mo=switching((100, 160))).write(bot)
+        library.import_files([SAMPLE, dribble, bot], league="Spring", week=1, tags=["final"])
         yield library
 
 
@@ -58,7 +61,7 @@ def test_every_column_comes_from_a_field_that_reports_have(library, table):
     reports = [report | from_library for _, report in library.iter_reports()]
     rows = [row for report in reports for row in REPORT_TABLES[table].rows(report) or ()]
     for column in columns(table):
-        assert any(leads_somewhere(row, column.source) for row in rows), column
+        assert any(leads_somewhere(row, column._source) for row in rows), column
 
 
 def leads_somewhere(value, source):

@@ -20,6 +20,8 @@ from backpost.library.db.reports import pack
 from backpost.library.export import ExportError, export_table, read_table
 from backpost.replay import container_of
 from backpost.report.tables import REPORT_TABLES
+from tests.bots.scripts import play, switching
+from tests.library.making import without_frames
 from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
 START = datetime(2026, 3, 8, 20, 0, tzinfo=UTC)
@@ -108,6 +110,28 @@ def test_the_parts_of_an_event_keep_its_number_and_their_own_team(sample):
     assert kickoffs == dict.fromkeys(sample.table("kickoffs")["kickoff"].to_pylist(), 4)
 
 
+def test_the_last_defender_is_unknown_where_there_are_no_posts():
+    def last_defenders(mode):
+        match = ScriptedMatch(mode=mode)
+        ada, _ = match.join("Ada", BLUE), match.join("Bo", ORANGE)
+        match.kickoff()
+        match.touch(ada, velocity=(0, 2000))
+        match.advance(1)
+        match.goal(ada)
+        table = backpost.analyze(match.to_bytes()).table("goal_defenders")
+        return table["last_defender"].to_pylist()
+
+    assert (last_defenders("Soccar"), last_defenders("Hoops")) == ([True], [None])
+
+
+def test_a_stretch_of_play_like_a_bots():
+    report = backpost.analyze(play(290, Mo=switching((100, 160))).to_bytes())
+    (row,), (stretch,) = report.table("bot_stretches").to_pylist(), report.players[0].bot.stretches
+    assert (row["player_name"], row["played_s"]) == ("Mo", pytest.approx(60, abs=2))
+    assert (row["frame"], row["end_frame"]) == (stretch.start.frame, stretch.end.frame)
+    assert row["suspicion"] >= 1
+
+
 def check_that_events_add_up(report):
     """Return how many of the players' figures were compared with sums of the event tables."""
     sums = [
@@ -150,6 +174,34 @@ def test_a_table_that_the_replay_cannot_give_is_empty_and_says_why(sample, heade
         assert (table.num_rows, table.schema) == (0, sample.table(name).schema)
         assert told[0].filename == __file__
     assert header_only.table("players")["touches_count"].null_count == 4
+
+
+def test_a_header_with_no_score_does_not_know_its_goals(header_only):
+    match = dataclasses.replace(header_only.match, score=backpost.Score(None, None))
+    assert header_only.table("goals").num_rows > 0
+    with pytest.warns(UserWarning, match="only the header"):
+        dataclasses.replace(header_only, match=match, goals=()).table("goals")
+
+
+@pytest.mark.filterwarnings("ignore:.*table is empty")
+def test_types_hold_in_pandas_and_polars_when_rows_or_values_are_missing(sample, header_only):
+    for name in REPORT_TABLES:
+        tables = sample.table(name), header_only.table(name)
+        full, bare = (table.to_pandas(types_mapper=pd.ArrowDtype) for table in tables)
+        assert list(full.dtypes) == list(bare.dtypes)
+        assert len(pl.concat(map(pl.from_arrow, tables))) == len(full) + len(bare)
+
+
+def test_an_export_says_why_each_match_is_left_out(game, tmp_path):
+    paths = [game(), game(mode="Hoops"), game(mode="Rumble")]
+    paths.append(tmp_path / "header.replay")
+    paths[-1].write_bytes(without_frames(quick_game(["Cy"], ["Di"], length_s=30).to_bytes()))
+    summary = export_table("value", paths, tmp_path / "value.csv")
+    assert summary.notes == summary.lacking
+    assert summary.lacking == (
+        "Left out 2 matches from the value table: the value model knows only Soccar.",
+        "Left out 1 match from the value table: only the header could be read.",
+    )
 
 
 def test_no_events_is_not_a_warning(replay, sample):

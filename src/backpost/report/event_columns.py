@@ -1,6 +1,6 @@
 """The columns of the tables that have a row for each event.
 
-A column's `source` is a path in a row of `table_rows.event_rows`. Users' sheets and scripts rely on
+A column's source is a path in a row of `table_rows.event_rows`. Users' sheets and scripts rely on
 the columns' names and places, so new ones go at the end.
 """
 
@@ -98,7 +98,7 @@ GOAL_DEFENDERS = (
         ("goal_distance_uu", NUMBER, "From their own goal"),
         ("boost_pct", NUMBER, "The amount in their tank"),
         ("goal_side", FLAG, "Nearer to their own goal line than the ball"),
-        ("last_defender", FLAG, "The nearest to their own goal"),
+        ("last_defender", FLAG, "The nearest to their own goal; unknown if it has no posts"),
         ("demolished", FLAG, "They had no car, and so no place and no boost"),
     ),
     LEAGUE_TEAM,
@@ -291,6 +291,19 @@ TURNING_POINTS = (
         ("start_frame", INTEGER, "Where to start watching"),
         ("blue_wins_before", NUMBER, "The chance that blue wins, before it"),
         ("blue_wins_after", NUMBER, "That chance after it"),
+    ),
+    LEAGUE_TEAM,
+    *LEAGUE_PLACE,
+)
+
+BOT_STRETCHES = (
+    *_key("stretch"),
+    *_MOMENT,
+    *_PLAYER,
+    Column("end_frame", INTEGER, "Its last frame", "event.end.frame"),
+    *_fields(("played_s", NUMBER, "The live play in it")),
+    Column(
+        "suspicion", NUMBER, "1 is the line for a review. It is not proof", "event.suspicion.value"
     ),
     LEAGUE_TEAM,
     *LEAGUE_PLACE,

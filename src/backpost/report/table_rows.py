@@ -1,6 +1,6 @@
 """A report's JSON turned into the rows of its tables.
 
-A row is the report with more keys, in which each column finds its value by its `source`. A
+A row is the report with more keys, in which each column finds its value by its `_source`. A
 library first adds what only it knows, such as `league`; without one those columns are unknown.
 A function returns None if the report does not know its rows. A report that the first release
 stored lacks the lists that were added since.
@@ -123,7 +123,10 @@ def event_rows(report: Plain, events: Iterable[Plain] | None) -> list[Plain] | N
     return rows
 
 
-def goals(report: Plain) -> list[Plain]:
+def goals(report: Plain) -> list[Plain] | None:
+    # A header with no score and no goals does not say that none was scored.
+    if not (report["complete"] or report["goals"]) and report["match"]["score"]["blue"] is None:
+        return None
     return [
         goal
         | {
@@ -140,8 +143,18 @@ def goal_defenders(report: Plain) -> list[Plain] | None:
     return [
         goal | {"number": number, "team": None} | defender
         for number, goal in enumerate(report["goals"], start=1)
-        for defender in read(goal["sequence"], "defenders") or ()
+        for defender in _defenders(goal)
     ]
+
+
+def _defenders(goal: Plain) -> list[Plain]:
+    """Return a goal's defenders. In an arena without posts, as in Hoops, the last is unknown."""
+    defenders: list[Plain] = read(goal["sequence"], "defenders") or []
+    if any(
+        defender["position_uu"] and defender["goal_distance_uu"] is None for defender in defenders
+    ):
+        return [defender | {"last_defender": None} for defender in defenders]
+    return defenders
 
 
 def kickoff_players(report: Plain) -> list[Plain] | None:
@@ -198,6 +211,17 @@ def turning_points(report: Plain) -> list[Plain] | None:
 
 def takeaways(report: Plain) -> list[Plain] | None:
     return report["takeaways"] if report["complete"] else None
+
+
+def bot_stretches(report: Plain) -> list[Plain] | None:
+    if not report["complete"]:
+        return None
+    stretches = (
+        stretch | stretch["start"] | {"player": player["id"]}
+        for player in report["players"]
+        for stretch in player["bot"].get("stretches", ())
+    )
+    return sorted(stretches, key=lambda stretch: stretch["frame"])
 
 
 def _zipped(lists: Plain, sources: dict[str, str]) -> list[Plain]:

@@ -17,6 +17,7 @@ Rows = Callable[[Plain], list[Plain] | None]
 
 # The keys of a report's `unavailable` whose reasons hold for many tables, the broadest first.
 _BROAD_GAPS = ("all", "cars", "ball", "touches")
+NOT_RECORDED = "the replay does not record it"
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ REPORT_TABLES = {
         columns.TURNING_POINTS, table_rows.turning_points, "value", "win_probability"
     ),
     "takeaways": _events(columns.TAKEAWAYS, table_rows.takeaways),
+    "bot_stretches": _events(columns.BOT_STRETCHES, table_rows.bot_stretches),
 }
 
 
@@ -84,7 +86,7 @@ def report_table(report: Plain, name: str) -> Any:
     return result
 
 
-def why_unknown(unavailable: dict[str, str], *subjects: str) -> str:
+def why_unknown(unavailable: dict[str, str], *subjects: str, otherwise: str = NOT_RECORDED) -> str:
     """Return the reason that a report's `unavailable` gives for lacking one of these subjects."""
     reasons = (unavailable[key] for key in (*subjects, *_BROAD_GAPS) if key in unavailable)
-    return next(reasons, "the replay does not record it")
+    return next(reasons, otherwise)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from backpost.errors import BackpostError
@@ -30,7 +30,8 @@ class Column:
     name: str
     kind: Kind
     meaning: str
-    source: str = ""  # where its value is, as keys and indices joined by dots
+    # Where its value is in a row, as keys and indices joined by dots. This is not public.
+    _source: str = field(default="", repr=False)
     is_timestamp: bool = False
 
 
@@ -48,11 +49,11 @@ def vector(name: str, meaning: str, source: str = "") -> list[Column]:
 
 
 def column_values(columns: Iterable[Column], rows: Sequence[Plain]) -> list[list[Any]]:
-    """Return each column's values, found in the rows by its `source`. None is unknown."""
+    """Return each column's values, found in the rows by its `_source`. None is unknown."""
     table = []
     for column in columns:
         values: list[Any] = list(rows)
-        for key in column.source.split("."):
+        for key in column._source.split("."):
             # A report that an earlier release stored lacks the fields added since.
             if key.isdigit():
                 values = [None if value is None else value[int(key)] for value in values]

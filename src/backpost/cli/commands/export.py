@@ -22,7 +22,7 @@ _TABLES = (
     *("matches", "players", "teams", "goals", "goal_defenders", "touches", "shots", "saves"),
     *("kickoffs", "kickoff_players", "demolitions", "bumps", "pickups", "mechanics"),
     *("fifty_fifties", "double_commits", "lapses", "score_timeline", "value", "turning_points"),
-    *("takeaways", "frames", "training"),
+    *("takeaways", "bot_stretches", "frames", "training"),
 )
 _EXCEL_ROWS = 2**20 - 1  # below the headings
 
@@ -76,7 +76,7 @@ def export(
           a row for each, with its figures
       goals, touches, shots, saves, kickoffs, demolitions, bumps, pickups,
       mechanics, fifty_fifties, double_commits, lapses, score_timeline,
-      turning_points, takeaways
+      turning_points, takeaways, bot_stretches
           a row for each event
       goal_defenders, kickoff_players
           a row for each player at a goal or a kickoff

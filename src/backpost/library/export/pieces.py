@@ -6,6 +6,7 @@ from typing import Any
 
 from backpost.errors import BackpostError, StreamError
 from backpost.frames.table import FRAMES, FrameOptions, frame_chunk
+from backpost.jsonable import Plain
 from backpost.library.db import identities
 from backpost.library.db.browsing import entries_in_order
 from backpost.library.db.reports import DamagedReportError, stored_report
@@ -16,7 +17,7 @@ from backpost.library.export.training_rows import TRAINING, training_chunk
 from backpost.library.results import MatchFilter
 from backpost.library.store import Library
 from backpost.replay import load
-from backpost.report.tables import REPORT_TABLES
+from backpost.report.tables import NOT_RECORDED, REPORT_TABLES, why_unknown
 from backpost.sources.replay_file import ReplayFile
 from backpost.tables.chunks import Chunk
 from backpost.tables.columns import Column, ExportError
@@ -26,6 +27,9 @@ from backpost.workers.pool import run_batch
 _FRAME_TABLES = {"frames": FRAMES, "training": TRAINING}
 TABLES = (*REPORT_TABLES, *_FRAME_TABLES)
 
+_HEADER_ONLY = "only the header could be read"
+_STORED_BEFORE = "an older backpost stored too little. Run `backpost matches refresh`"
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -33,7 +37,7 @@ class Piece:
 
     rows: int = 0
     encoded: Any = None
-    unknown: bool = False  # the replay cannot tell what the table holds
+    unknown: str | None = None  # why the replay cannot tell what the table holds
     error: str | None = None
 
 
@@ -74,7 +78,16 @@ def report_pieces(
                 "merges": merges,
             }
             chunk = REPORT_TABLES[table].values(marks.applied(report | from_library))
-            yield Piece(unknown=True) if chunk is None else _piece(columns(table), chunk, encode)
+            if chunk is None:
+                yield Piece(unknown=_why_no_rows(table, report))
+            else:
+                yield _piece(columns(table), chunk, encode)
+
+
+def _why_no_rows(table: str, report: Plain) -> str:
+    # A report that the first release stored has no `value`, not even a null one.
+    otherwise = NOT_RECORDED if "value" in report else _STORED_BEFORE
+    return why_unknown(report["unavailable"], *REPORT_TABLES[table].gaps, otherwise=otherwise)
 
 
 def _piece(wanted: Sequence[Column], chunk: Chunk, encode: Encode) -> Piece:
@@ -83,6 +96,8 @@ def _piece(wanted: Sequence[Column], chunk: Chunk, encode: Encode) -> Piece:
 
 @dataclass(frozen=True)
 class _Stored:
+    """A match's replay, on its way to a worker."""
+
     file: ReplayFile
     match_id: str = ""
     instead: Piece | None = None  # if there are no frames to read
@@ -107,7 +122,7 @@ def replay_pieces(
                 if entry.complete:
                     yield _Stored(ReplayFile(entry.file, library.replay_bytes(entry.id)), entry.id)
                 else:
-                    yield _Stored(ReplayFile(entry.file), instead=Piece(unknown=True))
+                    yield _Stored(ReplayFile(entry.file), instead=Piece(unknown=_HEADER_ONLY))
             except NotFoundError as error:
                 yield _Stored(ReplayFile(entry.file), instead=Piece(error=str(error)))
 

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -37,6 +38,7 @@ class ExportSummary:
     matches: int  # those that the table covers
     errors: tuple[str, ...]  # one for each file that could not be read
     notes: tuple[str, ...]  # what else was left out, and why
+    lacking: tuple[str, ...] = ()  # the notes on matches whose replays cannot give the table
 
 
 def export_table(
@@ -83,7 +85,9 @@ def export_table(
 
     with closing(at_least_one()) as encoded:
         file_format.save(path, wanted, encoded)
-    return ExportSummary(run.rows, run.matches, tuple(run.errors), tuple(run.notes))
+    return ExportSummary(
+        run.rows, run.matches, tuple(run.errors), tuple(run.notes), tuple(run.lacking)
+    )
 
 
 def iter_rows(
@@ -97,7 +101,7 @@ def iter_rows(
 ) -> Iterator[dict[str, Any]]:
     """Yield a table's rows as dicts, holding only one match in memory at a time.
 
-    The arguments are those of `export_table`. A match that is left out raises a Python warning.
+    The arguments are those of `export_table`. A Python warning tells of what is left out.
 
     Example:
         >>> [row["team"] for row in iter_rows("players", "match.replay")].count("blue")
@@ -120,7 +124,7 @@ def read_table(
 ) -> Any:
     """Return a whole table as a `pyarrow.Table`. This needs the `parquet` extra.
 
-    The arguments are those of `export_table`. A match that is left out raises a Python warning.
+    The arguments are those of `export_table`. A Python warning tells of what is left out.
 
     Example:
         >>> read_table("players", "match.replay").num_rows
@@ -147,6 +151,7 @@ class _Run:
     matches: int = 0
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         columns(self.table)  # An unknown name is refused before any replay is read.
@@ -158,25 +163,24 @@ class _Run:
     def encoded(self, encode: Encode) -> Iterator[Any]:
         with self._library() as library:
             found, total = self._pieces(library, encode)
-            unknown = 0
+            unknown = Counter[str]()
             with closing(found):
                 for done, piece in enumerate(found, start=1):
                     self._tell("Exporting", done, total)
                     if piece.error:
                         self.errors.append(piece.error)
                     elif piece.unknown:
-                        unknown += 1
+                        unknown[piece.unknown] += 1
                     else:
                         self.matches += 1
                         self.rows += piece.rows
                     if piece.rows:
                         yield piece.encoded
-        if unknown:
-            self.notes.append(
-                f"Left out {counted(unknown, 'match', 'matches')} whose replay cannot give this "
-                "table, as when only its header reads. Its report's `unavailable` says why. If an "
-                "older backpost imported it, run `backpost matches refresh`."
-            )
+        self.lacking = [
+            f"Left out {counted(count, 'match', 'matches')} from the {self.table} table: {reason}."
+            for reason, count in unknown.most_common()
+        ]
+        self.notes += self.lacking
 
     def _pieces(self, library: Library, encode: Encode) -> tuple[Generator[Piece, None, None], int]:
         """Return the pieces, and how many there will be."""
@@ -202,7 +206,7 @@ class _Run:
 
     @contextmanager
     def _library(self) -> Iterator[Library]:
-        """Loose replays pass through a library too, so that ids and duplicates work alike."""
+        """Open the source. Loose replays go into a temporary library, to count by its rules."""
         if isinstance(self.source, Library):
             yield self.source
             return

@@ -78,7 +78,8 @@ def _stats(who: Who, library: Library, order: Order) -> tuple[str, ...]:
 
 
 def _table(library: Library, order: Order) -> tuple[str, ...]:
-    return export_table(order.what, library, order.output, where=order.where).errors
+    summary = export_table(order.what, library, order.output, where=order.where)
+    return summary.errors + summary.lacking
 
 
 # Each download that is not an export, with its file's extension.
