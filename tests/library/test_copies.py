@@ -147,7 +147,7 @@ def test_a_copy_with_an_absurd_date_can_be_compared(library, year):
     honest, absurd = add(library, game(guid=GUID), without_frames(edited))
     differences = compare_copies(library, honest.sha256, absurd.sha256).differences
     told = [tuple(vars(difference).values()) for difference in differences]
-    assert ("Start", "2026-03-08 20:00:00", f"{year}-01-02 03:04:05") in told
+    assert ("Start", "2026-03-08 20:00:00Z", f"{year}-01-02 03:04:05") in told
 
 
 def test_a_file_saved_before_a_restart_is_not_the_game_after_it(library):

@@ -61,11 +61,12 @@ def test_namesakes_merges_and_aliases(library):
     with pytest.raises(LibraryError, match="two people"):
         players.merge_players(library, "Bo", other)
     merged = players.merge_players(library, ADA.id, other)
-    assert players.find_player(library, "LOVELACE") == players.me(library) == merged
+    assert players.find_player(library, "LOVELACE") == players.find_player(library, "me") == merged
     assert [(p.name, p.games) for p in players.list_players(library).players].count(("Ada", 2)) == 1
     assert player_page(library, "Ada").ratings[0].series == 2
     players.unmerge_account(library, merged.id)
-    assert (players.me(library).id, players.me(library).games) == (other, 1)
+    me = players.find_player(library, "me")
+    assert (me.id, me.games) == (other, 1)
 
 
 def test_the_games_ai_is_no_player_and_is_not_rated(library):
@@ -160,3 +161,17 @@ def test_ratings_follow_a_league_files_rulings(library, run, tmp_path):
     file.write_text("name = ")
     assert not player_page(library, "Ada").ratings_current
     assert "is not valid TOML" in run("ratings", "rank").stderr
+
+
+@pytest.mark.parametrize("league", [None, "spring"])
+def test_a_held_game_is_neither_won_nor_lost_until_it_is_settled(library, league):
+    ours, theirs = (game(score=score, guid="A" * 32) for score in ((3, 1), (1, 3)))
+    add(library, ours, theirs, game(minute=10), league="spring")
+
+    def records():
+        pages = (player_page(library, who, MatchFilter(league=league)) for who in ("Ada", "Fay"))
+        return [(page.wins, page.losses) for page in pages]
+
+    assert records() == [(1, 0), (0, 1)]
+    library.choose("game2")
+    assert records() == [(1, 1), (1, 1)]

@@ -169,7 +169,8 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(season, tm
     options += ["--header", f"Authorization: Bearer {token}"]
     with serving(tmp_path / "copy", "--token", token) as url:
         address = f"{url}/api/v1/openapi.json"
-        paths = httpx.get(address, headers={"Authorization": f"Bearer {token}"}).json()["paths"]
+        headers = {"Authorization": f"Bearer {token}"}
+        paths = httpx.get(address, headers=headers, timeout=120).json()["paths"]
         result = subprocess.run(
             [sys.executable, "-m", "schemathesis.cli", "run", address, *options],
             capture_output=True,
