@@ -14,6 +14,7 @@ from backpost.library.backup import restoring
 from backpost.library.backup.restoring import WouldOverwriteError, restore_backup
 from backpost.library.backup.saving import write_backup
 from backpost.ratings.saved import settings_path
+from backpost.signing.trust import own_public_key
 from tests.library.making import add, game, lines, write_games, zipped
 from tests.signing.making import make_key
 
@@ -235,6 +236,14 @@ def with_sql(statement):
         (with_manifest(chains=[{"league": "s", "file": "0001-x", "replays": 1}]), "lacks"),
         (with_sql("PRAGMA user_version = 999"), "newer backpost"),
         (with_sql("UPDATE copies SET sha256 = '../../outside'"), "file hash"),
+        (with_sql("PRAGMA application_id = 1"), "library is damaged"),
+        (with_sql("PRAGMA user_version = 1"), "cannot be upgraded"),
+        (with_sql("ALTER TABLE chains RENAME COLUMN replays TO x"), "column chains.replays"),
+        (with_sql("ALTER TABLE receipts ADD COLUMN added"), "cannot be written to"),
+        (with_sql("DROP TABLE failures"), "lacks the column failures"),
+        (with_manifest(chains=[{"league": "s", "file": None, "replays": 2**64}]), "no whole"),
+        (with_manifest(league_files={"\ud800": "0001-a.toml"}), "no whole backup"),
+        (lambda files, _: files.update({f"trusted/{'0' * 64}.pub": b"{}"}), "not a public key"),
         (with_sql("CREATE VIEW extra AS SELECT 1"), "did not write"),
     ],
 )
@@ -245,6 +254,23 @@ def test_a_bad_backup_is_refused_and_leaves_nothing(tmp_path, home, edit, words)
     with pytest.raises(LibraryError, match=rf"bad\.zip: .*{words}"):
         restore_backup(tmp_path / "bad.zip")
     assert not files_in(home)
+
+
+@pytest.mark.parametrize("place", ["a replay's name", "the directory's offset"])
+def test_damage_that_no_checksum_covers_is_refused(tmp_path, home, place):
+    data = bytearray(SAMPLE.read_bytes())
+    data[data.rindex(b"replays/") if place == "a replay's name" else -4] += 1
+    (tmp_path / "bad.zip").write_bytes(data)
+    with pytest.raises(LibraryError, match=r"bad\.zip: is no whole backup"):
+        restore_backup(tmp_path / "bad.zip")
+    assert not files_in(home)
+
+
+def test_a_public_key_alone_does_not_become_the_users_own(tmp_path):
+    files = members(SAMPLE) | {"keys/signing-key.pub": make_key("Other").public.to_bytes()}
+    (tmp_path / "b.zip").write_bytes(zipped(files))
+    assert not restore_backup(tmp_path / "b.zip").restored_private_key
+    assert own_public_key() is None
 
 
 def test_names_that_no_backup_has_are_not_unpacked(tmp_path, home):

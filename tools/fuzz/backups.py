@@ -1,13 +1,13 @@
-"""Backups that were changed inside a sound zip, restored over a library that holds work."""
+"""Backups that were damaged, or changed inside a sound zip, restored over a library in use."""
 
 import json
 import os
 import sqlite3
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from unittest import mock
 
@@ -18,18 +18,29 @@ from backpost.library.backup.restoring import restore_backup
 from backpost.library.backup.saving import write_backup
 from backpost.library.league.remembered import remember_league
 from backpost.library.receipts import known_chains, open_chain, sign_received
+from backpost.signing.keys import has_key
 from tools.fuzz.choices import EDIT_COUNTS, INTEGERS, REALS, TEXTS, Choices
 from tools.fuzz.edits import edited_bytes, members_of, zipped
-from tools.fuzz.season import SETUP, TAG, league_from, no_refusal, owls_series, season_bytes
+from tools.fuzz.season import (
+    SETUP,
+    TAG,
+    league_from,
+    look_at,
+    no_refusal,
+    owls_series,
+    season_bytes,
+)
 
 Members = dict[str, bytes]
 
-_NAMES = ("../up", "/root", "keys/signing-key.pub", "ratings.json", "chains/1-a", "leagues/0001-.a")
+_NAMES = (
+    *("../up", "../../up", "leagues/../../../up", "keys/signing-key.pub", "ratings.json"),
+    *("chains/1-a", "leagues/0001-.a"),
+)
 _CELLS = (*INTEGERS, *REALS, *TEXTS, None, b"", b"\xff", "../up", "[]", "{}", "0" * 64)
 _JSON_VALUES = (*INTEGERS, 2**64, 0.5, *TEXTS, None, True, [], {}, [{}], "../up", "0001-a")
 _CHANGES_OF_SCHEMA = (
     "DROP TABLE {table}",
-    "DELETE FROM {table}",
     "ALTER TABLE {table} RENAME TO renamed",
     "ALTER TABLE {table} RENAME COLUMN {column} TO renamed",
     "ALTER TABLE {table} ADD COLUMN added NOT NULL DEFAULT 0 CHECK (added = 0)",
@@ -38,15 +49,21 @@ _CHANGES_OF_SCHEMA = (
     "PRAGMA user_version = {number}",
     "PRAGMA application_id = {number}",
 )
+_CHANGES_OF_ROWS = (*["UPDATE {table} SET {column} = :value"] * 4, "DELETE FROM {table}")
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 
 
 @contextmanager
 def _new_home() -> Iterator[Path]:
-    with (
-        tempfile.TemporaryDirectory(dir=".") as name,
-        mock.patch.dict(os.environ, BACKPOST_HOME=str(Path(name).resolve())),
-    ):
-        yield Path(name).resolve()
+    """Give the user a new folder, and check afterwards that nothing was written beside it."""
+    with tempfile.TemporaryDirectory(dir=".") as outer:
+        home = Path(outer, "home").resolve()
+        home.mkdir()
+        try:
+            with mock.patch.dict(os.environ, BACKPOST_HOME=str(home)):
+                yield home
+        finally:
+            assert list(home.parent.iterdir()) == [home]
 
 
 @cache
@@ -86,7 +103,7 @@ def _edit_manifest(members: Members, choices: Choices) -> None:
     members[archive.MANIFEST] = json.dumps(manifest).encode()
 
 
-def _edit_database(members: Members, choices: Choices) -> None:
+def _edit_database(statements: Sequence[str], members: Members, choices: Choices) -> None:
     path = Path("edited.sqlite")
     path.write_bytes(members[archive.LIBRARY])
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
@@ -94,19 +111,35 @@ def _edit_database(members: Members, choices: Choices) -> None:
         tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         (table,) = choices.pick(tables)
         column = choices.pick(db.execute(f"PRAGMA table_info({table})").fetchall())[1]
-        if choices.one_in(2):
-            db.execute(f"UPDATE {table} SET {column} = ?", (choices.pick(_CELLS),))
-        else:
-            change = choices.pick(_CHANGES_OF_SCHEMA)
-            db.execute(change.format(table=table, column=column, number=choices.below(9) - 1))
+        names = {"table": table, "column": column, "number": choices.below(9) - 1}
+        db.execute(choices.pick(statements).format(**names), {"value": choices.pick(_CELLS)})
     members[archive.LIBRARY] = path.read_bytes()
 
 
 _EDITS: tuple[Callable[[Members, Choices], None], ...] = (
     _edit_member,
+    _edit_member,
     _edit_manifest,
-    _edit_database,
+    partial(_edit_database, _CHANGES_OF_SCHEMA),
+    partial(_edit_database, _CHANGES_OF_ROWS),
 )
+
+
+def _damaged_zip(choices: Choices) -> bytes:
+    """Change one byte of the zip itself, often in the directory, which no checksum covers."""
+    data = bytearray(sound_backup())
+    start = choices.pick((0, data.index(_DIRECTORY_ENTRY)))
+    data[start + choices.below(len(data) - start)] = choices.below(256)
+    return bytes(data)
+
+
+def _edited_zip(choices: Choices) -> bytes:
+    members = members_of(sound_backup())
+    for _ in range(choices.pick(EDIT_COUNTS)):
+        # An edit that cannot be written, or that an earlier one has made impossible.
+        with suppress(sqlite3.Error, ValueError, LookupError, TypeError):
+            choices.pick(_EDITS)(members, choices)
+    return zipped(members, zipfile.ZIP_STORED)
 
 
 def _files_in(folder: Path) -> dict[Path, bytes]:
@@ -115,15 +148,14 @@ def _files_in(folder: Path) -> dict[Path, bytes]:
     return {path: data for path, data in files.items() if data}
 
 
-def run(data: bytes) -> None:
-    """A restore that fails must change nothing, and one that works must keep the old library."""
-    choices, members = Choices(data), members_of(sound_backup())
-    for _ in range(choices.pick(EDIT_COUNTS)):
-        # An edit that cannot be written, or that an earlier one has made impossible.
-        with suppress(sqlite3.Error, ValueError, LookupError, TypeError):
-            choices.pick(_EDITS)(members, choices)
-    backup = zipped(members, zipfile.ZIP_STORED)
-    Path("backup.zip").write_bytes(edited_bytes(backup, choices) if choices.one_in(8) else backup)
+def run(data: bytes) -> list[str]:
+    """A restore that fails must change nothing, and one that works must keep the old library.
+
+    If only the zip was damaged, a restore that works must also bring back every file.
+    """
+    choices = Choices(data)
+    is_damage = choices.one_in(4)
+    Path("backup.zip").write_bytes(_damaged_zip(choices) if is_damage else _edited_zip(choices))
     with _new_home() as home:
         (home / "library.sqlite").write_bytes(season_bytes())
         before = _files_in(home)
@@ -131,9 +163,17 @@ def run(data: bytes) -> None:
             restored = restore_backup("backup.zip", home / "library.sqlite", overwrite=True)
         except BackpostError as error:
             assert str(error).startswith("backup.zip: "), error
+            assert str(home) not in str(error), error
             assert _files_in(home) == before
             raise
         assert season_bytes() in map(Path.read_bytes, restored.set_aside)
+        assert restored.restored_private_key == has_key()
         with no_refusal(), Library(restored.library) as library:
             known_chains(library)
             signing.load_trust_list()
+            if is_damage:
+                held = set(_files_in(home).values())
+                for name, content in members_of(sound_backup()).items():
+                    assert content in held or name in (archive.MANIFEST, archive.LIBRARY), name
+                assert len(look_at(library).series) == 1
+    return ["whole"] if is_damage else []

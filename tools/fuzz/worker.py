@@ -14,10 +14,11 @@ import atheris
 from backpost import BackpostError
 from tools.fuzz import TALLY_FILE
 from tools.fuzz.choices import random_input
-from tools.fuzz.edits import swap_token
+from tools.fuzz.edits import move_line, swap_token
 from tools.fuzz.targets import TARGETS
 
 _ADDRESS_SPACE_BYTES = 4 * 2**30  # stops a runaway between libFuzzer's looks at memory
+_FRESH_START_SHARE = 0.6
 # Instrumenting is slow, and the targets that coverage guides do not feed these.
 _NOT_GUIDING = [
     f"backpost.{name}" for name in ("analysis", "fairplay", "report", "coaching", "cli", "web")
@@ -57,8 +58,12 @@ def main(name: str, finds: str, *flags: str) -> None:
     def mutate(data: bytes, most_bytes: int, seed: int) -> bytes:
         if form == "choices":
             return random_input(seed)
-        if form == "text" and seed % 2:
-            return swap_token(data, Random(seed))[:most_bytes]
+        random = Random(seed)
+        # libFuzzer piles edit on edit, so without fresh starts few inputs would still be readable.
+        if random.random() < _FRESH_START_SHARE:
+            data = random.choice(seeds)[:most_bytes]
+        if form == "text" and (edit := random.choice((swap_token, swap_token, move_line, None))):
+            return edit(data, random)[:most_bytes]
         return bytes(atheris.Mutate(data, most_bytes))
 
     gc.freeze()  # or each full collection walks every module that was imported
@@ -67,9 +72,9 @@ def main(name: str, finds: str, *flags: str) -> None:
 
 
 def _keep(finds: Path, target: str, error: Exception, data: bytes) -> None:
-    """The shortest input for each kind of error at each line of ours."""
-    is_refusal = isinstance(error, AssertionError) and error.__cause__
-    frames = traceback.extract_tb((is_refusal or error).__traceback__)
+    """Save the shortest input for each kind of error at each line of ours."""
+    refusal = error.__cause__ if isinstance(error, AssertionError) else None
+    frames = traceback.extract_tb((refusal or error).__traceback__)
     ours = [frame for frame in frames if "backpost" in Path(frame.filename).parts[-4:]] or frames
     place = f"{Path(ours[-1].filename).stem}-{ours[-1].lineno}"
     path = finds / f"{target}-{type(error).__name__}-{place}"

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from backpost.disk import replacing
 from backpost.library.errors import LibraryError
@@ -31,7 +31,7 @@ class SavedChain(BaseModel):
 
     league: str | None
     file: NumberedName | None
-    replays: int
+    replays: Annotated[int, Field(ge=0, lt=2**63)]  # SQLite holds no more
 
 
 class Manifest(BaseModel):

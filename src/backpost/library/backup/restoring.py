@@ -72,7 +72,13 @@ def restore_backup(
         manifest = unpack_backup(source, folder, progress)
         chains = _chain_places(manifest, target)
         leagues = target.with_name(f"{target.name}-leagues")
-        matches = _adapt_library(folder, manifest, chains, leagues)
+        try:
+            matches = _adapt_library(folder, manifest, chains, leagues)
+        except (LibraryError, sqlite3.IntegrityError) as error:
+            raise LibraryError(
+                f"{source}: its library cannot be written to ({error.__cause__ or error}), so "
+                "nothing was restored. Check that the disk has room, or use another backup."
+            ) from error
         moves = _replay_moves(folder, target)
         moves |= {place: folder / archive.CHAINS / name for name, place in chains.items()}
         moves |= {leagues / file.name: file for file in folder.glob(f"{archive.LEAGUES}/*")}
@@ -84,7 +90,7 @@ def restore_backup(
                     moves[settings_path()] = tuned
                 else:  # they serve the user's other libraries too, so they stop no restore
                     warnings += (f"{settings_path()}: your own tuned rating settings were kept.",)
-            private = {} if has_key() else private
+            private = private if key_path() in private and not has_key() else {}
             for file in private.values():
                 file.chmod(0o600)
             trusted = _untrusted_keys(folder, private)

@@ -13,14 +13,17 @@ from backpost.decode.container import MAX_REPLAY_BYTES
 from backpost.library.backup import archive
 from backpost.library.backup.archive import NUMBERED_NAME, Manifest
 from backpost.library.backup.saving import OnProgress
+from backpost.library.db import schema
 from backpost.library.db.database import Database
 from backpost.library.db.kept_replays import read_if_unchanged
 from backpost.library.errors import LibraryError
+from backpost.signing import SigningError, read_public_key
 from backpost.signing.chain_entry import MAX_CHAIN_BYTES
 from backpost.signing.documents import MAX_DOCUMENT_BYTES
 from backpost.sources.zips import MAX_UNPACK_RATIO, UNPACK_FLOOR_BYTES
 
 _HASH = "[0-9a-f]{64}"
+_LONGEST_CAUSE = 200  # in characters, since zipfile quotes whatever it takes for a name
 _MAX_SHEET_BYTES = 256 * 2**20
 # Only members with these names are unpacked, so no name can lead out of the folder.
 _MOST_BYTES = {
@@ -35,12 +38,20 @@ _MOST_BYTES = {
     rf"{archive.KEYS}/signing-key\.(pem|pub)": MAX_DOCUMENT_BYTES,
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, sqlite3.Error)
+_OWNER_AND_VERSION = "SELECT * FROM pragma_application_id, pragma_user_version"
+# Triggers and views are code, which would run on this machine.
+_CODE = "SELECT sql FROM sqlite_master WHERE type IN ('trigger', 'view')"
+_COLUMNS = (
+    "SELECT tables.name, columns.name FROM sqlite_master AS tables, "
+    "pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'"
+)
 
 
 def unpack_backup(backup: Path, folder: Path, progress: OnProgress | None) -> Manifest:
     """Unpack and check a backup, upgrade its library, and return its manifest."""
     try:
         with zipfile.ZipFile(backup) as zipped:
+            _check_directory(zipped, backup.stat().st_size)
             manifest = _read_manifest(backup, zipped)
             members = [info for info in zipped.infolist() if _is_wanted(info)]
             _check_room(backup, folder, sum(info.file_size for info in members))
@@ -55,8 +66,9 @@ def unpack_backup(backup: Path, folder: Path, progress: OnProgress | None) -> Ma
             if chain.file and not (folder / archive.CHAINS / chain.file).exists():
                 raise ValueError(f"it lacks the chain {chain.file}")
         _check_library(backup, folder)
+        _check_keys(folder)
     except _DAMAGE as error:
-        cause = str(error).partition("\n")[0]
+        cause = str(error).partition("\n")[0][:_LONGEST_CAUSE]
         raise LibraryError(
             f"{backup}: is no whole backup ({cause}), so nothing was restored. "
             "Copy it again, or use another that `backpost backup` wrote."
@@ -64,15 +76,23 @@ def unpack_backup(backup: Path, folder: Path, progress: OnProgress | None) -> Ma
     return manifest
 
 
+def _check_directory(zipped: zipfile.ZipFile, size_bytes: int) -> None:
+    """No checksum covers a zip's directory, and a member whose name was damaged would be lost."""
+    for info in zipped.infolist():
+        if not 0 <= info.header_offset < size_bytes:
+            raise ValueError("its directory is damaged")
+        zipped.open(info).close()  # this compares the name with the member's own copy of it
+
+
 def _read_manifest(backup: Path, zipped: zipfile.ZipFile) -> Manifest:
     for name in (archive.MANIFEST, archive.LIBRARY):
         if name not in zipped.namelist() or not _is_wanted(zipped.getinfo(name)):
             raise ValueError(f"it has no {name}")
     with zipped.open(archive.MANIFEST) as file:
-        document = json.loads(file.read(MAX_DOCUMENT_BYTES))
-    match document:
+        text = file.read(MAX_DOCUMENT_BYTES)
+    match json.loads(text):
         case {"format": archive.FORMAT, "version": archive.VERSION}:
-            return Manifest.model_validate(document)
+            return Manifest.model_validate_json(text)
         case {"format": archive.FORMAT, "version": int(version)} if version > archive.VERSION:
             raise _newer(backup)
     raise ValueError(f"its {archive.MANIFEST} is not backpost's")
@@ -106,20 +126,34 @@ def _check_room(backup: Path, folder: Path, needed_bytes: int) -> None:
 
 
 def _check_library(backup: Path, folder: Path) -> None:
+    """Check that the library is one of backpost's, and upgrade it."""
     path, fresh = folder / archive.LIBRARY, folder / "fresh.sqlite"
     Database(fresh).close()
     with closing(sqlite3.connect(path)) as db, closing(sqlite3.connect(fresh)) as ours:
-        version, newest = (c.execute("PRAGMA user_version").fetchone()[0] for c in (db, ours))
-        if version > newest:
+        owner, version = db.execute(_OWNER_AND_VERSION).fetchone()
+        if owner == schema.APPLICATION_ID and version > len(schema.STEPS):
             raise _newer(backup)
-        if not version or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        is_ours = owner == schema.APPLICATION_ID and version > 0
+        if not is_ours or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise ValueError("its library is damaged")
-        # Triggers and views are code, which would run on this machine.
-        code = "SELECT sql FROM sqlite_master WHERE type IN ('trigger', 'view')"
-        if not set(db.execute(code)) <= set(ours.execute(code)):
-            raise ValueError("its library holds triggers that backpost did not write")
+        if not set(db.execute(_CODE)) <= set(ours.execute(_CODE)):
+            raise ValueError("its library holds triggers or views that backpost did not write")
+        try:
+            Database(path).close()
+        except LibraryError as error:
+            raise ValueError(f"its library cannot be upgraded: {error.__cause__}") from error
+        if missing := set(ours.execute(_COLUMNS)) - set(db.execute(_COLUMNS)):
+            raise ValueError(f"its library lacks the column {'.'.join(min(missing))}")
         # A kept replay's path is made from its hash.
         hashes = db.execute("SELECT sha256 FROM copies UNION SELECT sha256 FROM receipts")
         # A cursor left half read keeps the file open, and Windows could not then delete it.
         if not all(re.fullmatch(_HASH, str(sha256)) for (sha256,) in hashes.fetchall()):
-            raise ValueError("its library holds a file hash that is none")
+            raise ValueError("its library holds a file hash that is not a SHA-256")
+
+
+def _check_keys(folder: Path) -> None:
+    for path in (*folder.glob(f"{archive.TRUSTED}/*"), *folder.glob(f"{archive.KEYS}/*.pub")):
+        try:
+            read_public_key(path)
+        except SigningError as error:
+            raise ValueError(f"{path.parent.name}/{path.name} is not a public key") from error
