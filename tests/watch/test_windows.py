@@ -1,6 +1,7 @@
 """What goes wrong only on Windows. Where a fault can be staged, its test runs everywhere."""
 
 import os
+import socket
 import subprocess
 import sys
 
@@ -60,9 +61,10 @@ def test_a_quoted_folder_that_ends_in_a_backslash(started, capsys):
 @windows_only
 def test_a_scheduled_pull_asks_nothing():
     environment = os.environ | {"BALLCHASING_TOKEN": ""}
-    command = [*BACKPOST, "pull", "group", "--api", "http://127.0.0.1:1"]
     options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 120}
-    done = subprocess.run(command, env=environment, check=False, **options)
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        command = [*BACKPOST, "pull", "group", "--api", f"http://127.0.0.1:{ours.getsockname()[1]}"]
+        done = subprocess.run(command, env=environment, check=False, **options)
     assert b"Set BALLCHASING_TOKEN" in done.stderr
 
 
