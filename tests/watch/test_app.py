@@ -15,7 +15,7 @@ from backpost.cli.commands import serve
 from backpost.errors import BackpostError
 from backpost.library import Library, LibraryError
 from backpost.library.importing.run import already_imported
-from backpost.library.players.accounts import me
+from backpost.library.players.accounts import find_player
 from backpost.sources import game_folders, watch
 from backpost.sources.watch import Arrivals
 from backpost.web import handover
@@ -81,7 +81,7 @@ def test_from_no_folder_to_a_first_match_a_bad_file_and_saying_who_i_am(
         player = library.matches().matches[0].blue.players[0]
         assert "This is me" in client.get("/player", params={"id": player.id}).text
         assert "Which player" not in client.post("/me", data={"id": player.id}).text
-        assert me(library).id == player.id
+        assert find_player(library, "me").id == player.id
 
 
 def test_trouble_with_the_library_is_shown_and_got_over(library, demos, monkeypatch):
