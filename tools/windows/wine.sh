@@ -66,10 +66,9 @@ install_backpost() {
     # Wine has no Rust, so the wheel takes the cross-built extension in as a data file.
     tools/windows/cross-build.sh "$WORK/rust" src/backpost/_native.pyd
     echo "include src/backpost/_native.pyd" >>MANIFEST.in
-    PYTHONWARNINGS=ignore windows python -m pip wheel --quiet --no-index --no-deps --no-build-isolation .
     # With no index, pip also proves that what was installed above is all that Windows needs.
-    windows python -m pip uninstall --quiet --quiet --yes backpost
-    windows python -m pip install --quiet --no-index --no-compile backpost-*.whl
+    PYTHONWARNINGS=ignore windows python -m pip install --quiet \
+        --no-index --no-build-isolation --no-compile .
 }
 
 echo "== Install for Windows, under Wine"
