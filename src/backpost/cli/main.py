@@ -47,7 +47,7 @@ COMMANDS = {
     "Run a league or follow a player": {
         "import": ("importing", "Add replays, folders and zips to your library."),
         "watch": ("importing", "Import replays as they are saved, until you press Ctrl-C."),
-        "pull": ("importing", "Download a ballchasing.com group and import it."),
+        "pull": ("pull", "Download a ballchasing.com group and import it."),
         "matches": ("matches", "List, tag and remove the matches in your library."),
         "league": ("league", "Keep a league's rules, rosters, fixtures and rulings."),
         "standings": ("standings", "A league's table and stat leaders, from your library."),

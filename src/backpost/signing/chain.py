@@ -59,9 +59,7 @@ class ChainWriter:
         return self._add(data, signable_layout(data, os.fspath(replay)), Path(replay).name)
 
     def add_bytes(self, replay: bytes, name: str) -> tuple[int, bool]:
-        """Add a replay from memory, as `add` does. `name` is the file name it is published
-        under.
-        """
+        """Add a replay from memory, as `add` does, under the file name `name`."""
         return self._add(replay, signable_layout(replay, name), base_name(name))
 
     def _add(self, data: bytes, layout: Layout, name: str) -> tuple[int, bool]:

@@ -89,6 +89,7 @@ def check_signatures(key: PublicKey, signatures: Signatures, message: bytes) -> 
 
 
 def short(fingerprint: str) -> str:
+    """Return as much of a fingerprint as messages show."""
     return fingerprint[:_SHORT_FINGERPRINT_DIGITS]
 
 

@@ -16,6 +16,7 @@ from backpost.signing.keys import (
 )
 
 _LEAST_PREFIX_DIGITS = 8
+_KEY_FILES = "[!.]*.pub"  # not the "._" companions that macOS leaves
 
 
 class TrustList:
@@ -65,7 +66,7 @@ def load_trust_list() -> TrustList:
     True
     """
     try:
-        keys = [read_public_key(path) for path in sorted(trust_folder().glob("[!.]*.pub"))]
+        keys = [read_public_key(path) for path in sorted(trust_folder().glob(_KEY_FILES))]
         own = own_public_key()
     except SigningError as error:
         raise SigningError(
@@ -101,7 +102,7 @@ def distrust_key(which: str) -> PublicKey:
     if len(others) > 1:
         choices = ", ".join(short(key.fingerprint) for key in others)
         raise SigningError(f"{which}: fits several keys. Name one by its fingerprint: {choices}.")
-    for path in trust_folder().glob("[!.]*.pub"):
+    for path in trust_folder().glob(_KEY_FILES):
         if read_public_key(path) == others[0]:
             try:
                 path.unlink()

@@ -26,12 +26,16 @@ _TABLES_BYTES = 64 * 1024
 
 @dataclass(frozen=True)
 class Category:
+    """A folder of replays, as the menu offers it."""
+
     name: str
     files: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
 class Listing:
+    """What the menu shows of a replay."""
+
     path: Path
     started_at: str = ""
     mode: str = ""
@@ -80,6 +84,7 @@ def list_replay(path: Path) -> Listing:
 
 
 def _tail(path: Path) -> bytes:
+    """Return the end of a replay, whose tables of names tell its mode."""
     try:
         with path.open("rb") as file:
             file.seek(max(path.stat().st_size - _TABLES_BYTES, 0))

@@ -1,7 +1,7 @@
 """A replay file, wherever it came from."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from backpost.decode.container import read_replay_bytes
 from backpost.errors import ReplayError
@@ -36,6 +36,9 @@ class ReplayFile:
     def with_data(self) -> Self:
         """Return a copy that holds its bytes, and so can be read on another machine."""
         return replace(self, data=self.read())
+
+
+File = TypeVar("File", bound=ReplayFile)
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import metadata
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from backpost.errors import BackpostError
-from backpost.sources.replay_file import ReplayFile
+from backpost.sources.replay_file import File, ReplayFile
 from backpost.version import VERSION
 from backpost.workers.faults import Result, attempt, debugging, logged
-
-File = TypeVar("File", bound=ReplayFile)
 
 CONNECT_TIMEOUT_S = 10.0
 NO_WORKERS_TIMEOUT_S = 30.0  # long enough for Dask to restart a worker that died

@@ -1,14 +1,11 @@
 """Handing replay files to workers: this machine's processes, or a Dask cluster's."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import TypeVar
 
 from backpost.errors import BackpostError
-from backpost.sources.replay_file import ReplayFile
+from backpost.sources.replay_file import File
 from backpost.workers.faults import Result
 from backpost.workers.pool import run_batch
-
-File = TypeVar("File", bound=ReplayFile)
 
 
 def run_files(

@@ -8,7 +8,7 @@ import click
 
 from backpost.analysis.conventions import ConventionName
 from backpost.cli.options import common as options
-from backpost.cli.options.me import player_option, teller
+from backpost.cli.options.me import my_match_finder, player_option
 from backpost.cli.views import detail_tables, match_tables, mechanics_tables, value_tables
 from backpost.cli.views.my_match import my_match
 from backpost.cli.views.terminal import (
@@ -63,8 +63,8 @@ class Analysis:
 def show_report(report: Report, subject: str, mine: "MyMatch | None" = None) -> None:
     """Print one of a report's views; `subject` is the name of the command that shows it."""
     opening = match_tables.takeaways(report) if subject in ("analyze", "menu") else []
-    told = my_match(mine) if mine else []
-    show(*match_tables.headline(report), *opening, *told, *_VIEWS[subject](report))
+    own_part = my_match(mine) if mine else []
+    show(*match_tables.headline(report), *opening, *own_part, *_VIEWS[subject](report))
 
 
 def print_warnings(report: Report) -> None:
@@ -91,14 +91,15 @@ def _run(
         scheduler=scheduler,
     )
     failures = total = 0
-    with teller(player) if subject == "analyze" else nullcontext(lambda _: None) as tell:
+    finder = my_match_finder(player) if subject == "analyze" else nullcontext(lambda _: None)
+    with finder as find_mine:
         for file, result in each_result(results, files.count, "Analysing", as_json=as_json):
             total += 1
             if result is None:
                 failures += 1
                 continue
             try:
-                mine = tell(result)
+                mine = find_mine(result)
             except BackpostError as error:
                 if files.count == 1:
                     raise

@@ -1,19 +1,15 @@
 """`coach`: what a player should work on."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from backpost.cli.options.common import json_option
 from backpost.cli.options.library import with_filter_except, with_library
 from backpost.cli.views.library import warn_of_unused_label
 from backpost.cli.views.terminal import bullets, print_json, say, say_indented, show, styled
+from backpost.coaching import advice
 from backpost.library import Library, MatchFilter
 from backpost.library.players.owner import owner
 from backpost.text import fold
-
-if TYPE_CHECKING:
-    from backpost.coaching.advice import Coaching
 
 
 @click.command("coach")
@@ -26,9 +22,6 @@ def coach(library: Library, who: str, where: MatchFilter, as_json: bool) -> None
 
     It names at most three habits in which they trail their opponents, each with moments to watch.
     """
-    # SciPy is slow to import, and `backpost --help` loads every command.
-    from backpost.coaching import advice
-
     warn_of_unused_label(library, where)
     me = owner(library) if fold(who) == "me" else None
     coaching = advice.coach(library, me.id if me else who, where)
@@ -38,7 +31,7 @@ def coach(library: Library, who: str, where: MatchFilter, as_json: bool) -> None
         _print(coaching)
 
 
-def _print(coaching: "Coaching") -> None:
+def _print(coaching: advice.Coaching) -> None:
     show(styled(f"{coaching.player.name}: {coaching.scope}", "bold"))
     for place, focus in enumerate(coaching.focus, start=1):
         say_indented(f"{place}. {focus.title}", indent=0, style="bold")

@@ -55,7 +55,7 @@ def _is_file(typed: str) -> bool:
 
 
 def _as_matches(library: Library, *typed: str) -> list[IdAndReport] | None:
-    """Return the matches, or None if players are meant. A player wins over a file of that name."""
+    """Return the two matches, or None if players are meant, as they are if both could be."""
 
     def is_player(text: str) -> bool:
         try:

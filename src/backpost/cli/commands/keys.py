@@ -46,7 +46,7 @@ key_option = click.option(
 
 
 def can_ask() -> bool:
-    # Windows calls NUL a terminal, so a scheduled task is only told apart by its other stream.
+    """Return whether someone is at a terminal, to see a question and answer it."""
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 

@@ -63,7 +63,7 @@ def list_leagues(library: Library) -> None:
 @with_new_library
 def create(library: Library, tag: str, settings: tuple[str, ...], by: str | None) -> None:
     """Start a league, with any settings that `league set` takes."""
-    _stored(api.create_league(library, tag, _parse_settings(settings), by=by))
+    _print_revision(api.create_league(library, tag, _parse_settings(settings), by=by))
 
 
 @league.command("set")
@@ -76,7 +76,7 @@ def set_rules(library: Library, tag: str, settings: tuple[str, ...], **change: A
 
     As in: best_of=5 time_zone=Europe/Paris points.win=2 rules.mode=Soccar
     """
-    _stored(api.set_rules(library, tag, _parse_settings(settings), **change))
+    _print_revision(api.set_rules(library, tag, _parse_settings(settings), **change))
 
 
 def _parse_settings(pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -117,7 +117,7 @@ def stage(
     """Add a stage, such as the playoffs, or replace the one of this name."""
     stages = {fold(known.name): known for known in api.stored_league(library, tag).stages}
     stages[fold(name)] = api.Stage(name, best_of, in_table, weeks)
-    _stored(api.set_rules(library, tag, {"stages": list(stages.values())}, **change))
+    _print_revision(api.set_rules(library, tag, {"stages": list(stages.values())}, **change))
 
 
 @league.command()
@@ -136,7 +136,7 @@ def load(library: Library, file: Path, encoding: str | None, by: str | None) -> 
         ("Not in the file, and still in force", loaded.kept),
     ):
         say_indented(*(f"{heading}: {views.ruling_line(ruling)}" for ruling in rulings))
-    _stored(loaded.league)
+    _print_revision(loaded.league)
 
 
 @league.command()
@@ -147,7 +147,7 @@ def load(library: Library, file: Path, encoding: str | None, by: str | None) -> 
 @with_library
 def dump(library: Library, tag: str, output: Path | None) -> None:
     """Write a league out as one league file, with every ruling."""
-    known = _known(library, tag)
+    known = _league_to_read(library, tag)
     _warn(left_out_of_league_file(library, known))
     data = api.dump_league(known).encode()
     if not output:
@@ -176,13 +176,13 @@ def rosters(
 ) -> None:
     """Show the rosters, or replace them with a sheet's and show how it was read."""
     if not file:
-        show(views.roster_table(_known(library, tag).teams))
+        show(views.roster_table(_league_to_read(library, tag).teams))
         return
     sheet = api.read_roster_sheet(file, encoding=encoding)
     show(views.column_table(sheet.columns), views.roster_table(sheet.teams))
     _warn(sheet.warnings)
     if not preview:
-        _stored(api.set_teams(library, tag, sheet.teams, **change))
+        _print_revision(api.set_teams(library, tag, sheet.teams, **change))
 
 
 @league.command()
@@ -220,7 +220,7 @@ def team(
     edited = (
         None if remove else LeagueTeam(rename or old.name, old.aliases, (*kept, *new), division)
     )
-    _stored(api.edit_team(library, tag, name if remove else known, edited, **change))
+    _print_revision(api.edit_team(library, tag, name if remove else known, edited, **change))
 
 
 @league.command()
@@ -259,7 +259,7 @@ def schedule(
         fixtures = api.round_robin(current.teams, meetings=meetings, first_day=start)
         show(views.schedule_table(fixtures))
     if not preview:
-        _stored(api.set_fixtures(library, tag, fixtures, **change))
+        _print_revision(api.set_fixtures(library, tag, fixtures, **change))
 
 
 @league.command()
@@ -298,7 +298,7 @@ def fixture(
         new = Fixture(week, home, away, day or old.day, stage or old.stage, round_name or old.round)
     elif remove:
         raise click.UsageError(f"{home} and {away} have no fixture in week {week}.")
-    _stored(edit_fixture(library, tag, index, None if remove else new, **change))
+    _print_revision(edit_fixture(library, tag, index, None if remove else new, **change))
 
 
 @league.command()
@@ -309,7 +309,7 @@ def fixture(
 def fixtures(library: Library, tag: str, week: str | None, as_json: bool) -> None:
     """Each fixture as played, waiting, held or forfeited."""
     where = MatchFilter(league=tag, week=week)
-    states = api.league_standings(library, _known(library, tag), where, leaders=0).fixtures
+    states = api.league_standings(library, _league_to_read(library, tag), where, leaders=0).fixtures
     if as_json:
         for state in states:
             print_json(state.to_dict())
@@ -325,7 +325,7 @@ def fixtures(library: Library, tag: str, week: str | None, as_json: bool) -> Non
 @with_library
 def rulings(library: Library, tag: str, as_json: bool) -> None:
     """Every ruling, with who made it, when and why."""
-    known = _known(library, tag)
+    known = _league_to_read(library, tag)
     for ruling in known.rulings:
         if as_json:
             print_json({"kind": ruling.table, **ruling.to_dict()})
@@ -335,8 +335,8 @@ def rulings(library: Library, tag: str, as_json: bool) -> None:
         say(f"{counted(len(known.rulings), 'ruling')}.")
 
 
-def _known(library: Library, tag: str) -> League:
-    """Return a league to read, which may be a remembered file's."""
+def _league_to_read(library: Library, tag: str) -> League:
+    """Return a league from a remembered file, or else from the library."""
     return remembered_league(library, tag) or api.stored_league(library, tag)
 
 
@@ -345,7 +345,7 @@ def _warn(warnings: Sequence[str]) -> None:
         print_warning(warning)
 
 
-def _stored(stored: League) -> None:
+def _print_revision(stored: League) -> None:
     parts = counted(len(stored.teams), "team"), counted(len(stored.fixtures), "fixture")
     say(f"League {stored.tag} is at revision {stored.revision}, with {' and '.join(parts)}.")
 

@@ -31,7 +31,7 @@ _KEYS = (
     "w watch  m my match  g goals  t stats  o boost  k kickoff  r rotation  a all\n"
     "b bots  s sign  v verify  Enter back to the list  q quit"
 )
-_PREDECESSORS_FOLDER = Path("assets", "replays")
+_RLR_TOOLS_FOLDER = Path("assets", "replays")
 _BACK = "back"
 _WATCHED_PAGE = "watched.html"  # one file, so that watching leaves no heap of pages behind
 
@@ -50,10 +50,10 @@ def menu(folder: Path | None) -> None:
         return
     from backpost.sources.headers import categories
 
-    nearby = [_PREDECESSORS_FOLDER] if _PREDECESSORS_FOLDER.is_dir() else []
+    nearby = [_RLR_TOOLS_FOLDER] if _RLR_TOOLS_FOLDER.is_dir() else []
     found = categories([folder] if folder else [*game_folders(), *nearby])
     if not found:
-        _offer_demo([folder] if folder else [*candidate_folders(), _PREDECESSORS_FOLDER])
+        _offer_demo([folder] if folder else [*candidate_folders(), _RLR_TOOLS_FOLDER])
     elif len(found) == 1:
         _browse(found[0], can_go_back=False)
     else:
@@ -63,7 +63,6 @@ def menu(folder: Path | None) -> None:
 
 
 def _offer_demo(looked_in: list[Path]) -> None:
-
     show(
         bullets("No replays found. Looked in:", [str(folder) for folder in looked_in]),
         "Save a replay after a match, or name a folder: backpost FOLDER",
@@ -180,7 +179,7 @@ def _act(key: str, report: "Report", path: Path) -> None:
     if key == "b":
         show_bots(report)
     elif key == "w":
-        _watch(report, path)
+        _open_viewer(report, path)
     elif key == "m":
         _show_my_match(report)
     elif key in "sv":
@@ -190,13 +189,13 @@ def _act(key: str, report: "Report", path: Path) -> None:
         show_report(report, _VIEWS[key])
 
 
-def _watch(report: "Report", path: Path) -> None:
-    from backpost.cli.options.me import teller
+def _open_viewer(report: "Report", path: Path) -> None:
+    from backpost.cli.options.me import my_match_finder
     from backpost.replay import load
     from backpost.web.pages.match_page import report_page
 
-    with teller(None) as tell:
-        content = report_page(report, load(path).match, mine=tell(report))
+    with my_match_finder(None) as find_mine:
+        content = report_page(report, load(path).match, mine=find_mine(report))
     page = (data_folder() / _WATCHED_PAGE).absolute()
     write_atomically(page, content, durable=False)
     if webbrowser.open(f"{page.as_uri()}#watch"):
@@ -206,13 +205,13 @@ def _watch(report: "Report", path: Path) -> None:
 
 
 def _show_my_match(report: "Report") -> None:
-    from backpost.cli.options.me import teller
+    from backpost.cli.options.me import my_match_finder
     from backpost.cli.views.my_match import my_match
 
-    with teller(None) as tell:
-        mine = tell(report)
+    with my_match_finder(None) as find_mine:
+        mine = find_mine(report)
     if mine is None and report.players:
         who = _choose("Which player are you?", [(p.name, p.id) for p in report.players])
-        with teller(who) as tell:
-            mine = tell(report)
+        with my_match_finder(who) as find_mine:
+            mine = find_mine(report)
     show(*(my_match(mine) if mine else ["This file lists no players."]))

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from backpost.cli.options import common as options
-from backpost.cli.options.me import player_option, teller
+from backpost.cli.options.me import my_match_finder, player_option
 from backpost.cli.views.terminal import print_warning, printable
 from backpost.disk import base_name, write_atomically
 from backpost.replay import load
@@ -51,8 +51,8 @@ def report(
     result = analyze(replay, settings=settings)
     for warning in result.warnings:
         print_warning(f"{source}: {warning}")
-    with teller(player) as tell:
-        page = report_page(result, replay.match, mine=tell(result))
+    with my_match_finder(player) as find_mine:
+        page = report_page(result, replay.match, mine=find_mine(result))
     write_atomically(output, page, durable=False)
     click.echo(f"Wrote {printable(output)} ({len(page) / 1e6:.1f} MB).")
     if open_it:

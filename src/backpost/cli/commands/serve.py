@@ -136,7 +136,7 @@ def _ask_to_open(link: str, query: str, *, failed: bool = False) -> None:
 
 
 def _run(library: Library, access: Access, listener: socket.socket, *, watch: bool) -> None:
-    # `backpost --help` imports every command, and should not wait for the web framework.
+    # A second start only hands over to the first, and should not wait for the web framework.
     import uvicorn
 
     from backpost.web.server.app import create_app

@@ -21,7 +21,7 @@ from backpost.library.league.remembered import (
 )
 
 
-def typist() -> str | None:
+def _login_name() -> str | None:
     """Return the name that the user is signed in under, if the system knows it."""
     try:
         return getpass.getuser()
@@ -30,7 +30,7 @@ def typist() -> str | None:
 
 
 by_option = click.option(
-    "--by", default=typist, metavar="NAME", help="Who decides, if not the signed-in user."
+    "--by", default=_login_name, metavar="NAME", help="Who decides, if not the signed-in user."
 )
 change_options = together(
     by_option,
@@ -68,7 +68,7 @@ def with_league(command: Command) -> Command:
     @click.option("--forget", is_flag=True, help="Stop using remembered files.")
     @with_filter_except("league", "player", "search")
     @functools.wraps(command)
-    def with_rules(
+    def run_with_league(
         library: Library,
         where: MatchFilter,
         typed: str | None,
@@ -105,7 +105,7 @@ def with_league(command: Command) -> Command:
             league = league or stored
         return command(library=library, where=replace(where, league=name), league=league, **options)
 
-    return with_rules
+    return run_with_league
 
 
 def refuse_own_file(output: Path, league: League | None) -> None:

@@ -62,7 +62,7 @@ def league_named(typed: str | None) -> tuple[str | None, League | None]:
     raise click.UsageError(f"{typed} gives its league no name. Add one, or use --league NAME.")
 
 
-def _opening(*, create: bool) -> Decorator:
+def _library_decorator(*, create: bool) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def opened(*arguments: Any, library_path: Path | None, **options: Any) -> Any:
@@ -75,9 +75,9 @@ def _opening(*, create: bool) -> Decorator:
     return decorate
 
 
-with_library = _opening(create=False)
+with_library = _library_decorator(create=False)
 """Adds `--library`, and passes the open `library`."""
-with_new_library = _opening(create=True)
+with_new_library = _library_decorator(create=True)
 """The same, for a command that imports and so may start one."""
 
 

@@ -25,11 +25,14 @@ player_option = click.option(
 
 
 @contextmanager
-def teller(who: str | None) -> Iterator[Callable[[Report], "MyMatch | None"]]:
-    """Yield a function that tells a report for `--player`, with the user's library if any."""
+def my_match_finder(who: str | None) -> Iterator[Callable[[Report], "MyMatch | None"]]:
+    """Yield a function from a report to the match as `who`, or else "me", played it.
+
+    The user's library, if there is one, knows who "me" is and what is usual for a player.
+    """
     library = _existing_library()
 
-    def tell(report: Report) -> "MyMatch | None":
+    def find(report: Report) -> "MyMatch | None":
         if who is None and library is None:
             return None
         from backpost.coaching.me import NotInMatchError, match_for
@@ -43,7 +46,7 @@ def teller(who: str | None) -> Iterator[Callable[[Report], "MyMatch | None"]]:
             return match_for(report, who, None)
 
     try:
-        yield tell
+        yield find
     finally:
         if library:
             library.close()

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from backpost.cli.views.figure_tables import NAME_WIDTH, clock, marked_name, player_name
-from backpost.cli.views.terminal import Blocks, bullets, number, styled, table
+from backpost.cli.views.terminal import Blocks, bullets, number, shortened, styled, table
 from backpost.fairplay.bots.classic import ERROR_RATE
 from backpost.fairplay.bots.evidence import Assessment, BotScore, BotSignal, Suspicion
 from backpost.fairplay.bots.fingerprint import Device
@@ -199,9 +199,7 @@ def _side_by_side(report: Report, players: list[PlayerReport]) -> Table:
     width = min(NAME_WIDTH, _FIGURES_WIDTH // len(players) - 2)
     result = table("Signals of those not flagged", ["Signal", "Line"], [])
     for player in players:
-        name = styled(player.name)
-        name.truncate(width, overflow="ellipsis")
-        result.add_column(name, justify="right")
+        result.add_column(shortened(player.name, width), justify="right")
     for signals in zip(*(player.bot.signals for player in players), strict=True):
         result.add_row(styled(_label(signals[0])), _line(signals[0]), *map(_value, signals))
     if scores := [player.bot.score for player in players if player.bot.score]:
@@ -235,7 +233,7 @@ def _classic(report: Report, players: list[PlayerReport]) -> Table:
 
 
 def _account_name(account: "AccountBot", width: int = NAME_WIDTH) -> Text:
-    return marked_name(styled(account.name), account.is_ai, width)
+    return marked_name(account.name, account.is_ai, width)
 
 
 def ranking_view(accounts: list["AccountBot"], replays: int, *, everyone: bool) -> Blocks:

@@ -8,29 +8,35 @@ from rich.table import Table
 from rich.text import Text
 
 from backpost.analysis.view import Moment, clock_text
-from backpost.cli.views.terminal import TEAM_STYLES, UNKNOWN, number, styled, table
+from backpost.cli.views.terminal import (
+    COLUMN_GAP,
+    SCREEN_WIDTH,
+    TEAM_STYLES,
+    UNKNOWN,
+    number,
+    shortened,
+    styled,
+    table,
+)
 from backpost.match.teams import TEAMS, Team
 from backpost.report.figures import Figure, player_figures, team_figures
 from backpost.report.results import PlayerReport, Report
 
 NAME_WIDTH = 22
 _LEAST_NAME_WIDTH = 12
-_SCREEN_WIDTH = 80
-_COLUMN_GAP = 2
 
 
-def marked_name(name: Text, is_ai: bool, width: int) -> Text:
+def marked_name(name: str, is_ai: bool, width: int, style: str = "") -> Text:
     """Cut a name to `width`, leaving room to mark one of the game's AI players."""
     mark = " (AI)" if is_ai else ""
-    name.truncate(width - len(mark), overflow="ellipsis")
-    return name.append(mark)
+    return shortened(name, width - len(mark), style).append(mark)
 
 
 def player_name(report: Report, player_id: str | None, width: int = NAME_WIDTH) -> Text:
     player = next((p for p in report.players if p.id == player_id), None)
     if player is None:
         return styled(UNKNOWN)
-    return marked_name(styled(player.name, TEAM_STYLES[player.team]), player.is_ai, width)
+    return marked_name(player.name, player.is_ai, width, TEAM_STYLES[player.team])
 
 
 def team_name(team: Team | None) -> Text:
@@ -60,10 +66,10 @@ def player_table(report: Report, title: str, *keys: str, seconds_as_share: bool 
     columns = [_column(figure, players, seconds_as_share) for figure in figures]
     headings = _wrap_headings([column[0] for column in columns])
     used = sum(
-        _COLUMN_GAP + max(map(len, [*wrapped.splitlines(), *column[1:]]))
+        COLUMN_GAP + max(map(len, [*wrapped.splitlines(), *column[1:]]))
         for wrapped, column in zip(headings, columns, strict=True)
     )
-    name_width = min(NAME_WIDTH, max(_LEAST_NAME_WIDTH, _SCREEN_WIDTH - used))
+    name_width = min(NAME_WIDTH, max(_LEAST_NAME_WIDTH, SCREEN_WIDTH - used))
     names = [player_name(report, player.id, name_width) for player in players]
     rows = zip(names, *(column[1:] for column in columns), strict=True)
     return table(title, ["Player", *headings], rows)
@@ -93,7 +99,7 @@ def _column(figure: Figure, players: Sequence[PlayerReport], seconds_as_share: b
 
 def _wrap_headings(headings: list[str]) -> list[str]:
     """Wrap headings between words, if they do not fit beside the names on one line."""
-    room = _SCREEN_WIDTH - NAME_WIDTH - _COLUMN_GAP * len(headings)
+    room = SCREEN_WIDTH - NAME_WIDTH - COLUMN_GAP * len(headings)
     if sum(map(len, headings)) <= room:
         return headings
     width = room // len(headings)

@@ -12,7 +12,7 @@ from backpost.cli.views.terminal import (
     print_error,
     print_json,
     print_warning,
-    styled,
+    shortened,
 )
 from backpost.library import Library, MatchEntry, MatchFilter, Outcome, Progress
 from backpost.library.results import Side
@@ -39,11 +39,8 @@ def day(started_at: str | None) -> str:
 def side_name(match: MatchEntry, side: Side, width: int) -> Text:
     """Return a team's name, or else its players' names, in its colour and cut to `width`."""
     team = getattr(match, side)
-    text = styled(
-        team.name or ", ".join(p.name for p in team.players) or UNKNOWN, TEAM_STYLES[side]
-    )
-    text.truncate(width, overflow="ellipsis")
-    return text
+    name = team.name or ", ".join(player.name for player in team.players) or UNKNOWN
+    return shortened(name, width, TEAM_STYLES[side])
 
 
 def score_text(match: MatchEntry, first: "Side" = "blue") -> str:

@@ -6,7 +6,15 @@ from dataclasses import asdict
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from backpost.cli.views.terminal import TEAM_STYLES, UNKNOWN, number, styled, table
+from backpost.cli.views.terminal import (
+    TEAM_STYLES,
+    UNKNOWN,
+    Blocks,
+    number,
+    shortened,
+    styled,
+    table,
+)
 from backpost.ratings import (
     Backtest,
     Band,
@@ -20,8 +28,6 @@ from backpost.ratings import (
     Tuning,
 )
 from backpost.ratings.steps import since_last_series, steps_of
-
-Blocks = list[RenderableType | None]
 
 
 def _points(rating: float, uncertainty: float | None = None) -> str:
@@ -38,12 +44,6 @@ def _percent(part: float | None, digits: int = 0) -> str:
     return number(None if part is None else 100 * part, digits, "%")
 
 
-def _cut(text: str | None, width: int) -> Text:
-    shortened = styled(text or UNKNOWN)
-    shortened.truncate(width, overflow="ellipsis")
-    return shortened
-
-
 def _heading(rated: Ratings) -> str:
     return f"{rated.ladder.name} by {rated.settings.model}, as of {rated.as_of}"
 
@@ -58,12 +58,13 @@ def ranking(
         is_player = isinstance(rank, PlayerRank)
         row: dict[str, object] = {"#": "?" if rank.provisional else rank.rank}
         if isinstance(rank, PlayerRank):
-            row |= {"Player": _cut(rank.name, 17), "Team": rank.team and _cut(rank.team, 18)}
+            row["Player"] = shortened(rank.name or UNKNOWN, 17)
+            row["Team"] = rank.team and shortened(rank.team, 18)
         else:
-            row |= {"Team": rank.team and _cut(rank.team, 15)}
-            row |= {"Players": _cut(", ".join(rank.players), 28)}
+            row["Team"] = rank.team and shortened(rank.team, 15)
+            row["Players"] = shortened(", ".join(rank.players), 28)
         row |= {
-            "Region": rank.region and _cut(rank.region, 6),
+            "Region": rank.region and shortened(rank.region, 6),
             "Rating": _points(rank.rating, rank.uncertainty),
             f"{recent_days}d": _change(rank.change),
             "Perf": number(rank.performance, 2) if isinstance(rank, PlayerRank) else None,
@@ -107,7 +108,7 @@ def player(rated: Ratings, history: PlayerHistory, moves: Sequence[Move]) -> Blo
     rows += [
         [
             move.date,
-            _cut(move.opponent_team or ", ".join(move.opponents), 15),
+            shortened(move.opponent_team or ", ".join(move.opponents) or UNKNOWN, 15),
             ("W" if move.won else "L")
             + ("" if move.games_won is None else f" {move.games_won}-{move.games_lost}")
             + ("*" if move.why else ""),

@@ -8,14 +8,23 @@ from textwrap import fill
 import click
 from rich.table import Table
 
-from backpost.cli.views.terminal import number, say, show, styled, table
+from backpost.cli.views.terminal import (
+    COLUMN_GAP,
+    SCREEN_WIDTH,
+    number,
+    say,
+    shortened,
+    show,
+    styled,
+    table,
+)
 from backpost.library import PlayerStats, SeasonStats, TeamStats
 from backpost.library.stats.sheet import Who, figure_groups, figures_of
 from backpost.report.figures import Figure
 from backpost.text import counted, fold
 
 _NAME_WIDTH, _TEAM_WIDTH = 18, 14
-_SCREEN_WIDTH, _COLUMN_GAP, _HEADING_WIDTH = 80, 2, 9
+_HEADING_WIDTH = 9
 
 Row = PlayerStats | TeamStats
 
@@ -76,14 +85,14 @@ def _tables(
     title: str, rows: Sequence[Row], figures: Sequence[Figure], per_game: bool
 ) -> Iterator[Table]:
     """Yield as many tables as these figures need in order to fit the screen."""
-    names = [["Team", *(_cut(row.team, _TEAM_WIDTH) for row in rows)]]
-    if players := [_cut(row.name, _NAME_WIDTH) for row in rows if isinstance(row, PlayerStats)]:
-        names.insert(0, ["Player", *players])
+    names = [["Team", *(shortened(row.team, _TEAM_WIDTH).plain for row in rows)]]
+    if players := [row.name for row in rows if isinstance(row, PlayerStats)]:
+        names.insert(0, ["Player", *(shortened(name, _NAME_WIDTH).plain for name in players)])
     first = [*names, ["Games", *(str(row.games) for row in rows)]]
     parts = [list(first)]
     for figure in figures:
         column = _column(figure, rows, per_game)
-        if sum(map(_width, [*parts[-1], column])) > _SCREEN_WIDTH + _COLUMN_GAP:
+        if sum(map(_width, [*parts[-1], column])) > SCREEN_WIDTH + COLUMN_GAP:
             parts.append(list(first))
         parts[-1].append(column)
     for columns in parts:
@@ -98,11 +107,5 @@ def _column(figure: Figure, rows: Sequence[Row], per_game: bool) -> list[str]:
     return [heading, *(number(_value(row, figure, per_game), digits) for row in rows)]
 
 
-def _cut(name: str, width: int) -> str:
-    text = styled(name)
-    text.truncate(width, overflow="ellipsis")
-    return text.plain
-
-
 def _width(column: Sequence[str]) -> int:
-    return _COLUMN_GAP + max(styled(line).cell_len for cell in column for line in cell.split("\n"))
+    return COLUMN_GAP + max(styled(line).cell_len for cell in column for line in cell.split("\n"))

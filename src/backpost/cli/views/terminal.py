@@ -22,6 +22,8 @@ Item = TypeVar("Item")
 Blocks = list[RenderableType | None]
 
 UNKNOWN = "-"
+SCREEN_WIDTH = 80  # tables are laid out to fit this
+COLUMN_GAP = 2
 _NARROWEST_COLUMNS = 40
 TEAM_STYLES = {"blue": "dodger_blue1", "orange": "dark_orange"}
 # Control characters, line and direction marks that rearrange a row, and lone surrogates.
@@ -35,6 +37,13 @@ def printable(text: object) -> str:
 
 def styled(text: object, style: str = "") -> Text:
     return Text(printable(text), style=style)
+
+
+def shortened(text: object, width: int, style: str = "") -> Text:
+    """Return text that is cut, with an ellipsis, to `width` cells of the terminal."""
+    result = styled(text, style)
+    result.truncate(width, overflow="ellipsis")
+    return result
 
 
 def number(value: float | None, digits: int = 0, unit: str = "") -> str:
@@ -57,7 +66,7 @@ def table(
         pad_edge=False,
         collapse_padding=True,
         header_style="dim",
-        min_width=min(len(title or ""), 78),
+        min_width=min(len(title or ""), SCREEN_WIDTH - COLUMN_GAP),
     )
     for index, name in enumerate(columns):
         heading = Text("\n".join(map(printable, name.split("\n"))))
