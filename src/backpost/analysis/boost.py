@@ -1,6 +1,7 @@
 """Boost: how full each tank was, and what was collected and used. Amounts run from 0 to 100."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -218,7 +219,7 @@ def _from_tank(view: View, supersonic: Bools) -> list[PlayerBoost]:
                 collected_per_min=ratio(collected, seconds, 60),
                 consumed_per_min=ratio(consumed, seconds, 60),
                 consumed_supersonic=rounded(wasted),
-                quarters_pct=tuple(map(rounded, np.diff([0, *shares, 100]).tolist())),
+                quarters_pct=tuple(rounded(b - a) for a, b in pairwise([0, *shares, 100])),
             )
             if seconds
             else PlayerBoost()

@@ -96,7 +96,7 @@ class _Danger:
         stop = bisect_right(self._frames, slip.last)
         if stop <= first:
             return None
-        peak = max(range(first, stop), key=self._threat.__getitem__)
+        peak = self._threat.index(max(self._threat[first:stop]), first)
         before = max(first - 1, 0)
         if slip.spell_start is not None:
             began = bisect_left(self._frames, slip.spell_start)

@@ -8,7 +8,7 @@ import numpy as np
 from backpost.analysis.declaration import declare
 from backpost.analysis.double_commits import DoubleCommit
 from backpost.analysis.view import View, ratio, rounded
-from backpost.arrays import Bools, Floats, dot, length, runs_by_row
+from backpost.arrays import Bools, Floats, differs_from_previous, dot, length, runs_by_row
 from backpost.match.teams import TEAMS, Team
 
 ROTATING_TEAM_SIZES = (2, 3)
@@ -151,9 +151,11 @@ def _team(
             pairs += ~np.isnan(apart)
     together = weight.max(axis=0, initial=0) * (pairs > 0)
     minute = np.minimum(timeline.minute, _MOST_MINUTES)
+    (starts,) = differs_from_previous(minute).nonzero()
 
     def by_minute(values: Floats) -> list[float]:
-        totals: list[float] = np.bincount(minute, values).tolist()
+        spells = np.add.reduceat(values, starts, dtype=np.float64)
+        totals: list[float] = np.bincount(minute[starts], spells).tolist()
         return totals
 
     spaced, paired = by_minute(spacing / np.maximum(pairs, 1) * together), by_minute(together)

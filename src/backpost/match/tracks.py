@@ -82,9 +82,11 @@ def rotation_at(track: Track, *index: Ints) -> Floats:
     return _rotation(_stored_at(track, index, _ROTATION), track._net_version)
 
 
-def spin_at(track: Track, *index: Ints) -> Floats:
-    """Return `track.spin[index]`, without working out every frame."""
-    return _spin(_stored_at(track, index, _SPIN), track._net_version)
+def rotation_and_spin_at(track: Track, *index: Ints) -> tuple[Floats, Floats]:
+    """Return `track.rotation[index]` and `track.spin[index]`, without working out every frame."""
+    stored = _stored_at(track, index, slice(_SPIN.start, _ROTATION.stop))
+    spin, rotation = stored[..., :3], stored[..., 3:]
+    return _rotation(rotation, track._net_version), _spin(spin, track._net_version)
 
 
 def _stored_at(track: Track, index: tuple[Ints, ...], columns: slice) -> Floats:

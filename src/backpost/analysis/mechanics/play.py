@@ -13,7 +13,7 @@ from backpost.analysis.mechanics.surfaces import clearance
 from backpost.analysis.touches import Contacts
 from backpost.analysis.view import View
 from backpost.arrays import Bools, Floats, Ints, length, pick, where_true
-from backpost.match.tracks import Track, rotation_at, spin_at
+from backpost.match.tracks import Track, rotation_and_spin_at
 
 NOSE, SIDE, ROOF = 0, 1, 2  # a car's own axes
 UP = 2  # the arena's z
@@ -78,7 +78,7 @@ class State:
 
     @cached_property
     def _turning(self) -> tuple[Floats, Floats]:
-        return rotation_at(self._track, *self._update), spin_at(self._track, *self._update)
+        return rotation_and_spin_at(self._track, *self._update)
 
     @cached_property
     def axes(self) -> Floats:

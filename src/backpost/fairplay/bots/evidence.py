@@ -172,11 +172,10 @@ def estimate_suspicion(pieces: Floats, suspicion_of: Callable[[Floats], Floats])
     A piece is a block of play or a whole match. The interval comes from resampling the pieces.
     """
     # Each signal's resamples lie together in memory, which makes the arithmetic on them quicker.
-    tallies = np.empty((1 + _RESAMPLES, *pieces.shape[1:]), order="F")
-    tallies[0] = pieces.sum(axis=0)
-    resampled = _resampling_weights(len(pieces)) @ pieces.reshape(len(pieces), -1)
-    tallies[1:] = resampled.reshape(_RESAMPLES, 2, -1)
-    suspicions = suspicion_of(tallies)
+    tallies = np.empty((*pieces.shape[1:], 1 + _RESAMPLES))
+    tallies[..., 0] = pieces.sum(axis=0)
+    np.matmul(pieces.transpose(1, 2, 0), _resampling_weights(len(pieces)), out=tallies[..., 1:])
+    suspicions = suspicion_of(tallies.transpose(2, 0, 1))
     value, (low, high) = suspicions[0], np.sort(suspicions[1:])[[_TAIL, -1 - _TAIL]]
     return Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))
 
@@ -188,9 +187,10 @@ def _floor(suspicion: float) -> float:
 
 @lru_cache(maxsize=32)  # most matches are about as long as each other
 def _resampling_weights(count: int) -> Floats:
-    """Return how often each piece is drawn in each resample, shaped (resample, piece)."""
+    """Return how often each piece is drawn in each resample, shaped (piece, resample)."""
     # A hash gives the same draws in every NumPy, and numpy.random takes longer to import than the
     # whole assessment takes to run.
     noise = np.frombuffer(hashlib.shake_128().digest(4 * _RESAMPLES * count), "<u4")
     drawn = (noise % count).reshape(_RESAMPLES, count) + np.arange(_RESAMPLES)[:, None] * count
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.float64)
+    draws = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+    return draws.T.astype(np.float64, order="C")

@@ -12,7 +12,7 @@ from backpost.arrays import Array, Bools, Floats, Ints, differs_from_previous, p
 from backpost.fairplay.bots.counting import AIRBORNE_UU, Counts, Samples, three_states
 from backpost.match.arena import GRAVITY_UUPS2
 from backpost.match.model import Match
-from backpost.match.tracks import rotation_at, spin_at
+from backpost.match.tracks import rotation_and_spin_at
 
 # RocketSim's constants, about the car's forward, right and up axes.
 _TORQUE = np.array([[36.08], [12.15], [8.92]], np.float32)  # rad/s² at full input
@@ -82,7 +82,7 @@ def find_air_steps(match: Match) -> AirSteps:
     cars = match.cars
     player, frame, follows = _air_updates(match)
     position, velocity = pick(cars.position, player, frame).T, pick(cars.velocity, player, frame).T
-    spin, rotation = spin_at(cars, player, frame).T, rotation_at(cars, player, frame).T
+    rotation, spin = (part.T for part in rotation_and_spin_at(cars, player, frame))
     # A car at rest, or the first update of a flight, gives NaN or nonsense, which is not `free`.
     with np.errstate(all="ignore"):
         # A frame's time is when an update arrived, about 16 ms off for a step of 75. The distance
