@@ -46,10 +46,10 @@ class Replay:
         from backpost.tables.notebook import html_note, html_table, html_view
 
         match = self.match
-        score = match.result.score or {}
+        score = match.result.score
         facts = [
             match.info.mode,
-            score and "blue {blue} - {orange} orange".format_map(score),
+            f"blue {score['blue']} - {score['orange']} orange" if score else None,
             match.info.started_at,
             self.stream_problem or f"{len(match.timeline):,} frames",
         ]
@@ -97,7 +97,7 @@ class Replay:
 
         Example:
             >>> frames = backpost.load("match.replay").frames(rate_hz=10, attacking="each")
-            >>> frames["time_s"].unique()[1:4].to_pylist()
+            >>> frames["time_s"].unique()[:3].to_pylist()
             [0.1, 0.2, 0.3]
         """
         # Tables are imported on first use, so that loading a replay does not pay for them.

@@ -1,7 +1,7 @@
 """The state of the ball or the cars in each row of the frames table: as sent, or resampled."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -21,7 +21,7 @@ _HALF_TURN = np.array([-1, -1, 1], np.float32)  # what it does to a vector's x, 
 
 @dataclass(frozen=True)
 class States:
-    """Bodies over time. Each array is (body, row), and a vector adds an axis."""
+    """Bodies over time, with a `Track`'s names. Each array is (body, row), and a vector adds an axis."""
 
     position: Floats
     velocity: Floats
@@ -34,9 +34,9 @@ class States:
     @classmethod
     def as_sent(cls, track: Track) -> Self:
         """Return a row for each frame. The ball's track becomes that of one body."""
-        arrays = (track.position, track.velocity, track.spin, track.rotation, track.heading)
+        arrays = [getattr(track, field.name) for field in fields(cls)]
         is_ball = track.present.ndim == 1
-        return cls(*(a[None] if is_ball else a for a in (*arrays, track.present, track.updated)))
+        return cls(*(array[None] if is_ball else array for array in arrays))
 
 
 def even_times(time_s: Floats, rate_hz: float) -> tuple[Floats, Ints]:

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from backpost.arrays import Array, Bools
+from backpost.arrays import Array, Bools, Ints
 from backpost.decode.container import MAX_FRAMES
 from backpost.frames.states import States, even_times, resampled, turned
 from backpost.match.model import Match
@@ -87,7 +87,8 @@ class FrameOptions:
 def frame_chunk(match_id: str, match: Match, options: FrameOptions) -> Chunk:
     """Return the rows of a match that has frames, by time and then by player."""
     timeline, inputs = match.timeline, match.inputs
-    times, frames = timeline.time_s, np.arange(len(timeline))
+    times = timeline.time_s
+    frames: Ints = np.arange(len(timeline))
     cars, ball = States.as_sent(match.cars), States.as_sent(match.ball)
     if options.rate_hz:
         if times[-1] * options.rate_hz > MAX_FRAMES:

@@ -118,7 +118,7 @@ def heat_map(
         seconds.T,
         origin="lower",
         extent=(-length, length, -width, width),
-        cmap=LinearSegmentedColormap.from_list("heat", [to_rgba(colour, 0), colour]),
+        cmap=LinearSegmentedColormap.from_list("heat", [to_rgba(colour, 0), to_rgba(colour)]),
         vmin=0,
         vmax=hottest(seconds.tolist()),
         interpolation="nearest",

@@ -1,5 +1,7 @@
 """How a report shows itself in a notebook."""
 
+from typing import Any
+
 from backpost.jsonable import Plain
 from backpost.match.teams import TEAMS
 from backpost.report.figures import player_figures
@@ -10,6 +12,18 @@ _FIGURES = (
     *("scoreboard.score", "scoreboard.goals", "scoreboard.assists", "scoreboard.saves"),
     *("scoreboard.shots", "value.xg", "touches.count", "demos.inflicted"),
 )
+
+
+def report_repr(report: Any) -> str:
+    """Return a report's file, mode, score and players on one line, leaving out what is unknown."""
+    score = report.match.score
+    names = ", ".join(repr(player.name) for player in report.players)
+    facts = (
+        report.match.mode,
+        score.blue is not None and f"blue {score.blue} - {score.orange} orange",
+        f"players {names}" if names else "no players",
+    )
+    return f"<Report of {report.file!r}: {', '.join(fact for fact in facts if fact)}>"
 
 
 def report_html(report: Plain) -> str:
