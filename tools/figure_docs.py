@@ -5,15 +5,18 @@ figures of a subject that no table names are listed with `played_s`, so that non
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from backpost.library.export import TABLES, columns
+from backpost.library.export import TABLES, Column, columns
+from backpost.report.figure_columns import LEAGUE_PLACE
 from backpost.report.figures import Figure, player_figures, team_figures
 
 _DOCS = Path(__file__).resolve().parents[1] / "docs"
 FIGURES_PAGE, EXPORTS_PAGE = _DOCS / "figures.md", _DOCS / "exports.md"
 
 _TABLE = re.compile(r"(<!-- figures: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_LEAGUE_HEADING = "League columns"
 _ARROWS = {"more": " ↑", "less": " ↓", None: ""}
 
 
@@ -44,12 +47,27 @@ def _row(figure: Figure) -> str:
 
 
 def exports_page() -> str:
-    """Return exports.md, which ends with the columns of every table."""
-    parts = [EXPORTS_PAGE.read_text("utf-8").partition(f"\n### {TABLES[0]}\n")[0]]
-    for table in TABLES:
-        parts.append(f"\n### {table}\n\n| Column | Type | Meaning |\n|---|---|---|\n")
-        parts += [f"| `{c.name}` | {c.kind} | {c.meaning} |\n" for c in columns(table)]
-    return "".join(parts)
+    """Return exports.md, which ends with the columns of every table.
+
+    The league's columns, which nearly every table has, are described once.
+    """
+    league = _column_rows(LEAGUE_PLACE)
+    names = ", ".join(f"`{column.name}`" for column in LEAGUE_PLACE)
+    sections = {_LEAGUE_HEADING: league} | {
+        table: _column_rows(columns(table)).replace(
+            league, f"| {names} | | [{_LEAGUE_HEADING}](#league-columns) |\n"
+        )
+        for table in TABLES
+    }
+    start = EXPORTS_PAGE.read_text("utf-8").partition(f"\n### {_LEAGUE_HEADING}\n")[0]
+    return start + "".join(
+        f"\n### {heading}\n\n| Column | Type | Meaning |\n|---|---|---|\n{rows}"
+        for heading, rows in sections.items()
+    )
+
+
+def _column_rows(listed: Iterable[Column]) -> str:
+    return "".join(f"| `{c.name}` | {c.kind} | {c.meaning} |\n" for c in listed)
 
 
 if __name__ == "__main__":
