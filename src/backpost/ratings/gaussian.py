@@ -69,12 +69,13 @@ class FilterRun:
         self.logits, self._slope = _calibrate(leads, ladder.first_won[:count].tolist(), settings)
 
     def _growth(self, career_days: Floats) -> Floats:
-        """Players improve most in their first year. That part of skill is known, not estimated."""
+        """Return the skill gained by these days of a career. It is assumed, and not estimated."""
         return -self._settings.growth * np.expm1(-career_days / self._settings.growth_days)
 
     def _average_growth(self, days: Floats) -> Floats:
-        """Return the mean growth of everyone seen by each day. Ratings leave it out, or they would
-        inflate.
+        """Return the mean growth of everyone seen by each day.
+
+        Ratings leave it out, or they would inflate.
         """
         span = self._settings.growth_days
         seen = np.searchsorted(self._debuts, days, side="right")
@@ -87,6 +88,7 @@ class FilterRun:
         return length * lead / np.sqrt(1 + self._settings.doubt * np.maximum(variance, 0))
 
     def _play(self, players_by_series: Ints) -> None:
+        """Put each series in the batch of its players' pools, and close each batch in time."""
         placement = self._placement
         address_of, capacity = placement.addresses.__getitem__, placement.capacity
         days, regions = self._ladder.days.tolist(), self._ladder.regions
@@ -175,6 +177,7 @@ class FilterRun:
     def _record(
         self, to: Moves, series: Ints, picks: Floats, start: Floats, covariance: Floats, step: Step
     ) -> None:
+        """Write each player's rating before each series, and its change for result and share."""
         changes = step.surprises[:, None] * (step.gains @ covariance)
         path = np.vstack([start, start + changes.cumsum(axis=0)])
         stops = np.stack([step.leads, step.leads + 1, np.append(step.leads[1:], len(changes))])
@@ -184,6 +187,7 @@ class FilterRun:
         to.for_result[series], to.for_share[series] = led - before, after - led
 
     def _skills(self, day: float) -> Floats:
+        """Return every player's skill on this day, whether they have a slot or are retired."""
         skills = self._growth(day - self._debuts) - self._average_growth(np.array(day))
         for pool in self._placement.pools:
             taken = pool.owners >= 0

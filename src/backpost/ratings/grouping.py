@@ -19,6 +19,7 @@ from backpost.ratings.series import (
 )
 
 _OTHER_SIDE: dict[Side | None, Side] = {"blue": "orange", "orange": "blue"}
+_SECOND_COPY = "a second copy of a game"
 
 
 @dataclass
@@ -75,11 +76,11 @@ def group_games(
         if flaw:
             skipped.append(Skipped(game.id, flaw))
         if seen & (marks := set() if distinct else _identities(game)):
-            skipped += [] if flaw else [Skipped(game.id, "a second copy of a game")]
+            skipped += [] if flaw else [Skipped(game.id, _SECOND_COPY)]
         elif game.winner in _OTHER_SIDE:
             seen |= marks
             counted.append(game)
-    unrated = {game.id for game in skipped if game.reason != "a second copy of a game"}
+    unrated = {game.id for game in skipped if game.reason != _SECOND_COPY}
     series = []
     for run in find_runs(counted):
         winner = (series_winners or {}).get(run.games[0].id, _leader(run.wins))
@@ -130,7 +131,10 @@ def _is_turned(earlier: Game, game: Game) -> bool:
 
 
 def _identities(game: Game) -> set[Hashable]:
-    """Two players' uploads of one game have different ids and clocks, but the same scoreboard."""
+    """Return the keys by which a copy of this game is known.
+
+    Two players' uploads of one game have different ids and clocks, but the same scoreboard.
+    """
     scores = frozenset(
         (p.id, p.stats.get("score")) for p in game.blue.players + game.orange.players
     )

@@ -19,7 +19,9 @@ _BLAS_LOCK = threading.Lock()
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """NumPy and SciPy each bring a pool of spinning threads. On small matrices and a busy machine
+    """Hold matrix arithmetic to one thread.
+
+    NumPy and SciPy each bring a pool of spinning threads. On small matrices and a busy machine
     they starve each other, and a second's work takes minutes.
     """
     with _BLAS_LOCK, _BLAS.limit(limits=1, user_api="blas"):
@@ -28,6 +30,8 @@ def one_blas_thread() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Step:
+    """What a run of series was expected to show, and what is to be learned from it."""
+
     leads: Ints
     """Where each series' first reading, its teams' lead, stands among the readings."""
     expected_leads: Floats

@@ -19,7 +19,10 @@ _FREE = -1
 
 
 class Pool:
-    """A player's skill is their slot plus the REGION slot, which cancels within the region."""
+    """The slots of one region's players.
+
+    A player's skill is their slot plus the REGION slot, which cancels within the region.
+    """
 
     def __init__(self, number: int, settings: FilterSettings, day: float) -> None:
         self.number = number
@@ -108,7 +111,7 @@ class Pool:
         return covariances, float(average @ covariances)
 
     def update(self, slots: Ints, gains: Floats, surprises: Floats, leads: Ints) -> None:
-        """The Kalman step for whitened readings `gains` @ skills[`slots`].
+        """Take the Kalman step for the whitened readings `gains` @ skills[`slots`].
 
         Among the players who took no part, only the readings at `leads` reduce the covariance.
         That errs towards doubt, costs little accuracy and saves most of the work.

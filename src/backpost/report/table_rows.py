@@ -82,6 +82,7 @@ def player_rows(report: Plain) -> list[Plain]:
 
 
 def _side_row(report: Plain, team: str) -> Plain:
+    """Return what a team's row and its players' rows share."""
     winner = report["match"]["winner"]
     return report | {
         "team": team,
@@ -179,7 +180,9 @@ def double_commits(report: Plain) -> list[Plain] | None:
 
 def score_changes(report: Plain) -> list[Plain] | None:
     changes = report["score_timeline"]
-    return changes and [c | {"awards": ", ".join(c["awards"]) or None} for c in changes]
+    if changes is None:
+        return None
+    return [change | {"awards": ", ".join(change["awards"]) or None} for change in changes]
 
 
 def pickups(report: Plain) -> list[Plain] | None:

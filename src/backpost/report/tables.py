@@ -35,7 +35,7 @@ class ReportTable:
 
 
 def _events(wanted: tuple[Column, ...], events: str | Rows, *gaps: str) -> ReportTable:
-    """`events` names one of the report's lists, or is a function that makes one."""
+    """Return a table of events. `events` names a report's list, or is a function that makes one."""
     find: Rows = methodcaller("get", events) if isinstance(events, str) else events
     return ReportTable(wanted, lambda report: table_rows.event_rows(report, find(report)), gaps)
 

@@ -18,6 +18,7 @@ def html_view(title: str, *parts: str) -> str:
 
 
 def html_note(text: str) -> str:
+    """Return a paragraph."""
     return f"<p>{_text(text)}</p>"
 
 

@@ -58,6 +58,7 @@ class LeagueMarks:
 
 
 def _ruled(summary: Plain, place: GamePlace) -> Plain:
+    """Return a report's `match` with the winner and the score that a ruling gave it."""
     if not (place.ruled and place.counts):
         return summary
     score = dict(zip(SIDES, place.goals or (None, None), strict=True))

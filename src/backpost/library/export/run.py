@@ -161,6 +161,7 @@ class _Run:
             )
 
     def encoded(self, encode: Encode) -> Iterator[Any]:
+        """Yield the encoded rows of each match that has any."""
         with self._library() as library:
             found, total = self._pieces(library, encode)
             unknown = Counter[str]()

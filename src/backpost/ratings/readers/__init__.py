@@ -108,6 +108,7 @@ def _read(
 
 
 def _joined(files: list[Contents], source: str) -> History:
+    """Return one history of all the files, in which each series or game counts once."""
     warnings = [warning for file in files for warning in file.warnings]
     series = list(_with_own_ids(s for file in files for s in file.series))
     unplaced = _with_own_ids(game for file in files for game in file.wall_clock_games)

@@ -74,6 +74,7 @@ def _on_one_clock(runs: list[Run], step: timedelta) -> list[Game]:
 
 
 def _beside(games: list[Game], later: list[Game], step: timedelta) -> list[Game]:
+    """Return the later games moved by whole steps to adjoin `games`, or none if no move fits."""
     steps = round((later[0].date - games[0].date) / step)
     for shift in (steps, steps - 1, steps + 1):
         moved = [replace(game, date=game.date - shift * step) for game in later]
