@@ -21,7 +21,7 @@ _HALF_TURN = np.array([-1, -1, 1], np.float32)  # what it does to a vector's x, 
 
 @dataclass(frozen=True)
 class States:
-    """Bodies over time, with a `Track`'s names. Each array is (body, row), and a vector adds an axis."""
+    """Bodies over time, as in a `Track`. Each array is (body, row), and a vector adds an axis."""
 
     position: Floats
     velocity: Floats
