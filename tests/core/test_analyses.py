@@ -265,6 +265,19 @@ def test_touches_and_the_goal_sequence():
     ]
 
 
+def test_shots_are_in_order_of_their_touches_even_if_a_counter_rises_late():
+    match, ada, cy, _ = doubles()
+    for shooter in (ada, cy):
+        match.advance(1)
+        match.touch(shooter, velocity=(0, 1000))
+    for shooter in (cy, ada):
+        match.advance(0.5)
+        match.shot(shooter)
+    match.advance(1)
+    report = report_on(match)
+    assert [report.name_of(shot.player) for shot in report.shots] == ["Ada", "Cy"]
+
+
 def test_bump_is_a_shove_from_a_car_and_not_a_flip_nearby():
     match, ada, bo = duel()
     match.kickoff()

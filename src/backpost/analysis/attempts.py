@@ -36,7 +36,7 @@ class Attempt(NamedTuple):
 
 
 def find_attempts(match: Match, contacts: Contacts, counter: str) -> list[Attempt]:
-    """Return an attempt for each step of one counter, which is "shots" or "saves"."""
+    """Return an attempt for each step of one counter, which is "shots" or "saves", in order."""
     timeline = match.timeline
     attempts: list[Attempt] = []
     for frame, player, amount in match.counters.changes[counter]:
@@ -50,7 +50,8 @@ def find_attempts(match: Match, contacts: Contacts, counter: str) -> list[Attemp
         if amount > 0:
             attempts += [Attempt(when, player, None)] * (min(amount, _MOST_AT_ONCE) - 1)
             attempts.append(Attempt(when, player, touch))
-    return attempts
+    # Counters need not rise in the order of the touches that earned them.
+    return sorted(attempts, key=lambda attempt: attempt.frame)
 
 
 def goals_of_shots(

@@ -82,15 +82,12 @@ class Report:
     arena: Arena | None = None  # what heat maps span; None if only the header could be read
     match_id: str | None = None  # as in a library, and in every table
 
-    def __repr__(self) -> str:
-        match = self.match
-        players = ", ".join(repr(player.name) for player in self.players)
-        return (
-            f"<Report of {self.file!r}: {match.mode}, blue {match.score.blue} - "
-            f"{match.score.orange} orange, players {players}>"
-        )
-
     # Tables and views are imported on first use, so that analysing a replay does not pay for them.
+
+    def __repr__(self) -> str:
+        from backpost.report.notebook import report_repr
+
+        return report_repr(self)
 
     def _repr_html_(self) -> str:
         from backpost.report.notebook import report_html
