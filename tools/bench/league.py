@@ -8,12 +8,12 @@ from pathlib import Path
 
 from backpost import library as api
 from backpost.library import League, LeagueTeam, Library, MatchFilter, Registration
-from tools.bench.measure import GROWTH, Row, growth_ms
+from tools.bench.measure import GROWTH, Row, best_ms, growth_row
 from tools.writer import quick_game
 
 _SMALL, _LARGE = 16, 16 * GROWTH  # teams
 _WEEKS, _GAMES_A_SERIES = 25, 5  # 16 teams then play 1,000 games
-_TARGET_MS, _MOST_GROWTH = 500, 12
+_TARGET_MS = 500
 
 
 def run() -> list[Row]:
@@ -25,13 +25,12 @@ def run() -> list[Row]:
         )
         rows = []
         for name, work in (("Standings", api.league_standings), ("Review", api.review_queue)):
-            small_ms, large_ms = growth_ms(
-                partial(work, small, None, where), partial(work, large, None, where)
-            )
+            on_small, on_large = (partial(work, size, None, where) for size in (small, large))
+            (small_ms,) = best_ms(on_small, rounds=3)
             grown = f"{name}, ten times the teams and games"
             rows += [
                 Row(f"{name}, 1,000 games", small_ms, "ms", at_most=_TARGET_MS),
-                Row(grown, large_ms, "ms", "1,000 games", small_ms, at_most=_MOST_GROWTH),
+                growth_row(grown, on_small, on_large, rounds=2),
             ]
     return rows
 

@@ -1,54 +1,77 @@
-"""Other Python replay tools, each in its own environment. They compute other sets of figures."""
+"""Other Python replay tools against backpost: each one's first call in a new process."""
 
-import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
-from tools.bench.measure import REFERENCE_REPLAY, ROOT, Row
+from tools.bench.measure import KEPT, REFERENCE_REPLAY, Row, run_for_peak_mb, run_python
 
-_OURS = "import backpost", "backpost.analyze(backpost.load(path, cache=False))"
-_PEERS = {
-    "subtr-actor-py==1.5.1": ("import subtr_actor", "subtr_actor.get_summed_stats(path)"),
-    "sprocket-rl-parser==1.4.0": ("import carball", "carball.analyze_replay_file(path)"),
-}
-# The best of three, after imports. The peak is the whole process's, from Linux's own count.
+_SUBTR_ACTOR, _SPROCKET = "subtr-actor-py==1.5.1", "sprocket-rl-parser==1.4.0"
+# The modules of subtr-actor's stats whose subjects a report covers too.
+_SHARED_SUBJECTS = [
+    *("core", "boost", "movement", "positioning", "powerslide", "demo", "bump", "touch"),
+    *("possession", "ball_half", "rotation", "kickoff", "fifty_fifty", "flip_reset"),
+    *("speed_flip", "half_flip", "ball_carry", "flick", "air_dribble", "double_tap"),
+    *("wall_aerial", "wavedash"),
+]
+# A row's name, what to install, what to import and the call to time.
+_PEERS = (
+    (
+        "subtr-actor 1.5.1, totals of the subjects that we share",
+        _SUBTR_ACTOR,
+        "from subtr_actor import get_summed_stats",
+        f"get_summed_stats(path, {_SHARED_SUBJECTS})",
+    ),
+    (
+        "subtr-actor 1.5.1, events and expected goals",
+        _SUBTR_ACTOR,
+        "from subtr_actor import get_stats_events",
+        "get_stats_events(path, frame_step_seconds=0.5, include_expected_goals=True)",
+    ),
+    (
+        "sprocket-rl-parser 1.4.0, its analysis",
+        _SPROCKET,
+        "from carball import analyze_replay_file",
+        "analyze_replay_file(path)",
+    ),
+)
+_OURS = "from backpost import analyze, load", "analyze(load(path, cache=False))"
 _TIMER = """
-import re, sys, time
-path, best = sys.argv[1], float("inf")
+import sys, time
+path = sys.argv[1]
 {}
-for _ in range(3):
-    start = time.perf_counter()
-    {}
-    best = min(best, time.perf_counter() - start)
-print(best * 1000, int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) / 1024)
+start = time.perf_counter()
+{}
+print((time.perf_counter() - start) * 1000)
 """
+_ROUNDS = 2
 
 
 def run() -> list[Row]:
-    if sys.platform != "linux" or not REFERENCE_REPLAY.exists():  # one cannot read our sample
+    if not REFERENCE_REPLAY.exists():  # sprocket-rl-parser cannot read our sample
         return []
     our_ms, our_mb = _measure(Path(sys.executable), *_OURS)
+    row = partial(Row, decoder="native")
     rows = []
-    for requirement, (setup, call) in _PEERS.items():
+    for name, requirement, setup, call in _PEERS:
         ms, mb = _measure(_environment(requirement), setup, call)
-        name = f"{requirement.replace('==', ' ')}, `{call.partition('(')[0]}`"
         rows += [
-            Row(name, ms, "ms", "backpost", our_ms),
-            Row(f"{name}, peak memory", mb, "MB", "backpost", our_mb),
+            row(name, ms, "ms", "backpost's first report", our_ms),
+            row("The same, peak memory", mb, "MB", "backpost", our_mb),
         ]
     return rows
 
 
 def _environment(requirement: str) -> Path:
-    venv = ROOT / "build" / "bench" / requirement.partition("=")[0]
-    uv = (sys.executable, "-m", "uv", "--quiet")
-    subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], check=True)
-    subprocess.run([*uv, "pip", "install", "--python", venv, requirement], check=True)
+    """Install a tool in an environment of its own, and return that environment's Python."""
+    venv = KEPT / requirement.partition("=")[0]
+    run_python("-m", "uv", "--quiet", "venv", "--allow-existing", "--python", sys.executable, venv)
+    run_python("-m", "uv", "--quiet", "pip", "install", "--python", venv, requirement)
     return venv / "bin" / "python"
 
 
 def _measure(python: Path, setup: str, call: str) -> tuple[float, float]:
-    command: list[str | Path] = [python, "-c", _TIMER.format(setup, call), REFERENCE_REPLAY]
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    ms, mb = output.split()[-2:]
-    return float(ms), float(mb)
+    """Return the call's time in ms after `setup`, and the process's peak memory in MB."""
+    script = _TIMER.format(setup, call)
+    runs = [run_for_peak_mb(python, "-c", script, REFERENCE_REPLAY) for _ in range(_ROUNDS)]
+    return min(float(output.split()[-1]) for output, _ in runs), min(mb for _, mb in runs)

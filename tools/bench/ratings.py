@@ -11,13 +11,13 @@ from backpost.ratings import EloSettings, FilterSettings, Team, backtest, read_h
 from backpost.ratings.ladder import Floats, Ladder
 from backpost.ratings.scoring import score_logits
 from backpost.ratings.settings import Settings
-from tools.bench.measure import GROWTH, Row, best_ms, growth_ms
+from tools.bench.measure import GROWTH, Row, best_ms, growth_row
 from tools.compare_ratings import SERIES, openskill_defaults, openskill_tuned
 from tools.synthetic_league import simulate
 
 
 def _repeated(ladder: Ladder) -> Ladder:
-    """The ladder again and again, each time later and with other players."""
+    """Return the ladder again and again, each time later and with other players."""
     span = ladder.series[-1].date - ladder.series[0].date + timedelta(days=1)
 
     def renamed(team: Team, copy: int) -> Team:
@@ -32,12 +32,13 @@ def _repeated(ladder: Ladder) -> Ladder:
     )
 
 
-def _growth(ladder: Ladder, longer: Ladder, settings: Settings) -> Row:
-    short_ms, long_ms = growth_ms(
-        lambda: backtest(ladder, settings), lambda: backtest(longer, settings)
+def _growth(ladder: Ladder, longer: Ladder, settings: Settings, rounds: int) -> Row:
+    return growth_row(
+        f"Ten times the series, {settings.model}",
+        lambda: backtest(ladder, settings),
+        lambda: backtest(longer, settings),
+        rounds=rounds,
     )
-    name = f"Ten times the series, {settings.model}"
-    return Row(name, long_ms, "ms", "the series once", short_ms, at_most=12)
 
 
 def run() -> list[Row]:
@@ -61,8 +62,8 @@ def run() -> list[Row]:
     return [
         Row(f"Backtest {series}, elo", elo_ms, "ms", plain, plain_ms, at_most=0.33),
         Row(f"Backtest {series}, filter", filter_ms, "ms", tuned, tuned_ms, at_most=0.33),
-        Row("The same, against OpenSkill's cheapest form", filter_ms, "ms", plain, plain_ms),
-        _growth(ladder, longer, EloSettings()),
-        _growth(ladder, longer, FilterSettings()),
+        Row("The same", filter_ms, "ms", plain, plain_ms),
+        _growth(ladder, longer, EloSettings(), rounds=2),
+        _growth(ladder, longer, FilterSettings(), rounds=1),
         Row("Tune gamma and K", tuning_ms / 1000, "s", at_most=60),
     ]

@@ -25,17 +25,17 @@ def version() -> str:
 
 
 def decode(data: bytes, wanted: Sequence[str]) -> Columns:
-    with _collector_paused():
+    with collector_paused():
         return _flatten(_parse(data), set(wanted))
 
 
 def to_json(data: bytes) -> bytes:
-    with _collector_paused():
+    with collector_paused():
         return json.dumps(_parse(data), ensure_ascii=False, separators=(",", ":")).encode()
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Pause garbage collection, which doubles the time to build millions of dicts."""
     was_enabled = gc.isenabled()
     gc.disable()
