@@ -175,3 +175,14 @@ def test_a_held_game_is_neither_won_nor_lost_until_it_is_settled(library, league
     assert records() == [(1, 0), (0, 1)]
     library.choose("game2")
     assert records() == [(1, 1), (1, 1)]
+
+
+@pytest.mark.parametrize("league", [None, "spring"])
+def test_a_filters_league_file_rules_on_pages_and_ratings(library, tmp_path, league):
+    add(library, game(), game(score=(0, 1), minute=10), league="spring")
+    file = tmp_path / "spring.toml"
+    file.write_text('tag = "spring"\n[[overrides]]\nmatch = "game1"\nvoid = true\nreason = "Lag."')
+    where = MatchFilter(league=league, league_file=str(file))
+    page = player_page(library, "Ada", where)
+    assert (page.wins, page.losses, page.ratings[0].wins) == (0, 1, 0)
+    assert library_history(library, where).skipped_by_reason() == {"overridden by its league": 1}

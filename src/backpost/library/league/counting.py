@@ -9,6 +9,7 @@ from backpost.library.league.remembered import (
     known_league,
     known_names,
     league_for,
+    names_a_league,
     remembered_league,
 )
 from backpost.library.league.rules import League
@@ -27,7 +28,7 @@ def seasons(
 
     Given `problems`, a league that has a mistake is named there, and stops no other.
     """
-    if league or where.league or where.league_file:
+    if names_a_league(where, league):
         if league := league or league_for(library, where):
             with library.database.reading() as db:
                 season = Season(db, league, where)
@@ -115,7 +116,7 @@ def ruled_filter(library: Library, where: MatchFilter, league: League | None = N
         ...     library.count(ruled_filter(library, MatchFilter(league="spring")))
         0
     """
-    if not (league or where.league or where.league_file):
+    if not names_a_league(where, league):
         return where
     for season in seasons(library, league, where):
         return season.unstruck()

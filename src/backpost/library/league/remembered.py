@@ -84,6 +84,11 @@ def remembered_league(library: Library, name: str | None = None) -> League | Non
     return stored_league(library, tag) if tag else None
 
 
+def names_a_league(where: MatchFilter, given: League | None = None) -> bool:
+    """Return whether one league is asked for: by its rules, or by the filter's name or file."""
+    return bool(given or where.league or where.league_file)
+
+
 def league_for(library: Library, where: MatchFilter) -> League | None:
     """Return the rules of the league that a filter is about, if it has any."""
     if where.league_file:

@@ -120,7 +120,7 @@ def player_page(
             league. Otherwise ratings cover the whole library.
         limit: The most games to put in `history`.
         offset: How many of the latest games `history` skips.
-        league: The rules of `where.league`, in place of those that the library remembers.
+        league: The league's rules, in place of those that the library has for `where.league`.
 
     Raises:
         NotFoundError: Nobody goes by `who`.

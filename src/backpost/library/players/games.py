@@ -8,7 +8,7 @@ from functools import cached_property
 from backpost.library.db import identities
 from backpost.library.db.appearances import Appearance, MatchKind, PlayerGames, Totals
 from backpost.library.findings import Findings
-from backpost.library.league.remembered import league_for
+from backpost.library.league.remembered import league_for, names_a_league
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.results import MatchFilter, Record, Side
@@ -62,7 +62,7 @@ class ChosenGames:
         self.library, self.db, self.tag = library, db, where.league
         self.player = identities.describe(db, identities.resolve(db, who))
         winners: dict[str, Side | None]
-        if where.league:
+        if names_a_league(where, league):
             league = league or league_for(library, where)
             season = Season(db, league or League(), where)
             winners = {match_id: place.winner for match_id, place in season.places.items()}

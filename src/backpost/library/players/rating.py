@@ -11,7 +11,7 @@ from backpost.library.db.database import change_setting, setting
 from backpost.library.league.counting import judge_known_leagues, matches_of_unread_league, seasons
 from backpost.library.league.games import LineUp, StoredGame, load_games
 from backpost.library.league.judging import GamePlace
-from backpost.library.league.remembered import remembered_leagues, rules_for
+from backpost.library.league.remembered import names_a_league, remembered_leagues, rules_for
 from backpost.library.league.rules import League
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record, Side
 from backpost.library.store import Library
@@ -79,8 +79,8 @@ def library_history(
         1
     """
     whole = MatchFilter(league=where.league)
-    if where.league:
-        league = rules_for(library, whole, league)
+    if names_a_league(where, league):
+        league = rules_for(library, where, league)
     places: dict[str, GamePlace] = {}
     series_ids: dict[str, str] = {}
     series_winners: dict[str, Side | None] = {}
@@ -177,7 +177,7 @@ def player_ratings(
     A league's are worked out on the spot. The whole library's are stored, and are always current
     in a small one.
     """
-    if tag:
+    if tag or league:
         history = library_history(library, MatchFilter(league=tag), league=league)
         ratings, current = [rated for who, rated in _rate(history) if who == player], True
     else:

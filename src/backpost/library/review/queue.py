@@ -10,6 +10,7 @@ from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.counting import seasons
+from backpost.library.league.remembered import names_a_league
 from backpost.library.league.rules import League
 from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting
@@ -168,7 +169,7 @@ class _Queue:
         season_of = {id_: season for season in judged for id_ in season.places}
         outside = {id_ for season in judged for id_ in season.outside} - self.places.keys()
         selected, in_league = where, False
-        is_named = league or where.league or where.league_file
+        is_named = names_a_league(where, league)
         if judged and (is_named or all(season.takes_untagged for season in judged)):
             where, in_league = judged[0].where, judged[0].takes_untagged
             selected = judged[0].filter_for(judged[0].selected)
