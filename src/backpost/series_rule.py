@@ -16,10 +16,15 @@ def follows(wait_s: float, gap_min: float = GAP_MIN, *, resumable: bool = False)
     return resumable or wait_s <= 60 * gap_min
 
 
+def wins_needed(best_of: int) -> int:
+    """Return how many games win a series of this length."""
+    return best_of // 2 + 1
+
+
 def is_over(
     wins: tuple[int, int], played: int, best_of: int | None, *, all_games_played: bool = False
 ) -> bool:
     """Return whether a series that stands at `wins` after `played` games takes no more games."""
     if not best_of:
         return False
-    return played >= best_of or (max(wins) > best_of // 2 and not all_games_played)
+    return played >= best_of or (max(wins) >= wins_needed(best_of) and not all_games_played)

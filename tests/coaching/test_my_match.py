@@ -11,7 +11,7 @@ from backpost.cli.commands import menu
 from backpost.coaching.me import match_for
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library import Library
-from backpost.library.store import default_path
+from backpost.library.store import library_file
 from tools.habit_games import doubles, store
 from tools.writer import BLUE, ORANGE, ScriptedMatch
 
@@ -82,8 +82,8 @@ def test_an_unknown_player_is_refused_with_the_names(run, file):
 
 
 def test_a_damaged_library_does_not_stop_an_analysis(run, file):
-    default_path().parent.mkdir(parents=True)
-    default_path().write_bytes(b"not a database" * 100)
+    library_file(None).parent.mkdir(parents=True)
+    library_file(None).write_bytes(b"not a database" * 100)
     result = run("analyze", file, "--player", "Ada")
     assert (result.exit_code, "Ada's match" in result.stdout) == (0, True)
     assert "Going on without your library" in result.stderr
@@ -100,6 +100,6 @@ def test_the_menu_opens_the_viewer(file, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
     menu._act("w", analyze(file), file)
-    page = default_path().with_name("watched.html")
+    page = library_file(None).with_name("watched.html")
     assert opened == [f"{page.as_uri()}#watch"]
     assert 'id="watch"' in page.read_text(encoding="utf-8")

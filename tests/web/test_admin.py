@@ -10,11 +10,12 @@ import pytest
 
 from backpost.library import league_standings, review_queue, stored_league
 from backpost.library.league.remembered import remember_league
-from backpost.library.players.accounts import find_player
-from backpost.library.review.corrections import corrections, decision_count
+from backpost.library.players.accounts import find_player, merge_players
+from backpost.library.review.corrections import corrections
+from backpost.library.review.effects import decision_count
 from backpost.signing import verify_chain
+from backpost.web.pages.messages import without_commands
 from backpost.web.pages.site_pages import LeagueSite
-from backpost.web.readable import without_commands
 from tests.library.making import BEARS, FOXES, OWLS, WOLVES, add, game, without_frames
 from tests.web.conftest import client_of
 from tests.web.making import HOSTILE, words_of
@@ -295,12 +296,6 @@ def test_a_link_is_shown_once_and_public_pages_are_switched(admin):
     assert "Turn on" in admin.post("/league/public", params=SPRING).text
 
 
-def test_only_the_sentences_that_advise_a_command_are_dropped():
-    assert without_commands("A: is gone. See `backpost matches`. Ask.") == "A: is gone. Ask."
-    assert without_commands("It mixes a, b. Choose one with --league.") == "It mixes a, b."
-    assert without_commands("x--y scored 1.5 goals.") == "x--y scored 1.5 goals."
-
-
 @pytest.mark.parametrize(
     ("details", "owls"),
     [
@@ -339,7 +334,7 @@ def test_a_match_page_shows_the_time_in_the_leagues_zone(admin, library):
     public = next(iter(LeagueSite(library).matches.values()))
     path = f"/matches/{public.match_id}"
     served = admin.get(path).text, admin.get(f"{path}/report.html").text
-    for page in (*served, public.render(library).decode()):
+    for page in (*served, public.render(library)[0].decode()):
         assert "9 Mar 2026, 05:01 JST" in page
 
 
@@ -368,3 +363,58 @@ def test_the_copies_page_words_what_is_only_in_a_header(admin, library):
     words = words_of(admin.get("/review/copies", params=SPRING | {"match": match}).text)
     assert "start time" in words
     assert "started_at" not in words
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("A: is gone. See `backpost matches`. Ask.", "A: is gone. Ask."),
+        ("It mixes a, b. Choose one with --league.", "It mixes a, b."),
+        ("A: is odd. Save it again, or give --encoding cp1251.", "A: is odd. Save it again."),
+        (
+            "It is old. Run `backpost matches refresh`.",
+            'It is old. Run "Read them again", under Downloads.',
+        ),
+        (
+            "No team fits Al --key. No team fits Bo --pro.",
+            "No team fits Al --key. No team fits Bo --pro.",
+        ),
+    ],
+)
+def test_a_page_advises_no_command_and_keeps_players_names(message, shown):
+    assert without_commands(message) == shown
+
+
+def test_a_missing_series_offers_each_forfeit_in_plain_view(admin, library):
+    add(library, game(FOXES, WOLVES), league="spring", week=2)
+    queue = admin.get("/review", params=SPRING).text
+    assert "Award it to Owls" in queue
+    assert "to the opponents" not in queue
+
+
+def test_accepting_held_games_names_them(admin, library):
+    add(library, without_frames(game()), league="spring", week=1)
+    shown = follow(admin, admin.get("/review", params=SPRING), "Accept it as it is")
+    assert "Week 1, Owls against Foxes, game 1" in words_of(shown.text)
+
+
+def test_the_standings_offer_a_week_that_has_only_fixtures(admin, queue):
+    assert '<option value="2">' in admin.get("/standings", params=SPRING).text
+
+
+def test_the_stats_lead_back_to_the_league(admin, queue):
+    stats = admin.get("/league/stats", params=SPRING)
+    assert follow(admin, stats, "← <bdi>Spring League").url.path == "/league"
+
+
+def test_a_named_week_is_not_called_a_week(admin, library):
+    (outcome,) = add(library, game(), league="spring", week="final")
+    assert "week final" not in words_of(admin.get(f"/matches/{outcome.match_id}").text)
+
+
+def test_a_league_file_warns_of_the_decisions_that_it_cannot_hold(admin, library, queue):
+    asked = SPRING | {"what": "league"}
+    assert 'tag = "spring"' in admin.get("/league/download", params=asked).text
+    library.choose("game3")
+    merge_players(library, "Bea", "Ringo")
+    assert "They bear on 2 games" in admin.get("/league/download", params=asked).text

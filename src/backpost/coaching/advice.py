@@ -125,7 +125,7 @@ def coach(library: Library, who: str, where: MatchFilter = EVERY_MATCH) -> Coach
         games = list(map(Game, (game.figures for game in latest), opponents_in(db, latest)))
         earlier, mended = _look_back(games, size)
         recent = games[:RECENT_MATCHES]
-        found = [w for w in find_weaknesses(recent, size) if w.habit.kind not in mended]
+        found = [each for each in find_weaknesses(recent, size) if each.habit.kind not in mended]
         watched = latest[:_MOMENT_MATCHES] if found else []
         entries = listing.entries(db, [game.match for game in watched])
     seen = _lapses_in(library, watched, entries)
@@ -192,14 +192,14 @@ def _lapses_in(
 
 def _focus(weakness: Weakness, size: int, seen: Sequence[_MatchLapses]) -> Focus:
     habit, measure = weakness.habit, weakness.habit.measure
-    own = [(match, [x for x in lapses if x.kind == habit.kind]) for match, lapses in seen]
+    own = [(match, [each for each in lapses if each.kind == habit.kind]) for match, lapses in seen]
     evidence = (
         f"{habit.evidence.format(measure.format(weakness.own))}, against "
         f"{measure.format(weakness.opponents)} for your opponents. Yours was the worse in "
         f"{weakness.matches_worse} of {weakness.matches} matches."
     )
     cost = f"A gap this size goes with about {weakness.cost:.1f} goals a match."
-    if goals := sum(len({x.goal_frame for x in lapses} - {None}) for _, lapses in own):
+    if goals := sum(len({each.goal_frame for each in lapses} - {None}) for _, lapses in own):
         cost += (
             f" In your latest {counted(len(seen), 'match', 'matches')}, "
             f"{counted(goals, 'goal')} against you followed such a moment."

@@ -103,7 +103,7 @@ def _part_in_conceding(
     if me is None:
         return "You were not on the field."
     # A spell is left out, since the place and the boost at the shot say the same.
-    slips = [x for x in lapses if x.goal_frame == goal.frame and x.lasted_s is None]
+    slips = [lapse for lapse in lapses if lapse.goal_frame == goal.frame and lapse.lasted_s is None]
     parts = [f"{describe_slip(slip)}." for slip in slips[-1:]]
     parts.append(f"At the shot you were {_place(me, len(goal.sequence.defenders))}.")
     last = [touch for touch in report.touches or () if (touch.frame or 0) <= goal.frame][-1]
@@ -124,11 +124,16 @@ def _place(me: Defender, defenders: int) -> str:
 
 def _costliest(lapses: list[Lapse]) -> list[MyMoment]:
     # A ball that the player lost was their own doing, while a spell may only have gone with it.
-    ranked = sorted(lapses, key=lambda x: (x.cost < COSTLY_GOALS, x.lasted_s is not None, -x.cost))
+    ranked = sorted(
+        lapses,
+        key=lambda lapse: (lapse.cost < COSTLY_GOALS, lapse.lasted_s is not None, -lapse.cost),
+    )
     costly = [lapse for lapse in ranked if lapse.cost >= COSTLY_GOALS]
     return [
-        MyMoment(*_when(x), f"{describe_slip(x)}{describe_outcome(x)}.", -x.cost + 0.0)
-        for x in costly or sorted(lapses, key=lambda lapse: -lapse.cost)[:1]
+        MyMoment(
+            *_when(lapse), f"{describe_slip(lapse)}{describe_outcome(lapse)}.", -lapse.cost + 0.0
+        )
+        for lapse in costly or sorted(lapses, key=lambda lapse: -lapse.cost)[:1]
     ]
 
 

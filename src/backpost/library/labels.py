@@ -1,6 +1,7 @@
 """The labels of leagues, weeks and tags."""
 
 import re
+from collections.abc import Iterable
 
 from backpost.text import fold
 
@@ -10,6 +11,11 @@ _WEEK = re.compile(r"(?:week|wk|w)?\s*0*([0-9]+)")
 def label(text: str | None) -> str | None:
     """Return a league's name or a tag as it is stored: without case, and None if it is empty."""
     return fold(text or "") or None
+
+
+def tag_labels(tags: str | Iterable[str]) -> tuple[str, ...]:
+    """Return one tag or several as they are stored, without any that is empty."""
+    return tuple(filter(None, map(label, [tags] if isinstance(tags, str) else tags)))
 
 
 def week_label(week: str | int | None) -> str | None:

@@ -15,7 +15,7 @@ from backpost.library.db.database import Database, note_change, setting
 from backpost.library.db.kept_replays import KeptReplays
 from backpost.library.db.reports import DamagedReportError, stored_report
 from backpost.library.errors import LibraryError, NotFoundError
-from backpost.library.labels import label, week_label
+from backpost.library.labels import label, tag_labels, week_label
 from backpost.library.results import (
     EVERY_MATCH,
     Facets,
@@ -33,13 +33,9 @@ from backpost.sources.walker import PathOrUpload, Replays
 OnProgress = Callable[[Progress], None]
 
 
-def default_path() -> Path:
-    return data_folder() / LIBRARY_NAME
-
-
 def library_file(path: PathLike | None) -> Path:
     """Return the file that a path stands for: itself, the library in a folder, or the default."""
-    place = (default_path() if path is None else Path(path).expanduser()).absolute()
+    place = (data_folder() / LIBRARY_NAME if path is None else Path(path).expanduser()).absolute()
     return place / LIBRARY_NAME if os.path.isdir(place) else place  # noqa: PTH112
 
 
@@ -136,7 +132,7 @@ class Library:
         from backpost.workers.pool import job_count
 
         replays = Replays(files)
-        labels = Labels(label(league), week_label(week), _labels(tags))
+        labels = Labels(label(league), week_label(week), tag_labels(tags))
         importer = Importer(
             self.database,
             self.kept_replays,
@@ -360,7 +356,7 @@ class Library:
         changes |= {"week": week_label(week)} if week is not None else {}
         with self.database.writing() as db:
             numbers = editing.numbers_of(db, matches)
-            editing.relabel(db, numbers, changes, _labels(add), _labels(remove))
+            editing.relabel(db, numbers, changes, tag_labels(add), tag_labels(remove))
         return len(numbers)
 
     def remove(self, matches: str | Iterable[str]) -> int:
@@ -402,9 +398,6 @@ class Library:
 
         This is for a file that was taken for a copy, but holds another game. Raises LibraryError
         if it is the only file of its match.
-
-        Example:
-            >>> library.split("game2.replay")  # doctest: +SKIP
         """
         from backpost.library.importing.filing import split_off
 
@@ -416,7 +409,3 @@ def unused_label(library: Library, where: MatchFilter) -> str | None:
     """Return a warning if `where` names a league, week or tag that no match has."""
     with library.database.reading() as db:
         return listing.unused_label(db, where)
-
-
-def _labels(tags: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(label, [tags] if isinstance(tags, str) else tags)))

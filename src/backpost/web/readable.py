@@ -8,8 +8,6 @@ from markupsafe import Markup
 UNKNOWN = "\N{EN DASH}"
 # Control characters, and the direction marks with which a name could reverse the text after it.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.?])(?=\s)")
-_COMMAND = re.compile(r"`(?:backpost|league|matches) [a-z]|\s--[a-z]{2}")
 
 
 def readable(value: Any) -> Any:
@@ -17,9 +15,3 @@ def readable(value: Any) -> Any:
     if isinstance(value, str) and not isinstance(value, Markup):
         return _UNSAFE.sub("\N{REPLACEMENT CHARACTER}", value)
     return UNKNOWN if value is None else value
-
-
-def without_commands(message: str) -> str:
-    """Drop the sentences of a message that advise a command, as a page's reader has no terminal."""
-    sentences = _BETWEEN_SENTENCES.split(message)
-    return "".join(part for part in sentences if not _COMMAND.search(part)).strip() or message

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from backpost.disk import base_name
 from backpost.jsonable import Plain, to_plain
@@ -12,6 +11,7 @@ from backpost.library.db.figures import StoredFigures
 from backpost.library.db.reports import pack
 from backpost.library.db.stage_accounts import separate_stage_accounts
 from backpost.library.results import SIDES
+from backpost.library.times import unix_time
 from backpost.report.figures import Values, player_values
 from backpost.report.results import Report
 from backpost.report.table_rows import who_drove
@@ -31,14 +31,6 @@ class Rows:
     appearances: list[Plain]
     figures: dict[str, Values]
     evidence: dict[str, bytes]
-
-
-def unix_time(started_at: str | None) -> int:
-    """Return a time for ordering. One with no zone is taken as UTC, and an unknown one is 0."""
-    if not started_at:
-        return 0
-    moment = datetime.fromisoformat(started_at)
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
 def rows_of(report: Report) -> Rows:

@@ -123,12 +123,14 @@ def _find_match(db: sqlite3.Connection, facts: GameFacts, other_than: int = 0) -
             f"{unless_told_apart} {vouching} ORDER BY number DESC LIMIT {_MOST_COMPARED}",
             (getattr(facts, column), other_than),
         ).fetchall()
+        stored = ((int(match), GameFacts.from_json(story)) for match, story in candidates)
         fitting = [
-            (row[0], s) for row in candidates if same_game(facts, s := GameFacts.from_json(row[1]))
+            (bool(disagreement(facts, other)), match)
+            for match, other in stored
+            if same_game(facts, other)
         ]
         if fitting:
-            best = min(fitting, key=lambda pair: (bool(disagreement(facts, pair[1])), pair[0]))
-            return int(best[0])
+            return min(fitting)[1]  # one that agrees, and then the earliest
     return None
 
 

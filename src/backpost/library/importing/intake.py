@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from backpost.decode.container import read_body
 from backpost.fairplay.audit import audit
 from backpost.library.db.reports import pack
-from backpost.library.db.rows import Rows, rows_of, unix_time
+from backpost.library.db.rows import Rows, rows_of
 from backpost.library.importing.game_facts import FIGURES, GameFacts, Goal, ScoreboardRow
+from backpost.library.times import unix_time
 from backpost.match.model import claims_of
 from backpost.match_keys import short_id
 from backpost.replay import container_of

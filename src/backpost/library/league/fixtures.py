@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from backpost.library.db.listing import week_order
+from backpost.library.labels import week_name
 from backpost.library.league.rules import Fixture, League
 from backpost.library.league.rulings import SeriesRuling
 from backpost.library.league.series import LeagueGame, Meeting, Series
 from backpost.library.results import Record
+from backpost.library.times import utc_moment
 from backpost.text import fold
 
 State = Literal["played", "waiting", "held", "forfeited"]
@@ -160,7 +162,7 @@ def _played_on(league: League, ruling: SeriesRuling, meetings: Sequence[Meeting]
 
 
 def _could_be_on(game: LeagueGame, day: date) -> bool:
-    moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=game.at)
+    moment = utc_moment(game.at)
     return (moment + _EARLIEST_ZONE).date() <= day <= (moment + _LATEST_ZONE).date()
 
 
@@ -186,8 +188,7 @@ def stage_rounds(league: League, states: Sequence[FixtureState]) -> tuple[StageR
         rounds = defaultdict(list)
         for state in () if stage.table else states:
             if fold(state.stage or "") == fold(stage.name):
-                week = state.fixture.week
-                by_week = f"Week {week}" if week.isdecimal() else week.capitalize()
+                by_week = week_name(state.fixture.week).capitalize()
                 rounds[state.fixture.round or by_week].append(state)
         if rounds:
             listed = tuple(Round(name, tuple(fixtures)) for name, fixtures in rounds.items())

@@ -327,7 +327,7 @@ class Judge:
 
 def _broken_rules(rules: LobbyRules, game: StoredGame) -> Iterator[tuple[str, str]]:
     """Yield each rule that a game is known to break, by its key, with what was found."""
-    if rules.mode and game.mode and _squeezed(rules.mode) != _squeezed(game.mode):
+    if rules.mode and game.mode and _mode_key(rules.mode) != _mode_key(game.mode):
         yield "mode", f"it was {game.mode}, not {rules.mode}"
     if (size := rules.team_size) and game.team_size:
         # Two players a side are 2v2, even in a lobby with room for three.
@@ -349,7 +349,8 @@ def _broken_rules(rules: LobbyRules, game: StoredGame) -> Iterator[tuple[str, st
             yield "ai_players", f"the game's AI played ({', '.join(names)})"
 
 
-def _squeezed(mode: str) -> str:
+def _mode_key(mode: str) -> str:
+    """Return a mode's name in a form that makes "Snow Day" and "snowday" equal."""
     return fold(mode).replace(" ", "")
 
 

@@ -218,7 +218,7 @@ class League:
     @property
     def wins_needed(self) -> int | None:
         """How many games win a series, or None if the league sets no `best_of`."""
-        return self.best_of // 2 + 1 if self.best_of else None
+        return series_rule.wins_needed(self.best_of) if self.best_of else None
 
     def team_called(self, name: str | None) -> str | None:
         """Return the name of the team that has this name or alias, in any case, or None."""
@@ -243,7 +243,7 @@ class League:
 def with_rulings(league: League, rulings: Sequence[AnyRuling]) -> League:
     """Return the league with these rulings in place of its own."""
     in_force: dict[str, Any] = {
-        kind.table: tuple(r for r in rulings if isinstance(r, kind) and not r.undone)
+        kind.table: tuple(each for each in rulings if isinstance(each, kind) and not each.undone)
         for kind in KINDS
     }
-    return replace(league, undone=tuple(r for r in rulings if r.undone), **in_force)
+    return replace(league, undone=tuple(each for each in rulings if each.undone), **in_force)

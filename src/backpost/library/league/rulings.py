@@ -240,7 +240,8 @@ def describe_ruling(ruling: AnyRuling) -> str:
         case SeriesScore():
             what = f"The series ends {_score(ruling.score)}"
         case Adjustment():
-            what = f"{ruling.team}, {ruling.points:+g} points"
+            noun = "point" if abs(ruling.points) == 1 else "points"
+            what = f"{ruling.team}, {ruling.points:+g} {noun}"
     return ", ".join(str(part) for part in (what, week_name(ruling.week), ruling.day) if part)
 
 

@@ -194,7 +194,7 @@ class Meeting:
         if any(game.held == TOO_MANY for game in games):
             return "held", f"{TOO_MANY}, so an admin must say which are extra."
         if self.best_of:
-            needed = self.best_of // 2 + 1
+            needed = series_rule.wins_needed(self.best_of)
             # Wins that look extra count here, as a held game may complete a series with them.
             trailing = self.wins(self.games)[wins[1] < wins[0]]
             clinched = max(wins) >= needed and not (held and trailing + held >= needed)
@@ -211,7 +211,7 @@ class Meeting:
         if isinstance(ruling, SeriesScore):
             won = ruling.score
         elif isinstance(ruling, Forfeit):
-            needed = (self.best_of or 1) // 2 + 1
+            needed = series_rule.wins_needed(self.best_of or 1)
             won = {ruling.winner: needed if ruling.games is None else ruling.games}
         return won.get(self.teams[0], 0), won.get(self.teams[1], 0)
 

@@ -151,4 +151,4 @@ def _describe_rulings(season: Season, adjustments: list[Adjustment]) -> Iterator
         if season.covers(move.to_week):
             yield f"{describe_ruling(move)}: {move.reason}"
     for ruling in adjustments:
-        yield f"{ruling.team}, {ruling.points:+g} points: {ruling.reason}"
+        yield f"{describe_ruling(ruling)}: {ruling.reason}"

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 from backpost.errors import BackpostError
 from backpost.library.db.database import change_setting, setting
@@ -15,6 +14,7 @@ from backpost.library.league.remembered import names_a_league, remembered_league
 from backpost.library.league.rules import League
 from backpost.library.results import EVERY_MATCH, MatchFilter, Record, Side
 from backpost.library.store import Library
+from backpost.library.times import utc_moment
 from backpost.match_keys import short_id
 from backpost.ratings import Appearance, Game, History, Ratings, Skipped, Team, load_settings
 from backpost.ratings.formula import Formula
@@ -33,7 +33,6 @@ STATS = (
 )
 # Rating this many takes about a quarter of a second, which a player's page can afford once.
 RATED_AT_ONCE = 1000
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Windows refuses some timestamps that this reaches
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def library_history(
             if any(driver.is_ai for driver in drivers):
                 result_only[game.id] = "the game's AI played"
             blue, orange = (_team(side, game.team_size, keys) for side in game.sides.values())
-            date, mode = _EPOCH + timedelta(seconds=game.at), game.mode or ""
+            date, mode = utc_moment(game.at), game.mode or ""
             event, series_id = game.league or "", series_ids.get(game.id, "")
             games.append(Game(game.id, date, blue, orange, game.winner, mode, "", event, series_id))
     series, flawed = group_games(

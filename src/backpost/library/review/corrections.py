@@ -6,25 +6,22 @@ to the library, so they hold in every league.
 
 import json
 import sqlite3
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from backpost.disk import base_name
 from backpost.library.db import decisions, identities, listing
 from backpost.library.db.database import update
-from backpost.library.errors import LibraryError, NotFoundError, StaleRevisionError
+from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.importing.filing import choose_copy, choose_counting_copy
 from backpost.library.labels import label, week_name
 from backpost.library.league.league_file import checked
-from backpost.library.league.remembered import rules_for
 from backpost.library.league.rules import Fixture, League
 from backpost.library.league.rulings import Undoing
-from backpost.library.league.season import Season
-from backpost.library.league.standings import Standings, standings_of
 from backpost.library.league.stored import Log, require_tag
 from backpost.library.players.accounts import absorb
 from backpost.library.results import MatchFilter
+from backpost.library.review.effects import ChangeRequest, Effect, apply_change
 from backpost.library.review.queue import findings_of
 from backpost.library.store import Library
 from backpost.text import counted
@@ -58,81 +55,6 @@ class Correction:
     undone: Undoing | None = None
 
 
-@dataclass(frozen=True)
-class Effect:
-    """A league's standings without a change, and with it."""
-
-    before: Standings
-    after: Standings
-
-
-@dataclass(frozen=True)
-class ChangeRequest:
-    """Why a change is asked for, by whom, and whether it is only to be previewed.
-
-    Attributes:
-        reason: Why, for the record.
-        league: The league whose standings are returned.
-        by: Who decides.
-        seen: The `decision_count` that they saw. If it has moved on, StaleRevisionError is raised.
-        preview: Whether to store nothing.
-    """
-
-    reason: str
-    league: str | None = None
-    by: str | None = None
-    seen: int | None = None
-    preview: bool = False
-
-
-def decision_count(library: Library) -> int:
-    """Return a number that rises with each ruling, dismissal, correction and league edit."""
-    with library.database.reading() as db:
-        return _decision_count(db)
-
-
-def require_unchanged(library: Library, seen: int) -> None:
-    """Raise StaleRevisionError if anything was decided since `decision_count` gave `seen`."""
-    with library.database.reading() as db:
-        _require_unchanged(db, seen)
-
-
-def _decision_count(db: sqlite3.Connection) -> int:
-    query = "SELECT (SELECT count(*) FROM decisions) + (SELECT count(*) FROM league_entries)"
-    return int(db.execute(query).fetchone()[0])
-
-
-def _require_unchanged(db: sqlite3.Connection, seen: int | None) -> None:
-    if seen is not None and seen != _decision_count(db):
-        raise StaleRevisionError("Someone else has decided something since. Nothing was stored.")
-
-
-def _apply(
-    library: Library, how: ChangeRequest, change: Callable[[sqlite3.Connection], None]
-) -> Effect:
-    """Make a change, and work out the standings on both sides of it. A preview is rolled back."""
-    if not how.reason.strip():
-        raise LibraryError("This needs a reason that says why.")
-    where = MatchFilter(league=how.league)
-    rules = rules_for(library, where)
-
-    def standings(db: sqlite3.Connection) -> Standings:
-        league = Log(db, rules.tag).league() if rules.tag and rules.revision else rules
-        if how.league is None and league.source is None:
-            return Standings(None, (), (), (), (), (), ())  # loose matches make no table
-        return standings_of(Season(db, league, where), 0)
-
-    with library.database.writing() as db:
-        _require_unchanged(db, how.seen)
-        before = standings(db)
-        db.execute("SAVEPOINT change")
-        change(db)
-        effect = Effect(before, standings(db))
-        if how.preview:
-            db.execute("ROLLBACK TO change")
-    return effect
-
-
 def _key(kind: str, *subjects: str) -> str:
     return _PREFIX + json.dumps([kind, *subjects])
 
@@ -149,7 +71,7 @@ def choose_with_reason(library: Library, file: str, how: ChangeRequest) -> Effec
         choose_copy(db, copy)
         decisions.record(db, match_id, [_key("choice", copy["sha256"])], how.reason, how.by)
 
-    return _apply(library, how, change)
+    return apply_change(library, how, change)
 
 
 def merge_with_reason(library: Library, main: str, other: str, how: ChangeRequest) -> Effect:
@@ -163,7 +85,7 @@ def merge_with_reason(library: Library, main: str, other: str, how: ChangeReques
         absorb(db, player, absorbed)
         decisions.record(db, "", [key], how.reason, how.by)
 
-    return _apply(library, how, change)
+    return apply_change(library, how, change)
 
 
 def add_fixture_with_reason(library: Library, fixture: Fixture, how: ChangeRequest) -> Effect:
@@ -178,7 +100,7 @@ def add_fixture_with_reason(library: Library, fixture: Fixture, how: ChangeReque
         key = _key("fixture", tag, added.week, added.home, added.away)
         decisions.record(db, "", [key], how.reason, how.by)
 
-    return _apply(library, how, change)
+    return apply_change(library, how, change)
 
 
 def dismiss_with_reason(library: Library, item_id: str, how: ChangeRequest) -> Effect:
@@ -189,7 +111,7 @@ def dismiss_with_reason(library: Library, item_id: str, how: ChangeRequest) -> E
         for finding in findings:
             decisions.record(db, finding.match_id, finding.keys, how.reason, how.by)
 
-    return _apply(library, how, change)
+    return apply_change(library, how, change)
 
 
 def undo_correction(library: Library, number: int, how: ChangeRequest) -> Effect:
@@ -210,7 +132,7 @@ def undo_correction(library: Library, number: int, how: ChangeRequest) -> Effect
             _unschedule(Log(db, tag, how.by), Fixture(week, home, away))
         _record_undoing(db, correction, how.reason, how.by)
 
-    return _apply(library, how, change)
+    return apply_change(library, how, change)
 
 
 def _record_undoing(db: sqlite3.Connection, made: Correction, reason: str, by: str | None) -> None:
@@ -278,18 +200,6 @@ def _describe(db: sqlite3.Connection, kind: str, subjects: list[str]) -> str:
     return f"{other} is the same person as {main}"
 
 
-def removed_count(library: Library) -> int:
-    """Return how many removed matches later imports would leave out."""
-    with library.database.reading() as db:
-        return int(db.execute("SELECT count(DISTINCT id) FROM removed").fetchone()[0])
-
-
-def forget_removals(library: Library) -> None:
-    """Let every match that was removed be imported again."""
-    with library.database.writing() as db:
-        db.execute("DELETE FROM removed")
-
-
 def left_out_of_league_file(library: Library, league: League) -> tuple[str, ...]:
     """Return a warning if a league's table may rest on decisions that its file cannot hold.
 
@@ -298,12 +208,14 @@ def left_out_of_league_file(library: Library, league: League) -> tuple[str, ...]
     with library.database.reading() as db:
         games = db.execute(
             "SELECT count(*) FROM matches WHERE (?1 IS NULL OR league = ?1) "
-            "AND (chosen OR id IN (SELECT match_id FROM dismissals))",
+            "AND (chosen OR id IN (SELECT match_id FROM dismissals) "
+            "OR number IN (SELECT match FROM merges JOIN appearances USING (account)))",
             (league.tag,),
         ).fetchone()[0]
     if not games:
         return ()
     return (
-        "A league file holds no dismissals or chosen copies. This league has them on "
-        f"{counted(games, 'game')}, so its table may differ in another library. A backup has them.",
+        "A league file holds no dismissals, chosen copies or merged accounts. They bear on "
+        f"{counted(games, 'game')} of this league, so its table may differ in another library. "
+        "A backup has them all.",
     )

@@ -2,7 +2,6 @@
 
 import sqlite3
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 
 from backpost.library.db import listing
 from backpost.library.errors import LibraryError
@@ -10,6 +9,7 @@ from backpost.library.importing.game_facts import GameFacts, Goal
 from backpost.library.results import EVERY_MATCH, MatchCopy, MatchFilter, Record
 from backpost.library.review.queue import dismiss, review_queue
 from backpost.library.store import Library
+from backpost.library.times import utc_moment
 
 PATCH_DAY_NOTE = "Accepted from its header, as its frames cannot be read yet."
 
@@ -109,9 +109,7 @@ def _described(library: Library, row: sqlite3.Row) -> MatchCopy:
 def _start_text(facts: GameFacts) -> str | None:
     """A start that is not the server's is by the recorder's clock, whose zone is unknown."""
     zone = "Z" if facts.at == facts.epoch else ""
-    # On Windows, `fromtimestamp` refuses a time before 1970, which an edited header can give.
-    start = datetime.fromtimestamp(0, UTC) + timedelta(seconds=facts.at)
-    return f"{start:%Y-%m-%d %H:%M:%S}{zone}" if facts.at else None
+    return f"{utc_moment(facts.at):%Y-%m-%d %H:%M:%S}{zone}" if facts.at else None
 
 
 def _statements(facts: GameFacts, names: dict[str, str]) -> dict[tuple[str, str], str | None]:

@@ -15,10 +15,12 @@ from markupsafe import Markup
 
 from backpost.analysis.view import Moment
 from backpost.disk import base_name
+from backpost.library.labels import week_name
 from backpost.report.figures import Figure
 from backpost.text import counted
 from backpost.version import VERSION
-from backpost.web.readable import UNKNOWN, readable, without_commands
+from backpost.web.pages.messages import without_commands
+from backpost.web.readable import UNKNOWN, readable
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
 # The content security policy of every page. Each kind of page adds the source of its own assets.
@@ -88,9 +90,9 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     # Pages show a file by its base name, since a folder would give away its owner's user name.
-    for function in (number, with_unit, signed, minutes, clock, day, with_code, base_name, counted):
+    for_values = number, with_unit, signed, minutes, clock, day, counted
+    for function in (*for_values, base_name, week_name, with_code, without_commands):
         environment.filters[function.__name__] = function
-    environment.filters["without_commands"] = without_commands
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals |= {"version": VERSION, "TEAMS": ("blue", "orange"), "zip": zip}
     return environment

@@ -70,7 +70,7 @@ def write_site(
 
 def _write_match(page: _MatchPage) -> None:
     with Library(page.library) as library:
-        content, has_replay = page.match.render_checked(library)
+        content, has_replay = page.match.render(library)
     # A page made without its replay is made again, in case the file has come back.
     _write(page.path, content, page.match.stamp if has_replay else "-")
 

@@ -64,12 +64,8 @@ class PublicMatch:
         from_league = *self.team_names, self.ruling, self.time_zone
         return short_id("", VERSION, ANALYSIS_VERSION, self.sha256, *from_league)
 
-    def render(self, library: Library) -> bytes:
-        """Render the page as one file, whose link to the league is `../index.html`."""
-        return self.render_checked(library)[0]
-
-    def render_checked(self, library: Library) -> tuple[bytes, bool]:
-        """Return the page, and whether its replay was there to watch."""
+    def render(self, library: Library) -> tuple[bytes, bool]:
+        """Return the page as one file, and whether its replay was there to watch."""
         report, match = report_and_match(library, self.match_id)
         names, ruling = self.team_names, self.ruling
         page = report_page(
@@ -103,6 +99,7 @@ class LeagueSite:
             if place.counts
         }
         self._stages = by_stage(self._lines)
+        self._unplayed = [state.fixture for state in self.standings.fixtures if not state.series]
         self._pages: dict[str, Callable[[], Context]] = {
             "index.html": partial(self._results, "table", _LATEST_RESULTS),
             "results.html": partial(self._results, "results", None),
@@ -115,7 +112,12 @@ class LeagueSite:
         return list(self._pages)
 
     def page(
-        self, name: str, link: Callable[[str], str] = str, *, standalone: bool = True
+        self,
+        name: str,
+        link: Callable[[str], str] = str,
+        *,
+        standalone: bool = True,
+        admin_url: str | None = None,
     ) -> bytes:
         """Render one page.
 
@@ -123,6 +125,7 @@ class LeagueSite:
             name: One of `names`.
             link: Gives the address of a page from its name. By default, links are relative.
             standalone: Whether the page holds its own assets, or links to the server's.
+            admin_url: The way back, for a page that is shown among the admin's own.
 
         Raises:
             NotFoundError: The league has no such page.
@@ -137,6 +140,7 @@ class LeagueSite:
             "standings": self.standings,
             "is_public": True,
             "link": link,
+            "admin_url": admin_url,
             "match_url": match_url,
             "team_url": lambda team: link(team_page(team)),
             "player_url": lambda player_id: link(player_page(player_id)),
@@ -174,8 +178,8 @@ class LeagueSite:
             pages[series_page(series.id)] = partial(_series, *parts)
 
     def _results(self, view: str, most: int | None) -> Context:
-        waiting = [state.fixture for state in self.standings.fixtures if not state.series]
-        return {"view": view, "series": self.standings.series[::-1][:most], "waiting": waiting}
+        series = self.standings.series[::-1][:most]
+        return {"view": view, "series": series, "waiting": self._unplayed}
 
     def _stats(self, who: Who, stage: str | None) -> Context:
         lines = self._stages[stage] if stage else self._lines
@@ -191,13 +195,12 @@ class LeagueSite:
         }
 
     def _team(self, team: str, lines: Sequence[TeamLine]) -> Context:
-        unplayed = (state.fixture for state in self.standings.fixtures if not state.series)
         return {
             "view": "team",
             "team": team,
             "table": [row for row in self.standings.table if row.team == team],
             "series": [series for series in self.standings.series[::-1] if team in series.teams],
-            "waiting": [fixture for fixture in unplayed if team in (fixture.home, fixture.away)],
+            "waiting": [each for each in self._unplayed if team in (each.home, each.away)],
             "players": player_stats(lines),
             "stages": {name: team_stats(part)[0] for name, part in _with_whole(lines).items()},
         }

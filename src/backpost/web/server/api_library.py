@@ -7,7 +7,6 @@ from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
 from backpost.coaching.overview import PlayerOverview, player_overview
-from backpost.fairplay.bots.pooling import PooledBot
 from backpost.jsonable import to_plain
 from backpost.library import MatchFilter, MatchPage, Standings, league_standings
 from backpost.library.players.accounts import PlayerList, list_players
@@ -40,7 +39,6 @@ class Table(Standings):
 @dataclass(frozen=True)
 class Career(PlayerOverview):
     schema: int
-    bot: PooledBot  # the library imports this lazily, which the description cannot follow
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from backpost.library import MatchFilter, league_standings
+from backpost.library import League, Library, MatchFilter, league_standings
+from backpost.library.db.listing import week_order
 from backpost.library.league.remembered import default_league_name, league_names
 from backpost.web.pages.rendering import player_url
 from backpost.web.pages.site_pages import LeagueSite
@@ -37,13 +38,14 @@ def standings(
     where = MatchFilter(league=league or None, week=week or None)
     found = league_standings(state.library, where=where, leaders=5)
     shown = [series for series in reversed(found.series) if not team or team in series.teams]
+    rules = league_or_name(state, league)
     return league_page(
         "app/standings.html",
-        league_or_name(state, league),
+        rules,
         standings=found,
         series=shown[pager.rows],
         paging=pager.links(len(shown)),
-        facets=state.library.facets(),
+        weeks=_weeks(state.library, rules),
         leagues=league_names(state.library),
         where=where,
         team=team,
@@ -54,6 +56,12 @@ def standings(
         player_url=player_url,
         is_public=False,
     )
+
+
+def _weeks(library: Library, league: League | str) -> list[str]:
+    """Return the weeks that have matches, and those that may have only a forfeit."""
+    scheduled = [fixture.week for fixture in league.fixtures] if isinstance(league, League) else []
+    return sorted({*library.facets().weeks, *scheduled}, key=week_order)
 
 
 @routes.get("/league/stats")
@@ -69,4 +77,4 @@ def stats(state: Shared, league: AnyLeague, page: str = "players.html") -> Respo
         return url("/league/stats", tag, page=name)
 
     site = LeagueSite(state.library, where=MatchFilter(league=tag))
-    return HTMLResponse(site.page(page, link, standalone=False))
+    return HTMLResponse(site.page(page, link, standalone=False, admin_url=url("/league", tag)))

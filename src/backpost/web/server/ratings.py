@@ -9,6 +9,7 @@ from backpost.library.players.rating import RATED_AT_ONCE, history_stamp
 from backpost.library.store import unused_label
 from backpost.ratings import History, Ratings, load_settings
 from backpost.ratings.ladder import Ladder
+from backpost.report.results import SCHEMA
 from backpost.text import fold
 
 Model = Literal["filter", "elo"]
@@ -73,7 +74,7 @@ class RatingsCache:
     def about(self, rated: Ratings, league: str | None) -> dict[str, Any]:
         """Return the fields that every answer of `backpost ratings --json` begins with."""
         return {
-            "schema": 1,
+            "schema": SCHEMA,
             "ladder": rated.ladder.name,
             "model": rated.settings.model,
             "as_of": rated.as_of,

@@ -33,4 +33,5 @@ def submit(sent: Sent) -> SubmissionAnswer:
 
 def public_match_page(library_path: Path, match: PublicMatch) -> bytes:
     with Library(library_path) as library:
-        return match.render(library)
+        page, _ = match.render(library)
+    return page

@@ -39,7 +39,7 @@
     }
   }
 
-  for (const controls of document.querySelectorAll(".stats .controls")) {
+  for (const controls of document.querySelectorAll(".stats .choices")) {
     const table = controls.parentNode.querySelector("table");
     const subject = controls.querySelector("select");
     const show = () => {

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Response
 
 from backpost.errors import BackpostError
 from backpost.library import League, Library, RulingEffect, Series, TeamRow
-from backpost.library.review.corrections import ChangeRequest, Effect, decision_count
+from backpost.library.review.effects import ChangeRequest, Effect, decision_count
 from backpost.web.server.admin.forms import (
     Asked,
     Field,

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from backpost.errors import BackpostError
 from backpost.library.league.remembered import league_names
-from backpost.library.review.corrections import forget_removals, removed_count
+from backpost.library.removals import forget_removals, removed_count
 from backpost.web.server.admin.forms import Asked, Posted, go_to
 from backpost.web.server.pages_matches import page
 from backpost.web.server.paging import ROWS_PER_PAGE, Pager

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Depends, Form, Response
 
+from backpost.errors import BackpostError
 from backpost.library import (
     League,
     Library,
@@ -24,13 +26,12 @@ from backpost.library.league.remembered import league_names
 from backpost.library.players.accounts import find_player, list_players
 from backpost.library.results import SIDES
 from backpost.library.review.corrections import (
-    ChangeRequest,
-    Effect,
     add_fixture_with_reason,
     choose_with_reason,
     dismiss_with_reason,
     merge_with_reason,
 )
+from backpost.library.review.effects import ChangeRequest, Effect
 from backpost.library.review.queue import add_note
 from backpost.library.submissions.records import list_submissions
 from backpost.text import fold
@@ -54,17 +55,40 @@ from backpost.web.server.state import Shared
 routes = APIRouter()
 
 _MOST_PLAYERS_OFFERED = 5000
+_MOST_GAMES_NAMED = 10
 # An item about a player offers these once for each series or game that the player was in.
 _REPEATED = {"forfeit": "Award a series to the opponents", "void": "Void a game"}
-Note = Annotated[str, Form(pattern=r"\S", max_length=2000)]
-OptionalText = Annotated[str, Form(max_length=2000)]
+
+
+@dataclass
+class _ItemForm:
+    """What the forms under a review item send. `dismissed` says which list the item is on."""
+
+    note: Annotated[str, Form(max_length=2000)] = ""
+    league: Annotated[str | None, Form(max_length=2000)] = None
+    by: Annotated[str | None, Form(max_length=2000)] = None
+    dismissed: Annotated[bool, Form()] = False
+
+    @property
+    def where(self) -> MatchFilter:
+        return MatchFilter(league=self.league)
+
+    def required_note(self) -> str:
+        if not self.note.strip():
+            raise BackpostError("The note is empty. Go back, and write one.")
+        return self.note
+
+
+ItemForm = Annotated[_ItemForm, Depends()]
 
 
 def _folded_remedies(item: ReviewItem) -> dict[str, list[Remedy]]:
     """Return the remedies that an item offers more than once, under a heading for each kind."""
+    # A series' two forfeits are one for each team, and are the main thing to choose between.
+    headings = _REPEATED if item.player_id else {"void": _REPEATED["void"]}
     groups = {
         heading: [remedy for remedy in item.remedies if remedy.action == action]
-        for action, heading in _REPEATED.items()
+        for action, heading in headings.items()
     }
     return {heading: remedies for heading, remedies in groups.items() if len(remedies) > 1}
 
@@ -93,35 +117,22 @@ def review(
 
 
 @routes.post("/review/{item_id}/dismiss")
-def dismiss_item(state: Shared, item_id: str, note: Note, league: OptionalText = "") -> Response:
-    dismiss(state.library, item_id, note, where=MatchFilter(league=league or None))
-    return go_to("/review", league)
+def dismiss_item(state: Shared, item_id: str, form: ItemForm) -> Response:
+    """Dismiss with no preview. The pages use `/review/dismiss`, but this address was released."""
+    dismiss(state.library, item_id, form.required_note(), where=form.where, by=form.by)
+    return go_to("/review", form.league)
 
 
 @routes.post("/review/{item_id}/reopen")
-def reopen_item(
-    state: Shared,
-    item_id: str,
-    league: OptionalText = "",
-    note: OptionalText = "",
-    by: OptionalText = "",
-) -> Response:
-    where = MatchFilter(league=league or None)
-    reopen(state.library, item_id, where=where, note=note, by=by or None)
-    return go_to("/review", league)
+def reopen_item(state: Shared, item_id: str, form: ItemForm) -> Response:
+    reopen(state.library, item_id, where=form.where, note=form.note, by=form.by)
+    return go_to("/review", form.league)
 
 
 @routes.post("/review/{item_id}/note")
-def note_item(
-    state: Shared,
-    item_id: str,
-    note: Note,
-    league: OptionalText = "",
-    by: OptionalText = "",
-    dismissed: Annotated[bool, Form()] = False,
-) -> Response:
-    add_note(state.library, item_id, note, MatchFilter(league=league or None), by=by or None)
-    return go_to("/review", league, dismissed=dismissed or None)
+def note_item(state: Shared, item_id: str, form: ItemForm) -> Response:
+    add_note(state.library, item_id, form.required_note(), form.where, by=form.by)
+    return go_to("/review", form.league, dismissed=form.dismissed or None)
 
 
 def _item(library: Library, league: League | str, item_id: str) -> ReviewItem:
@@ -135,7 +146,10 @@ def _item(library: Library, league: League | str, item_id: str) -> ReviewItem:
 @change_page(routes, "/review/dismiss")
 def _dismissal(library: Library, league: League | str, typed: Typed) -> Change:
     item = _item(library, league, typed.get("item", ""))
-    subject = [item.title]
+    games = [found.game for found in item.occurrences if found.game and found.note is None]
+    subject = [item.title, *games[:_MOST_GAMES_NAMED]]
+    if more := len(games[_MOST_GAMES_NAMED:]):
+        subject.append(f"And {more:,} more.")
     if item.dismissed:
         subject.append(f"Already dismissed: {item.occurrences[-1].note}")
     return Change(

@@ -24,12 +24,10 @@ from backpost.library import (
 from backpost.library.league.rulings import AnyRuling
 from backpost.library.players.accounts import find_player
 from backpost.library.review.corrections import (
-    ChangeRequest,
-    Effect,
     corrections,
-    require_unchanged,
     undo_correction,
 )
+from backpost.library.review.effects import ChangeRequest, Effect, require_unchanged
 from backpost.web.server.admin.changes import Change, change_page
 from backpost.web.server.admin.forms import (
     AnyLeague,

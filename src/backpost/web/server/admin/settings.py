@@ -50,12 +50,16 @@ def _groups(league: League) -> list[Group]:
         Field("all_games_played", "A series ends", "select", True, until),
         Field("series_gap_min", "Longest wait, in minutes", "number"),
     ]
+    points = [
+        Field(key, words, "number", hint=_POINT_HINTS.get(key, ""))
+        for key, words in _POINTS.items()
+    ]
     lobby = [
         Field("mode", "Mode", hint="Any"),
         Field("team_size", "Players a side", "whole", hint="Any"),
         Field("length_min", "Minutes", "number", hint="Any"),
-        Field("mutators", "Mutators", "select", options=_ALLOWED),
-        Field("ai_players", "The game's AI", "select", options=_ALLOWED),
+        Field("mutators", "Mutators", "select", options=_ALLOWED, hint="No rule"),
+        Field("ai_players", "The game's AI", "select", options=_ALLOWED, hint="No rule"),
     ]
     stages = [
         [
@@ -73,15 +77,7 @@ def _groups(league: League) -> list[Group]:
     return [
         Group("League", [basics], "Write the zone like America/New_York or Europe/London."),
         Group("Series", [series], "The wait is between the starts of two games of one series."),
-        Group(
-            "Points",
-            [
-                [
-                    Field(key, words, "number", hint=_POINT_HINTS.get(key, ""))
-                    for key, words in _POINTS.items()
-                ]
-            ],
-        ),
+        Group("Points", [points]),
         Group("Tie-breaks", [tiebreaks], "They order the teams that are level on points."),
         Group("Lobby rules", [lobby], "A game that breaks one is held for you to review."),
         Group("Stages", stages, "Save to get another row. Clear a name to remove its stage."),

@@ -33,7 +33,7 @@ _SPARE_ROWS = 3
 
 
 def _teams_page(
-    league: League, sheet: RosterSheet | None = None, error: BackpostError | None = None
+    league: League, error: BackpostError | None = None, *, sheet: RosterSheet | None = None
 ) -> Response:
     kept = {league.team_called(team.name) for team in sheet.teams} if sheet else None
     dropped = [team.name for team in league.teams if kept is not None and team.name not in kept]
@@ -48,16 +48,15 @@ def teams_page(league: Stored) -> Response:
 @routes.post("/league/teams/sheet")
 def roster_sheet(state: Shared, league: Stored, sheet: UploadFile, typed: Posted) -> Response:
     """Show how a sheet reads or, once the admin has seen that, use it."""
-    read = None
     try:
         content, encoding = sheet.file.read(), typed.text("encoding")
         read = read_roster_sheet(content, name=name_of(sheet), encoding=encoding)
-        if "save" in typed:
-            set_teams(state.library, tag_of(league), read.teams, revision=typed.whole("revision"))
-            return go_to("/league/teams", league.tag)
+        if "save" not in typed:
+            return _teams_page(league, sheet=read)
+        set_teams(state.library, tag_of(league), read.teams, revision=typed.whole("revision"))
     except BackpostError as error:
-        return _teams_page(league, None, error)
-    return _teams_page(league, read)
+        return _teams_page(league, error)
+    return go_to("/league/teams", league.tag)
 
 
 def _team(league: League, name: str) -> LeagueTeam:
