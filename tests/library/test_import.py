@@ -263,3 +263,11 @@ def test_a_library_can_be_moved(tmp_path):
     (tmp_path / "a").rename(tmp_path / "b")
     with Library(tmp_path / "b" / "one.sqlite") as library:
         assert library.replay_bytes("game1") == game()
+
+
+def test_a_listed_match_has_its_reports_timestamp(library):
+    add(library, game())
+    (match,) = library.iter_matches()
+    summary = library.report(match.id)["match"]
+    assert (match.timestamp, match.timestamp_exact) == (summary["timestamp"], True)
+    assert match.timestamp.startswith("2026-03-08T20:00:00")

@@ -418,3 +418,9 @@ def test_a_league_file_warns_of_the_decisions_that_it_cannot_hold(admin, library
     library.choose("game3")
     merge_players(library, "Bea", "Ringo")
     assert "They bear on 2 games" in admin.get("/league/download", params=asked).text
+
+
+def test_a_change_that_can_never_be_made_is_not_answered_as_an_outage(admin, queue):
+    typed = {"player": "Ada", "main": "Al", "reason": "One person."}
+    answer = admin.post("/review/merge", params=SPRING, data=typed)
+    assert (answer.status_code, "they are two people" in answer.text) == (409, True)

@@ -15,6 +15,10 @@ class AmbiguousError(LibraryError):
     """Several go by what was typed. The message lists them."""
 
 
+class RefusedError(LibraryError):
+    """What was asked for cannot be done, however often it is tried."""
+
+
 class LeagueError(LibraryError):
     """A league file or roster is unusable."""
 

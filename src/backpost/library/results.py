@@ -97,6 +97,8 @@ class MatchEntry(Record):
     league: str | None
     week: str | None
     tags: tuple[str, ...]
+    timestamp: str | None = None  # these two are as in `MatchSummary`
+    timestamp_exact: bool | None = None
 
 
 @dataclass(frozen=True)

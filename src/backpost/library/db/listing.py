@@ -12,6 +12,7 @@ from backpost.library.db.identities import IN_LIST, as_list
 from backpost.library.errors import AmbiguousError, NotFoundError
 from backpost.library.labels import label, week_label
 from backpost.library.results import SIDES, MatchEntry, MatchFilter, Participant, SideEntry
+from backpost.match_keys import timestamp_fields
 from backpost.text import fold, storable
 
 _LEAST_PREFIX = 6
@@ -102,6 +103,7 @@ def entries(db: sqlite3.Connection, numbers: Sequence[int]) -> list[MatchEntry]:
         number = row["number"]
         fields = {key: row[key] for key in _AS_STORED}
         fields |= {key: None if row[key] is None else bool(row[key]) for key in _FLAGS}
+        fields |= timestamp_fields(row["started_at"])
         for side in SIDES:
             line_up = tuple(players[number, side])
             fields[side] = SideEntry(row[f"{side}_name"], row[f"{side}_score"], line_up)

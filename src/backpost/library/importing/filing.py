@@ -14,7 +14,7 @@ from backpost.library.db import decisions, listing
 from backpost.library.db.database import insert, note_change, now, update
 from backpost.library.db.reports import typed_report, unpack
 from backpost.library.db.rows import Rows, rows_of, store_rows
-from backpost.library.errors import LibraryError
+from backpost.library.errors import RefusedError
 from backpost.library.importing.game_facts import GameFacts, disagreement, same_game
 from backpost.library.importing.intake import AnalysedFile
 from backpost.library.importing.ranking import Copy, is_unconfirmed, load_copies, load_copy
@@ -246,7 +246,7 @@ def split_off(db: sqlite3.Connection, copy: sqlite3.Row) -> int:
     """Move a copy to a new match, with the old one's league and week, and return that match."""
     old = db.execute("SELECT * FROM matches WHERE number = ?", (copy["match"],)).fetchone()
     if len(load_copies(db, old["number"])) == 1:
-        raise LibraryError(f"{copy['name']}: is already a match of its own, {old['id']}.")
+        raise RefusedError(f"{copy['name']}: is already a match of its own, {old['id']}.")
     match = new_match(db, GameFacts.from_json(copy["story"]))
     update(db, "copies", copy["number"], {"match": match})
     if old["copy"] == copy["number"]:

@@ -7,7 +7,7 @@ from backpost.library.db import identities
 from backpost.library.db.database import change_setting, note_change
 from backpost.library.db.identities import ME, LibraryPlayer
 from backpost.library.db.listing import within_range
-from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.errors import NotFoundError, RefusedError
 from backpost.library.league.remembered import rules_for
 from backpost.library.league.season import Season
 from backpost.library.results import MatchFilter, Record
@@ -95,14 +95,14 @@ def add_alias(library: Library, who: str, alias: str) -> LibraryPlayer:
     """Give a player another name to be found by, in commands and in rosters."""
     folded = fold(alias)
     if folded in ("", ME):
-        raise LibraryError(f'"{alias}" cannot be an alias. Choose another.')
+        raise RefusedError(f'"{alias}" cannot be an alias. Choose another.')
     with library.database.writing() as db:
         account = identities.resolve_account(db, who)
         player = identities.main_account(db, account)
         holder = db.execute("SELECT account FROM aliases WHERE folded = ?", (folded,)).fetchone()
         if holder and (other := identities.main_account(db, holder[0])) != player:
             name = identities.describe(db, other).name
-            raise LibraryError(f"{alias}: is already an alias of {name}. Remove that one first.")
+            raise RefusedError(f"{alias}: is already an alias of {name}. Remove that one first.")
         row = folded, storable(alias).strip(), account
         db.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", row)
         note_change(db)
@@ -142,7 +142,7 @@ def _refuse_if_they_met(db: sqlite3.Connection, first: str, second: str) -> None
     ).fetchone()
     if both:
         names = " and ".join(identities.describe(db, player).name for player in (first, second))
-        raise LibraryError(f"{names} both played in match {both[0]}, so they are two people.")
+        raise RefusedError(f"{names} both played in match {both[0]}, so they are two people.")
 
 
 def unmerge_account(library: Library, account: str) -> LibraryPlayer:
@@ -151,6 +151,6 @@ def unmerge_account(library: Library, account: str) -> LibraryPlayer:
         found = identities.resolve_account(db, account)
         accounts = identities.accounts_of(db, identities.main_account(db, found))
         if len(accounts) == 1:
-            raise LibraryError(f"{account}: is not merged with any other account.")
+            raise RefusedError(f"{account}: is not merged with any other account.")
         identities.separate(db, accounts[0], [found])
         return identities.describe(db, found)

@@ -12,7 +12,7 @@ from typing import Literal
 from backpost.disk import base_name
 from backpost.library.db import decisions, identities, listing
 from backpost.library.db.database import update
-from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.errors import NotFoundError, RefusedError
 from backpost.library.importing.filing import choose_copy, choose_counting_copy
 from backpost.library.labels import label, week_name
 from backpost.library.league.league_file import checked
@@ -80,7 +80,7 @@ def merge_with_reason(library: Library, main: str, other: str, how: ChangeReques
     def change(db: sqlite3.Connection) -> None:
         player, absorbed = identities.resolve(db, main), identities.resolve(db, other)
         if player == absorbed:
-            raise LibraryError("These two are one player already.")
+            raise RefusedError("These two are one player already.")
         key = _key("merge", player, *identities.accounts_of(db, absorbed))
         absorb(db, player, absorbed)
         decisions.record(db, "", [key], how.reason, how.by)
@@ -152,7 +152,7 @@ def _unschedule(log: Log, added: Fixture) -> None:
     league = log.league()
     fixtures = list(league.fixtures)
     if added not in fixtures:
-        raise LibraryError("That fixture has been changed or removed since. See the schedule.")
+        raise RefusedError("That fixture has been changed or removed since. See the schedule.")
     fixtures.remove(added)
     log.add_setup(checked(league, fixtures=fixtures))
 

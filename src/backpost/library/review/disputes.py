@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass, replace
 
 from backpost.library.db import listing
-from backpost.library.errors import LibraryError
+from backpost.library.errors import RefusedError
 from backpost.library.importing.game_facts import GameFacts, Goal
 from backpost.library.results import EVERY_MATCH, MatchCopy, MatchFilter, Record
 from backpost.library.review.queue import dismiss, review_queue
@@ -98,7 +98,7 @@ def accept_header_only(
 def _rivals(library: Library, match: str) -> tuple[str, str]:
     copies = sorted(library.copies(match), key=lambda copy: (copy.counts, bool(copy.disagreement)))
     if len(copies) < 2:
-        raise LibraryError(f"{match}: has only one copy. Import another, or name a second file.")
+        raise RefusedError(f"{match}: has only one copy. Import another, or name a second file.")
     return copies[-1].sha256, copies[-2].sha256
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from backpost.library.errors import LibraryError, StaleRevisionError
+from backpost.library.errors import RefusedError, StaleRevisionError
 from backpost.library.league.remembered import rules_for
 from backpost.library.league.season import Season
 from backpost.library.league.standings import Standings, standings_of
@@ -67,7 +67,7 @@ def apply_change(
 ) -> Effect:
     """Make a change, and work out the standings on both sides of it. A preview is rolled back."""
     if not how.reason.strip():
-        raise LibraryError("This needs a reason that says why.")
+        raise RefusedError("This needs a reason that says why.")
     where = MatchFilter(league=how.league)
     rules = rules_for(library, where)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from backpost.library.db import decisions
 from backpost.library.db.identities import IN_LIST, as_list
-from backpost.library.errors import LibraryError, NotFoundError
+from backpost.library.errors import NotFoundError, RefusedError
 from backpost.library.findings import Dismissals, Finding, Findings, unreadable_files
 from backpost.library.league.counting import seasons
 from backpost.library.league.remembered import names_a_league
@@ -91,7 +91,7 @@ def dismiss(
         >>> library.close()
     """
     if not note.strip():
-        raise LibraryError("A dismissal needs a note that says why.")
+        raise RefusedError("A dismissal needs a note that says why.")
     queue = _Queue(library, league, where)
     item_id = queue.require(item_id)
     findings = queue.to_dismiss(item_id)
@@ -142,7 +142,7 @@ def add_note(
 ) -> None:
     """Keep a note with a review item, which stays as open or as dismissed as it was."""
     if not note.strip():
-        raise LibraryError("The note is empty.")
+        raise RefusedError("The note is empty.")
     item_id = _Queue(library, None, where).require(item_id)
     with library.database.writing() as db:
         decisions.record(db, "", [f"note {item_id}"], note, by)

@@ -18,6 +18,7 @@ from backpost.library import (
     SubmissionError,
     TooOftenError,
 )
+from backpost.library.errors import RefusedError
 from backpost.web.pages.rendering import render
 from backpost.web.readable import readable
 
@@ -47,6 +48,7 @@ _STATUSES = (
     (NotFoundError, 404),
     (AmbiguousError, 409),
     (LeagueError, 409),
+    (RefusedError, 409),
     (LibraryError, 503),
 )
 _OUTSIDERS_PAGES = ("/captain", "/public/")
