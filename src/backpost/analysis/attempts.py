@@ -11,7 +11,7 @@ from backpost.match.teams import Team
 _COUNTER_LEAD_S = 0.2  # a counter can rise a moment before the ball's update shows the touch
 _COUNTER_LAG_S = 3.0  # and a save's rises up to this long after it
 _FOLLOW_UP_S = 4.0  # from a shot to the touch that puts it in, if others touched it between
-_MOST_AT_ONCE = 10  # no real counter rises by more, and a forged one must not fill the memory
+MOST_AT_ONCE = 10  # no real counter rises by more, and a forged one must not fill the memory
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def find_attempts(match: Match, contacts: Contacts, counter: str) -> list[Attemp
         when = frame if touch is None else int(contacts.frame[touch])
         # A counter rises by more than one when an update was lost. Only the last has a sure touch.
         if amount > 0:
-            attempts += [Attempt(when, player, None)] * (min(amount, _MOST_AT_ONCE) - 1)
+            attempts += [Attempt(when, player, None)] * (min(amount, MOST_AT_ONCE) - 1)
             attempts.append(Attempt(when, player, touch))
     # Counters need not rise in the order of the touches that earned them.
     return sorted(attempts, key=lambda attempt: attempt.frame)
@@ -91,6 +91,7 @@ def goals_of_shots(
 def describe_attempts(
     view: View, contacts: Contacts, attempts: list[Attempt], goal_frames: dict[int, int]
 ) -> tuple[ShotOrSave, ...]:
+    """Return the attempts as events. `goal_frames` has the goal of each that scored, by index."""
     match = view.match
     described = []
     for index, (frame, player, touch) in enumerate(attempts):

@@ -7,6 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
+from backpost.analysis.attempts import MOST_AT_ONCE
 from backpost.analysis.declaration import declare
 from backpost.analysis.view import Moment, View
 from backpost.match.counters import CounterChange
@@ -119,11 +120,9 @@ def explain_scores(
     tables = [_CURRENT] if date >= "2019" else [_EARLY, _EARLY_PRIVATE, _CURRENT]
     if _CURRENT_FROM <= date < "2019":
         tables.reverse()
-    table = (
-        min(tables, key=lambda t: _count_mismatches(match, earned, t, settings))
-        if tables[1:]
-        else _CURRENT
-    )
+    table = tables[0]
+    if len(tables) > 1:
+        table = min(tables, key=lambda era: _count_mismatches(match, earned, era, settings))
     payments, _ = _pay_counted_awards(match, earned, table, settings)
     names_clears = table.current and match.info.mode in _MODES_WITH_CLEARS
     if table.current:
@@ -189,7 +188,7 @@ def _counted_awards(match: Match, settings: AwardSettings) -> list[tuple[str, fl
             if award == "save":
                 name = _take_nearest(announced, now_s, settings.epic_save_lead_s)
                 award = "epic_save" if name == "EpicSave" else award
-            earned += [(award, now_s, player)] * min(max(amount, 0), 10)
+            earned += [(award, now_s, player)] * min(amount, MOST_AT_ONCE)
     return earned
 
 
@@ -263,7 +262,7 @@ def _pay_bonuses(
             any(payment.pay("bonus", _MILESTONE_BONUS) for payment in odd)
         if kind == "goal":
             # A clear just before a goal also pays 20; styles come with the goal or after it.
-            paid_s = min((e.time_s for e in near if "goal" in e.awards), default=now_s)
+            paid_s = min((paid.time_s for paid in near if "goal" in paid.awards), default=now_s)
             for payment in near:
                 while (
                     payment.time_s >= paid_s

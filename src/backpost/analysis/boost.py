@@ -165,14 +165,14 @@ def pad_problem(match: Match, settings: BoostSettings) -> str | None:
     if match.boost.problem:
         return None if match.pads.recorded else "this replay records no pad pickups"
     unexplained, gained = boost_without_a_pad(match)
-    if unexplained > max(
-        settings.unexplained_share * gained, 0 if not match.pads.recorded else 100
-    ):
+    allowance = 100 if match.pads.recorded else 0  # a tank, which is much of a short match's boost
+    if unexplained > max(settings.unexplained_share * gained, allowance):
         return f"{unexplained / gained:.0%} of the boost collected has no pad event"
     return None
 
 
 def analyse_boost(view: View, settings: BoostSettings, supersonic: Bools) -> list[PlayerBoost]:
+    """Return each player's boost figures. Those that the replay cannot give are None."""
     match = view.match
     results = [PlayerBoost() for _ in match.players]
     if match.boost.problem is None:

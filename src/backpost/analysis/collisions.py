@@ -16,6 +16,7 @@ from backpost.match.model import Match
 
 _STALE_UU = 900.0  # how far two cars can part between updates
 _LONGEST_GAP_S = 0.3  # between a car's updates; across a longer one a shove cannot be told
+_PARKED_FRAMES = 3  # a parked car sends nothing, so it is taken to have stood there until then
 _JOLTS_AT_ONCE = 4096  # each is set against every car, so this bounds memory
 
 
@@ -68,6 +69,7 @@ def list_demolitions(view: View) -> tuple[Collision, ...] | None:
 
 
 def find_bumps(view: View, settings: BumpSettings) -> tuple[Collision, ...]:
+    """Return each sudden change in a car's velocity that another car caused without wrecking it."""
     match, time_s = view.match, view.match.timeline.time_s
     cars = match.cars
     # Between updates a velocity is held, so the frame before an update has the previous one.
@@ -101,7 +103,7 @@ def _shoves(
     cars, time_s = match.cars, match.timeline.time_s
     frame, previous = before + 1, cars.last_update[victim, before]
     moving = cars.speed[victim, previous] > 0
-    previous = np.where(moving, previous, np.maximum(frame - 3, 0))  # a parked car sends nothing
+    previous = np.where(moving, previous, np.maximum(frame - _PARKED_FRAMES, 0))
     # Most such jolts are flips and landings, with no other car anywhere near.
     apart = length(pick_frames(cars.position, frame) - pick(cars.position, victim, frame))
     crowded = (apart < settings.reach_uu + _STALE_UU).sum(axis=0) > 1

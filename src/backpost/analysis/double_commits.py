@@ -68,6 +68,7 @@ DOUBLE_COMMIT_FIGURES = declare_inside(
 def find_double_commits(
     view: View, approaching: Bools, contacts: Contacts | None, settings: DoubleCommitSettings
 ) -> dict[Team, tuple[DoubleCommit, ...]]:
+    """Return each team's double commits in order. Without `contacts` they are not graded."""
     match, time_s = view.match, view.rule_time_s
     distance = view.flat_ball_distance
     committed = approaching & (distance <= settings.radius_uu) & view.on_field

@@ -62,6 +62,7 @@ class GoalReport(Moment):
 def analyse_goals(
     view: View, contacts: Contacts | None, touches: tuple[Touch, ...]
 ) -> tuple[GoalReport, ...]:
+    """Describe each goal. Without `contacts`, the moves that led to them are None."""
     match = view.match
     shots = scoring_touches(match, contacts) if contacts else [None] * len(match.goals)
     reports = []

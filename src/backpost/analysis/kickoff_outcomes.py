@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from backpost.analysis.touches import Contacts
-from backpost.analysis.view import Moment, View, rounded
+from backpost.analysis.view import Moment, View, attacker_of, rounded
 from backpost.arrays import length
 from backpost.match.model import Match
 from backpost.match.teams import TEAMS, Team
@@ -15,6 +15,8 @@ from backpost.match.timeline import Kickoff
 # The standard spawns lie at |x| = 0, 256 and 2,048.
 _OFF_CENTRE_UU = 128
 _CORNER_UU = 1100
+_SAME_TOUCH_S = 0.5  # between the game's flag for the first touch and the touch that we find
+_SLOWER_TAKER_S = 0.5  # the second car to the ball arrives within this long of the first touch
 
 
 class KickoffOutcomeSettings(NamedTuple):
@@ -65,7 +67,8 @@ def _outcome(
         return KickoffOutcome(*when, None, None, None, None, None, roles)
     first = int(contacts.frame.searchsorted(kickoff.start))
     toucher = None
-    if first < len(contacts.frame) and abs(time_s[contacts.frame[first]] - time_s[touch]) < 0.5:
+    found_s = time_s[contacts.frame[first]] if first < len(contacts.frame) else np.inf
+    if abs(found_s - time_s[touch]) < _SAME_TOUCH_S:
         toucher = match.players[contacts.player[first]].id
     settled = min(match.timeline.frame_at(time_s[touch] + settings.settle_s), kickoff.end - 1)
     ball_y = float(match.ball.position[settled, 1])
@@ -79,7 +82,7 @@ def _outcome(
         *when,
         first_touch_s=rounded(time_s[touch] - time_s[kickoff.start]),
         first_toucher=toucher,
-        gained=TEAMS[ball_y < 0] if abs(ball_y) > settings.neutral_uu else None,
+        gained=attacker_of(ball_y) if abs(ball_y) > settings.neutral_uu else None,
         goal_for=goal_for,
         goal_after_s=goal_after_s,
         players=roles,
@@ -93,8 +96,8 @@ def _roles(
     touch = kickoff.first_touch
     takers: dict[int, float | None] = {}
     if touch is not None:
-        # The slower taker arrives a moment after the first touch.
-        frames = np.arange(kickoff.start, timeline.frame_at(timeline.time_s[touch] + 0.5) + 1)
+        last = timeline.frame_at(timeline.time_s[touch] + _SLOWER_TAKER_S)
+        frames = np.arange(kickoff.start, last + 1)
         distance = length(match.car_positions_at(frames) - match.ball.position[max(touch - 1, 0)])
         at_touch = np.nan_to_num(distance[:, touch - kickoff.start], nan=np.inf).tolist()
         for team in TEAMS:

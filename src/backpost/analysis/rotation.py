@@ -88,6 +88,7 @@ def analyse_rotation(
     *,
     graded: bool,
 ) -> tuple[list[PlayerRotation], dict[Team, TeamRotation]]:
+    """Return each player's rotation and each team's. `graded` says whether touches are known."""
     distance = view.flat_ball_distance
     mate_is_nearer = np.zeros(distance.shape, bool)
     for first, second in view.pairs:

@@ -71,6 +71,7 @@ class _Deflections(NamedTuple):
 
 
 def find_contacts(match: Match, settings: TouchSettings) -> Contacts:
+    """Return every touch of the ball. One player's contacts in quick succession are one touch."""
     deflections = _deflections(match, settings)
     found = [_by_cars(match, deflections, settings), _from_afar(match, deflections.frame)]
     frame, player = np.concatenate(found, axis=1)

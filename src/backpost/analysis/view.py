@@ -58,8 +58,12 @@ def points(vectors: Floats) -> list[Point | None]:
 
 
 def moment_at(timeline: Timeline, frame: int) -> Moment:
-    time_s = round(float(timeline.time_s[frame]), 2)
-    return Moment(frame, time_s, timeline.clock_at(frame), bool(timeline.overtime[frame]))
+    return Moment(*_moment_fields(timeline, frame))
+
+
+def _moment_fields(timeline: Timeline, frame: int) -> tuple[int, float, int | None, bool]:
+    time_s = round(timeline.time_s.item(frame) * 100) / 100
+    return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
 
 
 def clock_text(clock_s: int | None, overtime: bool | None) -> str:
@@ -72,6 +76,11 @@ def clock_text(clock_s: int | None, overtime: bool | None) -> str:
 def attack_sign(team: Team) -> int:
     """Return the sign of y at the goal that the team attacks."""
     return 1 if team == "blue" else -1
+
+
+def attacker_of(y: float) -> Team:
+    """Return the team that attacks the goal on this side of the halfway line."""
+    return "orange" if y < 0 else "blue"
 
 
 class View:
@@ -165,9 +174,7 @@ class View:
 
     def when(self, frame: int) -> tuple[int, float, int | None, bool]:
         """Return the fields of the `Moment` at this frame."""
-        timeline = self.match.timeline
-        time_s = round(timeline.time_s.item(frame) * 100) / 100
-        return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
+        return _moment_fields(self.match.timeline, frame)
 
     def _weighted(self, values: Floats, weight: Floats, scale: float) -> PerPlayer:
         parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()

@@ -33,6 +33,8 @@ class Updates:
 
 @dataclass(frozen=True, eq=False)
 class Columns:
+    """A decoded stream. An object or a name is an index into the list of that name."""
+
     objects: list[str]
     names: list[str]
     frames: Floats  # (time, delta)

@@ -43,6 +43,8 @@ class Body(NamedTuple):
 
 
 class Container(NamedTuple):
+    """A replay's header, whether each block passes its checksum, and where the body lies."""
+
     header: Header
     header_crc_ok: bool
     body_crc_ok: bool

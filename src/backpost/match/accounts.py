@@ -30,6 +30,8 @@ _NO_ACCOUNT = ("", "0", "1")
 
 
 class Account(NamedTuple):
+    """A player's platform and their id on it. Either is None if the replay does not say."""
+
     platform: str | None = None
     number: str | None = None
     seat: int = 0  # split-screen guests share their host's number

@@ -65,6 +65,7 @@ _ODD_MAPS = ("arc_p", "neotokyo_p", "wasteland_p", "wasteland_night_p")
 def read_arena(
     map_code: str | None, mode: str | None, ball: Track, goal_frames: list[int]
 ) -> Arena:
+    """Return the arena, going by the map and the mode, and by where the ball went."""
     code = (map_code or "").lower()
     if code.startswith("hoops") or mode == "Hoops":
         return HOOPS

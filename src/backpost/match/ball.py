@@ -37,6 +37,7 @@ class BallState:
 
 
 def read_ball(drivers: Drivers, bodies: Bodies, cars: Track) -> tuple[Track, BallState]:
+    """Return the ball's track and state. A match has a new ball actor for each kickoff."""
     actors = drivers.actors
     count = actors.frame_count
     rows = bodies.rows

@@ -85,6 +85,7 @@ def read_boost(
     present: Bools,
     timeline: Timeline,
 ) -> Boost:
+    """Follow each tank through the match, or return a `Boost` that says why that cannot be done."""
     in_play = present & timeline.live
 
     def applies(attribute: Attribute) -> Bools | None:

@@ -199,6 +199,6 @@ def _players(
 
 
 def _was_wiped(counters: Counters, player: int) -> bool:
-    """Whether the player's score went back to zero a moment after the teams' did."""
+    """Return whether the player's score went back to zero a moment after the teams' did."""
     opening = counters.opening[player].score or 0
     return any(c.player == player and c.amount == -opening for c in counters.changes["score"])

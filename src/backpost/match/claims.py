@@ -128,6 +128,7 @@ def stream_claims(
     timeline: Timeline,
     ball: Track,
 ) -> StreamClaims:
+    """Return what the frames say. The header only settles doubts about how they ended."""
     goals = scores.sum(axis=0)
     last = int(np.flatnonzero(goals)[-1]) if goals.any() else len(goals) - 1
     wiped = last < len(goals) - 1

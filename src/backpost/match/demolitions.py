@@ -18,6 +18,7 @@ class Demolition(NamedTuple):
 
 
 def read_demolitions(drivers: Drivers, live: Bools) -> tuple[Demolition, ...] | None:
+    """Return the demolitions in order, or None if cars were wrecked with no record of by whom."""
     actors = drivers.actors
     rows = actors.rows(Attribute.DEMOLITION)
     if not len(rows):
@@ -45,7 +46,7 @@ def read_demolitions(drivers: Drivers, live: Bools) -> tuple[Demolition, ...] | 
 
 
 def _went_unrecorded(drivers: Drivers, live: Bools) -> bool:
-    """Whether cars were wrecked although no record says so, as after a patch that renames it."""
+    """Return whether cars were wrecked with no record of it, as after a patch that renames it."""
     actors = drivers.actors
     wrecks = actors.rows(Attribute.HIDDEN)
     wrecked = (wrecks.value != 0) & live[wrecks.frame]

@@ -9,6 +9,8 @@ from backpost.match.roster import Roster
 
 
 class Drivers:
+    """Each player's car at each frame. A cell is a flat index into that (player, frame) grid."""
+
     def __init__(self, actors: Actors, roster: Roster) -> None:
         self.actors = actors
         self.player_of_life = roster.player_of_life
@@ -46,7 +48,7 @@ class Drivers:
         return self._cells[rows]
 
     def spans(self, rows: Rows) -> tuple[Ints, Ints]:
-        """The grid as runs: the row in force during each (NOBODY in a new car) and its length."""
+        """Return the grid as runs: the row in force in each, or NOBODY, and each one's length."""
         index, cell = self.cells(rows)
         return spans(self.car.size, self.car_changes, index, cell)
 

@@ -43,6 +43,7 @@ class Pads:
 def read_pads(
     drivers: Drivers, cars: Track, timeline: Timeline, arena: Arena, sent_amount: Floats
 ) -> Pads:
+    """Return the pads and their pickups. A pad's place is told from where cars took it."""
     actors = drivers.actors
     sent = actors.rows(Attribute.PICKUP)
     # A pad's actor comes and goes, so its archetype is what identifies it.

@@ -46,6 +46,7 @@ class Roster(NamedTuple):
 
 
 def read_roster(actors: Actors, header_rows: list[HeaderPlayer]) -> Roster:
+    """Return everyone in the frames or the header, each with an id of their own."""
     everyone = _stream_members(actors)
     for row in _attach_header_rows(actors, everyone, header_rows):
         id_ = row.account.player_id(row.name)

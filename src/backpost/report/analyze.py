@@ -30,9 +30,9 @@ from backpost.analysis.view import View, rounded
 from backpost.fairplay.audit import audit
 from backpost.fairplay.bots.assessment import assess_players
 from backpost.fairplay.bots.classic import classic_scores
-from backpost.match.model import claims_of
 from backpost.match.teams import TEAMS, Team
-from backpost.replay import Replay, Source, container_of, load, match_id_of
+from backpost.replay import Replay, Source, load, match_id_of
+from backpost.report.file_warnings import file_warnings
 from backpost.report.gaps import Gaps, find_gaps
 from backpost.report.results import SCHEMA, PlayerReport, Report, TeamReport
 from backpost.report.settings import Settings
@@ -97,7 +97,7 @@ def analyze(
         sha256=replay.sha256,
         complete=replay.stream_problem is None,
         convention=convention,
-        warnings=(*_file_warnings(replay, summary), *match.warnings, *draft.gaps.warnings),
+        warnings=(*file_warnings(replay, summary), *match.warnings, *draft.gaps.warnings),
         alarms=audit(replay).alarms,
         unavailable=draft.gaps.unavailable,
         takeaways=(),
@@ -235,38 +235,3 @@ def _analyse_lapses(draft: _Draft) -> None:
     if "value" in fields:
         events = (fields.get(name, ()) for name in ("touches", "shots", "fifty_fifties"))
         fields["lapses"] = find_lapses(draft.view, fields["value"], *events)
-
-
-def _file_warnings(replay: Replay, summary: MatchSummary) -> list[str]:
-    warnings = []
-    container, match = container_of(replay), replay.match
-    for part, sound in (("header", container.header_crc_ok), ("body", container.body_crc_ok)):
-        if not sound:
-            warnings.append(
-                f"The {part} fails its checksum (CRC): the file is damaged or was edited, "
-                "and its figures may be wrong."
-            )
-    if replay.stream_problem:
-        warnings.append(f"Header only. {replay.stream_problem}")
-    if summary.restarted:
-        warnings.append(
-            f"The match was restarted at frame {match.first_frame}. "
-            "This report covers only the last game."
-        )
-    score = match.result.score
-    stream = claims_of(match).stream
-    by_goals = not (stream and stream.by_points)
-    if score and by_goals and sum(goal.points for goal in match.goals) < sum(score.values()):
-        warnings.append(
-            "The recording misses some goals, so figures cover only part of the match."
-            if len(match.timeline)
-            else "The header's list of goals does not add up to its score, so goals are left out."
-        )
-    if (
-        score
-        and summary.winner
-        and not summary.forfeit
-        and score[summary.winner] < max(score.values())
-    ):
-        warnings.append(f"The game names {summary.winner} the winner, although it scored fewer.")
-    return warnings

@@ -12,6 +12,8 @@ _ORDER = ("review", "no_evidence", "too_short")
 
 @dataclass(frozen=True)
 class Flag:
+    """A replay in which an account was flagged, for the whole match or for a stretch of it."""
+
     file: str
     reason: str
     whole_match: bool
@@ -19,6 +21,8 @@ class Flag:
 
 @dataclass(frozen=True)
 class AccountBot:
+    """An account's pooled evidence, and the matches in which it was flagged."""
+
     id: str
     name: str
     platform: str | None

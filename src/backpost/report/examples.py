@@ -19,7 +19,7 @@ def example_frames(takeaway: Takeaway, report: Report, match: Match) -> tuple[st
     if kind == "pressure":
         holds = match.ball.position[:, 1] * attack_sign(team) > 0
     elif kind in ("empty_tank", "wasted_boost"):
-        player = [account.id for account in match.players].index(takeaway.player or "")
+        player = [player.id for player in match.players].index(takeaway.player or "")
         holds = match.boost.level[player] < EMPTY_BOOST
         if kind == "wasted_boost":
             supersonic = match.cars.speed[player] >= MovementSettings().supersonic_uups

@@ -11,7 +11,7 @@ from backpost.analysis.value.scope import why_no_value, why_no_winning
 from backpost.match.model import Match
 
 _ENOUGH_PLAY_S = 60.0  # in less, an attribute may just never have come up
-_BOOST_RECORDED_FROM = "2016-03"
+_FULLY_RECORDED_FROM = "2016-03"  # an older replay may lack boost amounts and inputs
 _RECENT_FROM = "2026"  # an older replay's gap is not a new patch's doing
 _STARVED_HZ = 5.0  # a car is normally updated about 13 times a second
 # Boost from no pad is worth a warning past both of these: a share of all collected, and a tank.
@@ -44,8 +44,16 @@ class Gaps:
 def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> Gaps:
     """Work out which subjects this match cannot give figures for."""
     gaps = Gaps(recent=(summary.started_at or "9999") >= _RECENT_FROM)
-    timeline, inputs = match.timeline, match.inputs
+    timeline = match.timeline
     long_enough = float(timeline.delta_s[timeline.live].sum()) >= _ENOUGH_PLAY_S
+    _add_gaps_in_play(gaps, match, summary, long_enough)
+    _add_unrecorded(gaps, match, settings, long_enough)
+    _warn_of_rough_figures(gaps, match, long_enough)
+    return gaps
+
+
+def _add_gaps_in_play(gaps: Gaps, match: Match, summary: MatchSummary, long_enough: bool) -> None:
+    """Add what the mode, the arena, the ball or the cars rule out."""
     with_ball = ("ball", "touches", "rotation")
     if summary.mode == "Knockout":
         gaps.add("Knockout has no ball, teams or ends", "ends", *with_ball)
@@ -54,7 +62,7 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         gaps.add("the stream has no ball that we know", *with_ball, unexpected=True)
     elif match.ball_state.several:
         gaps.add("this match has more than one ball", *with_ball)
-    elif match.ball_state.last_hit_team.max() < 0 and timeline.clock_running.any():
+    elif match.ball_state.last_hit_team.max() < 0 and match.timeline.clock_running.any():
         gaps.add("the stream never says who hit the ball", "touches", unexpected=long_enough)
     if summary.mode == "Gridiron":
         gaps.add("Gridiron hands the ball to a player", "kickoff_outcomes")
@@ -75,13 +83,13 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
     elif reason := why_no_winning(match, summary):
         gaps.add(reason, "win_probability")
 
+
+def _add_unrecorded(gaps: Gaps, match: Match, settings: BoostSettings, long_enough: bool) -> None:
+    """Add the subjects whose attributes the stream does not send."""
+    expected = (match.info.started_at or "9999") >= _FULLY_RECORDED_FROM
     if match.boost.problem:
-        expected = (summary.started_at or "9999") >= _BOOST_RECORDED_FROM
-        gaps.add(
-            match.boost.problem,
-            "boost",
-            unexpected=expected and not len(match.boost.samples.amount),
-        )
+        unsent = not len(match.boost.samples.amount)
+        gaps.add(match.boost.problem, "boost", unexpected=expected and unsent)
     if problem := pad_problem(match, settings):
         gaps.add(problem, "pads", unexpected=gaps.allows("boost"))
     elif gaps.allows("boost"):
@@ -98,13 +106,15 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         ("steer", "steering"),
         ("handbrake", "powerslides"),
     ):
-        if name in inputs.unrecorded:
-            recent = (summary.started_at or "9999") >= _BOOST_RECORDED_FROM
-            unexpected = long_enough and people > 1 and recent
+        if name in match.inputs.unrecorded:
+            unexpected = expected and long_enough and people > 1
             gaps.add(f"this replay records no {name}", subject, unexpected=unexpected)
-    if "boosting" in inputs.unrecorded and long_enough and gaps.allows("boost"):
+
+
+def _warn_of_rough_figures(gaps: Gaps, match: Match, long_enough: bool) -> None:
+    if "boosting" in match.inputs.unrecorded and long_enough and gaps.allows("boost"):
         gaps.warn("The stream never says when boost is held, so boost levels lag.")
-    if not timeline.has_phases:
+    if not match.timeline.has_phases:
         gaps.warn("The stream has no phases, so dead time counts as play.")
     updates, moving_s = (counts.sum() for counts in match.update_counts)
     if moving_s > _ENOUGH_PLAY_S and updates < _STARVED_HZ * moving_s:
@@ -117,7 +127,6 @@ def find_gaps(match: Match, summary: MatchSummary, settings: BoostSettings) -> G
         )
     if warning := _unseen_attempts(match):
         gaps.warnings.append(warning)
-    return gaps
 
 
 def _missed_pickups(match: Match) -> list[str]:

@@ -27,6 +27,7 @@ _DRAIN_PCT_PER_S = 100 / 3
 _DRAIN_SHARE = 0.25  # presses are sent a tenth of a second apart, so short ones are timed badly
 _SAME_LENGTH_S = 3.0  # copies that differ by more cover different parts of the match
 # How far two copies of a match may differ in a figure: a share of it, or else this much.
+# A figure with no slack must be the same in both.
 _COPY_SHARE = 0.15
 _COPY_SLACK = {
     "scoreboard.goals": 0,
@@ -79,6 +80,7 @@ class Swept:
 
 
 def sweep_replay(replay: Replay) -> Swept:
+    """Analyse a replay, and run every check that needs only that one report."""
     report = analyze(replay)
     found = [*_goals(report), *_codes(report)]
     if report.complete:
@@ -110,7 +112,8 @@ def compare_copies(swept: Iterable[Swept]) -> Iterator[Finding]:
             other = second.figures.get((player, key))
             if value is None or other is None:
                 continue
-            slack = _COPY_SLACK[key] and max(_COPY_SLACK[key], _COPY_SHARE * max(value, other))
+            least = _COPY_SLACK[key]
+            slack = max(least, _COPY_SHARE * max(value, other)) if least else 0
             if abs(value - other) > slack:
                 text = f"{player} has {key} {value:g} here, and {other:g} in {second.file}"
                 yield _finding(first.file, "copies", text, first.warnings + second.warnings)
@@ -175,9 +178,8 @@ def _plausible(report: Report) -> _Found:
         total = sum(third or 0 for third in thirds)
         if None not in thirds and abs(total - 100) > 100 * _ROUNDING:
             yield "shares", f"{player.name}'s thirds add up to {total:.0f}%"
-        if (
-            moved.ground_s or 0
-        ) < _LEAST_GROUND_SHARE * played_s and report.match.mode != "Knockout":
+        seldom_grounded = (moved.ground_s or 0) < _LEAST_GROUND_SHARE * played_s
+        if seldom_grounded and report.match.mode != "Knockout":
             yield "shares", f"{player.name} was on the ground for {moved.ground_s} s of {played_s}"
         if (moved.average_speed_uups or 0) > _TOP_CAR_SPEED_UUPS:
             yield "speeds", f"{player.name} averaged {moved.average_speed_uups} uu/s"

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from backpost.analysis.mechanics.play import BALL_RADIUS_UU, UP, Find, Play
+from backpost.analysis.mechanics.play import COLLISION_RADIUS_UU, UP, Find, Play
 from backpost.analysis.mechanics.surfaces import clearance
 
 _APART_S = 1.5  # they are typically 0.9 s apart
-_BOUNCE_UU = BALL_RADIUS_UU + 25  # the ball's update seldom falls on the very moment of a bounce
+_BOUNCE_UU = COLLISION_RADIUS_UU + 25  # an update seldom falls on the very moment of a bounce
 _LEAST_TOUCHES = 3  # two are a set-up and a shot
 _TOUCH_S = 0.25  # a long contact counts as a touch for each spell of this length
 _LEAST_S = 1.0

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from backpost.analysis.mechanics.play import BALL_RADIUS_UU, UP, Find, Play
+from backpost.analysis.mechanics.play import COLLISION_RADIUS_UU, UP, Find, Play
 from backpost.match.arena import GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU, STANDARD
 
 _TAKEOFF_S = 0.3  # the first touch may come just before the car leaves the floor or the wall
 _APPROACH_UU = 400.0  # a ball that starts nearer to the backboard is being pushed along it
-_BOUNCE_UU = BALL_RADIUS_UU + 45  # half a frame's travel for a fast ball
+_BOUNCE_UU = COLLISION_RADIUS_UU + 45  # half a frame's travel for a fast ball
 _BACKBOARD_HALF_WIDTH_UU = 2800.0  # where the corners begin
 _BACKBOARD_FROM_UU = 400.0  # the ball's height, clear of the curve at the wall's foot
 _REBOUND_S = 1.0  # from the bounce to the second touch

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backpost.analysis.mechanics.play import BALL_RADIUS_UU, Play
-from backpost.analysis.view import Moment
+from backpost.analysis.mechanics.play import COLLISION_RADIUS_UU, Play
+from backpost.analysis.view import Moment, attacker_of
 from backpost.arrays import first_true, length, pick
 from backpost.match.setups import OCTANE
-from backpost.match.teams import TEAMS, Team
+from backpost.match.teams import Team
 
 _TOGETHER_S = 0.2
 # The replay names one team for each frame, so it hides one of two touches that share a frame.
@@ -76,7 +76,7 @@ def _hidden_pairs(play: Play) -> list[list[int]]:
     boxes = [setup.hitbox or OCTANE for setup in match.setups]
     centre = np.array([(box.ahead_uu, 0, box.above_uu) for box in boxes])[rival, None]
     size = np.array([(box.length_uu, box.width_uu, box.height_uu) for box in boxes])[rival, None]
-    gap = length(np.maximum(np.abs(offset - centre) - size / 2, 0)) - BALL_RADIUS_UU
+    gap = length(np.maximum(np.abs(offset - centre) - size / 2, 0)) - COLLISION_RADIUS_UU
     touching = (gap < _TOUCHING_UU).any(axis=1)
     pairs: list[list[int]] = np.stack([frame, player, rival], axis=1)[touching].tolist()
     return pairs
@@ -94,4 +94,4 @@ def _judge(play: Play, frame: int) -> tuple[int, Team | None]:
     if (played_on := first_true(~timeline.live[frame + 1 : end + 1])) is not None:
         end = frame + played_on
     moved = match.ball.position[end, 1] - match.ball.position[frame, 1]
-    return end, TEAMS[int(moved < 0)] if abs(moved) > _WON_UU else None
+    return end, attacker_of(moved) if abs(moved) > _WON_UU else None

@@ -17,7 +17,7 @@ from backpost.match.tracks import Track, rotation_and_spin_at
 
 NOSE, SIDE, ROOF = 0, 1, 2  # a car's own axes
 UP = 2  # the arena's z
-BALL_RADIUS_UU = 91.25  # RocketSim's, for collisions
+COLLISION_RADIUS_UU = 91.25  # the ball's, from RocketSim; at rest its centre is 93 uu high
 ON_FLOOR_UU = 35.0  # a car rests at 17
 LOW_DODGE_UU = 120.0  # a dodge straight after a jump from the floor is lower than this
 

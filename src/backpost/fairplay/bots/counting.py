@@ -54,8 +54,9 @@ class Samples(NamedTuple):
         starts = self.block_frames[:, 0]
         shape = len(self.playing), len(starts)
         cell = player * len(starts) + np.maximum(starts.searchsorted(frame, "right") - 1, 0)
+        size = shape[0] * shape[1]
         return {
-            name: np.bincount(cell[mask], minlength=shape[0] * shape[1]).reshape(shape) * 1.0
+            name: np.bincount(cell[mask], minlength=size).reshape(shape).astype(np.float64)
             for name, mask in events.items()
         }
 
@@ -114,7 +115,8 @@ def count_controls(match: Match, samples: Samples) -> Counts:
     seconds = _by_block(samples.playing) * SAMPLE_S
     counts |= {"seconds": seconds, "minutes": seconds / 60}
     # A camera that the file never mentions is unknown, not still.
-    counts["camera_minutes"] = counts["minutes"] * ("ball_cam" not in match.inputs.unrecorded)
+    has_camera = "ball_cam" not in match.inputs.unrecorded
+    counts["camera_minutes"] = counts["minutes"] if has_camera else np.zeros_like(seconds)
     return counts | _count_dodges(match.inputs, match.timeline.live, samples)
 
 
