@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 import backpost
 from backpost.library import Library, league_standings
 from backpost.ratings import Appearance, History, Ratings, Series, Team
-from backpost.report.notebook import report_repr
 
 NASTY = '<b x="$1$">&'
 
@@ -37,12 +36,12 @@ def test_reports_replays_and_standings_keep_names_as_text(game, tmp_path):
 
 def test_a_reports_line_leaves_out_what_is_unknown(replay):
     report = backpost.analyze(backpost.load(replay, name="a.replay"))
-    assert report_repr(report) == (
+    assert repr(report) == (
         "<Report of 'a.replay': Soccar, blue 1 - 0 orange, players 'Ada', 'Bo'>"
     )
     match = dataclasses.replace(report.match, mode=None, score=backpost.Score(None, None))
     bare = dataclasses.replace(report, match=match, players=())
-    assert report_repr(bare) == "<Report of 'a.replay': no players>"
+    assert repr(bare) == "<Report of 'a.replay': no players>"
 
 
 def test_a_ladder_and_its_ratings():
