@@ -1,9 +1,12 @@
 """Finds in tables, series and league files."""
 
+import io
+
 import pytest
+import xlsxwriter
 
 from backpost import BackpostError
-from backpost.library.league.league_file import load_league
+from backpost.library import load_league, read_roster_sheet
 from backpost.ratings import RatingsError, read_history
 from backpost.ratings.readers.json_files import MAX_CONTAINERS, read_json
 from backpost.tables import reading
@@ -45,6 +48,17 @@ def test_a_league_file_past_a_limit(tmp_path, text, cause):
     (tmp_path / "league.toml").write_text(text)
     with pytest.raises(BackpostError, match=cause):
         load_league(tmp_path / "league.toml")
+
+
+def test_a_formulas_error_in_a_workbook_is_not_taken_for_an_empty_cell():
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Team", "Player", "To week"])
+        sheet.write_row("A2", ["Owls", "Ada"])
+        sheet.write_formula("C2", "=Weeks!A1", value="#REF!")
+    with pytest.raises(BackpostError, match='line 2, column to_week: "#REF!"'):
+        read_roster_sheet(out.getvalue())
 
 
 def test_json_of_nothing_but_brackets_is_refused_unparsed():

@@ -9,9 +9,11 @@ import csv
 import ctypes
 import io
 import json
+import re
 import struct
 import sys
 import zipfile
+import zlib
 from contextlib import suppress
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -22,6 +24,7 @@ PYTHON_ARGUMENTS = ["-P", __file__]
 _MAX_MEMORY_BYTES = 2 * 2**30
 # Spreadsheets keep 15 significant digits, so a longer number has lost its last ones.
 _SMALLEST_ROUNDED = 1e15
+_ERROR_CELL = re.compile(rb'(<(?:\w+:)?c\b[^<>]* t=)"e"')
 
 
 def _cell_text(value: object) -> str:
@@ -41,10 +44,27 @@ def _as_csv(sheet: CalamineSheet) -> str:
     return out.getvalue()
 
 
+def _with_errors_as_text(archive: zipfile.ZipFile) -> io.BytesIO | None:
+    """Return a copy of an .xlsx file whose errors, such as #REF!, are text. None if it has none.
+
+    calamine gives an error as an empty cell, which has a meaning of its own, such as "as above".
+    """
+    sheets = {name for name in archive.namelist() if name.startswith("xl/worksheets/")}
+    if not any(b' t="e"' in archive.read(name) for name in sheets):
+        return None
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as out:
+        for name in dict.fromkeys(archive.namelist()):
+            part = archive.read(name)
+            out.writestr(name, _ERROR_CELL.sub(rb'\1"str"', part) if name in sheets else part)
+    return copy
+
+
 def _convert(data: io.BytesIO, max_bytes: int, max_cells: int) -> dict[str, str]:
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(data) as archive:
+    with suppress(zipfile.BadZipFile, zlib.error), zipfile.ZipFile(data) as archive:
         if sum(member.file_size for member in archive.infolist()) > max_bytes:
             sys.exit("too many bytes")
+        data = _with_errors_as_text(archive) or data
     data.seek(0)
     workbook = CalamineWorkbook.from_filelike(data)
     texts = {}
