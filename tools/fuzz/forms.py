@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
 from html.parser import HTMLParser
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
@@ -14,16 +15,20 @@ from backpost.library import Library
 from backpost.web.server.access import Access
 from backpost.web.server.app import create_app
 from tools.fuzz.choices import EDIT_COUNTS, INTEGERS, REALS, TEXTS, Choices
-from tools.fuzz.season import TAG, look_at, season_bytes
+from tools.fuzz.edits import edited_bytes
+from tools.fuzz.season import ROSTERS, SCHEDULE, TAG, look_at, season_bytes
 
 _ADMIN_PAGES = ("/league", "/review", "/manage")
 # These take no typed value, or make a file in a worker process.
 _LEFT_OUT = ("/league/sign", "/league/refresh", "/league/download", "/league/public")
+_MARKUP = '"><i typed>'
 _ODD_VALUES = (
+    *[_MARKUP] * 3,
     *map(str, (*INTEGERS, *REALS, 999_999, "9" * 5000)),
     *(text for text in TEXTS if text != "\ud800"),  # which no browser can send
     *("0001-01-01", "9999-12-31", "2026-02-30", "Owls", "Bears", "Week 3", "final", "Fay", "a,b"),
 )
+_FILE_NAMES = ("sheet.csv", "sheet.xlsx", "../up.csv", _MARKUP)
 _USUAL_VALUES = {"number": "1", "date": "2026-03-15"}
 
 
@@ -32,6 +37,7 @@ class _Form:
     method: str
     address: str
     fields: dict[str, list[str]] = field(default_factory=dict)  # each one's sensible values
+    file_field: str | None = None
 
 
 class _Page(HTMLParser):
@@ -54,6 +60,8 @@ class _Page(HTMLParser):
             self.forms.append(_Form(given.get("method", "get").upper(), address))
         elif tag == "select":
             self._select = name or ""
+        elif given.get("type") == "file":
+            self.forms[-1].file_field = name
         elif self.forms and (name or tag == "option"):
             if not value and "required" in given:
                 value = _USUAL_VALUES.get(given.get("type", ""), "1")
@@ -73,7 +81,7 @@ def _server(folder: Path) -> tuple[Library, TestClient, list[_Form]]:
     access = Access()
     client = TestClient(create_app(library, access), "http://127.0.0.1", client=("127.0.0.1", 1))
     client.post("/login", data={"token": access.key}, follow_redirects=False)
-    forms, seen, waiting = {}, set(), [f"/league?league={TAG}"]
+    forms, seen, waiting = {}, set(), [f"/league?league={TAG}", "/manage"]
     for address in waiting:
         parts = urlsplit(address)
         query = parse_qs(parts.query)
@@ -97,8 +105,17 @@ def _server(folder: Path) -> tuple[Library, TestClient, list[_Form]]:
     return library, client, list(forms.values())
 
 
+def _rows_of(path: Path) -> list[object]:
+    with closing(sqlite3.connect(path)) as db:
+        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return [db.execute(f"SELECT * FROM {table}").fetchall() for (table,) in tables]
+
+
 def run(data: bytes) -> list[str]:
-    """No form may fail with a server's error, or leave a league that has no table."""
+    """No form may fail with a server's error, or leave a league that has no table.
+
+    What was typed must stay text, and a form that is refused or only previewed must change nothing.
+    """
     choices = Choices(data)
     library, client, forms = _server(Path.cwd())
     with (
@@ -114,7 +131,14 @@ def run(data: bytes) -> list[str]:
     if method == "GET":
         answer = client.get(urlsplit(form.address).path, params=typed)
     else:
-        answer = client.post(form.address, data=typed)
-    assert answer.status_code < 500, answer.text
+        sheet = edited_bytes((ROSTERS if "teams" in form.address else SCHEDULE).encode(), choices)
+        files = {form.file_field: (choices.pick(_FILE_NAMES), sheet)} if form.file_field else None
+        answer = client.post(form.address, data=typed, files=files)
+    sent = f"{method} {form.address} {typed}"
+    assert answer.status_code != HTTPStatus.INTERNAL_SERVER_ERROR, sent
+    assert answer.status_code != HTTPStatus.SERVICE_UNAVAILABLE, sent
+    assert _MARKUP not in answer.text, sent
+    if method == "GET" or (answer.is_error and not answer.history):
+        assert _rows_of(library.path) == _rows_of(Path("untouched.sqlite")), sent
     look_at(library)
     return ["saved"] if method == "POST" and answer.history else []

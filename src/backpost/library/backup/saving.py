@@ -36,7 +36,6 @@ class BackupSummary:
     replays: int
     chains: int
     league_files: int
-    has_private_key: bool
     warnings: tuple[str, ...]
     leagues_without_rules: tuple[str, ...]  # any file of theirs was never remembered
     senders_sidecars: int  # the library holds what each showed, but not the sidecar itself
@@ -94,7 +93,6 @@ def write_backup(
         replays=replays,
         chains=len({chain.file for chain in chains if chain.file}),
         league_files=len(leagues.contents),
-        has_private_key=private_key,
         warnings=(*warnings, *leagues.warnings),
         leagues_without_rules=without_rules,
         senders_sidecars=senders_sidecars,
