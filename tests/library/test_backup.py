@@ -10,8 +10,8 @@ import pytest
 from backpost import signing
 from backpost.errors import BackpostError
 from backpost.library import Library, LibraryError
-from backpost.library.backup import restoring
-from backpost.library.backup.restoring import WouldOverwriteError, restore_backup
+from backpost.library.backup.moving import WouldOverwriteError
+from backpost.library.backup.restoring import restore_backup
 from backpost.library.backup.saving import write_backup
 from backpost.ratings.saved import settings_path
 from backpost.signing.trust import own_public_key
@@ -201,7 +201,7 @@ def test_a_restore_that_fails_at_its_last_step_changes_nothing(library, home, mo
             raise OSError(28, "No space left on device")
         move(file, place)
 
-    monkeypatch.setattr(restoring.shutil, "move", fail_on_the_library)
+    monkeypatch.setattr(shutil, "move", fail_on_the_library)
     with pytest.raises(BackpostError, match="No space"):
         restore_backup(SAMPLE, overwrite=True)
     assert files_in(home) == before

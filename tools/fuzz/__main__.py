@@ -66,7 +66,7 @@ def main(
 
 
 def _fuzz(name: str, seconds: int, runs: int | None, finds: Path) -> Counter[str]:
-    """Count the inputs and the stages that they reached.
+    """Run one target in a worker, and count its inputs and the stages that they reached.
 
     A hang, an abort or a blow-up in memory ends the target, and leaves a find.
     """

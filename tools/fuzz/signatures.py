@@ -28,7 +28,7 @@ _TRUST = signing.TrustList([_KEY.public])
 
 @cache
 def _replays() -> tuple[bytes, bytes]:
-    """The one that is signed, and the same after an edit."""
+    """Return the replay that is signed, and the same after an edit."""
     game = quick_game(["Ada"], ["Bo"], (0, 0), length_s=4, name="Final")
     data = game.to_bytes()
     return data, with_properties(data, game.properties() | {"ReplayName": "Renamed"})

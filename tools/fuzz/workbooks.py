@@ -72,7 +72,7 @@ def _ods() -> bytes:
 
 @cache
 def workbooks() -> dict[str, bytes]:
-    """The season's rosters in each format, by its suffix."""
+    """Return the season's rosters in each format, by its suffix."""
     return {"xlsx": _xlsx(), "ods": _ods(), "xls": _xls()}
 
 

@@ -24,7 +24,7 @@ _ID_COUNT = 7_000_000_000
 
 
 def hex_id(*parts: object) -> str:
-    """32 upper-case hex digits that depend only on `parts`."""
+    """Return 32 upper-case hex digits that depend only on `parts`."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32].upper()
 
 

@@ -44,14 +44,14 @@ def float32(value: float) -> Bits:
 
 
 def below(value: int, limit: int) -> Bits:
-    """A number under `limit`. Its top bit is left out when setting it would reach the limit."""
+    """Encode a number under `limit`. The top bit is left out if setting it would reach that."""
     width = limit.bit_length() - 1
     top = 1 << width
     return value, width + ((value | top) < limit)
 
 
 def text_bytes(text: str) -> bytes:
-    """Length, characters and a closing zero. A negative length marks UTF-16."""
+    """Encode the length, the characters and a closing zero. A negative length marks UTF-16."""
     if not text:
         return bytes(4)
     if text.isascii():
@@ -65,7 +65,7 @@ def text(value: str) -> Bits:
 
 
 def pack(parts: Iterable[Bits]) -> bytes:
-    """Like `join`, but in linear time, and padded to whole bytes."""
+    """Join many runs in linear time, and pad them to whole bytes."""
     packed = bytearray()
     value = width = 0
     for part, part_width in parts:

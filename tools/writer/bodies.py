@@ -105,7 +105,7 @@ class Car(Body):
         return self._counters[component] % 2 == 1
 
     def activate(self, component: str, on: bool) -> None:
-        """A component's byte counts its switches, so odd means on."""
+        """Switch a component on or off. Its byte counts the switches, so odd means on."""
         if on != self.is_active(component):
             self._counters[component] = (self._counters[component] + 1) % 256
             self.components[component].set("ReplicatedActive", self._counters[component])

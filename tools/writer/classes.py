@@ -11,7 +11,7 @@ from tools.writer.wire import reference
 Encoder = Callable[[Any], Bits]
 
 
-def _ready(value: Bits) -> Bits:
+def _unchanged(value: Bits) -> Bits:
     return value
 
 
@@ -23,7 +23,7 @@ _ENCODERS: dict[str, Encoder] = {
     "floats": bits.float32,
     "texts": bits.text,
     "actors": reference,
-    "encoded": _ready,  # compound values, which wire.py builds
+    "encoded": _unchanged,  # compound values, which wire.py builds
 }
 
 
@@ -135,7 +135,7 @@ CLASSES = {
 
 @cache
 def attributes_of(class_name: str) -> dict[str, Attribute]:
-    """A class's own and inherited attributes by short name, numbered as the stream numbers them."""
+    """Return a class's own and inherited attributes by short name, with their stream ids."""
     parent, own = CLASSES[class_name]
     found = dict(attributes_of(parent)) if parent else {}
     for name, encode in own.items():

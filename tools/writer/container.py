@@ -54,7 +54,7 @@ def _list(items: Iterable[bytes]) -> bytes:
 
 
 def _net_cache(class_name: str, objects: Mapping[str, int]) -> bytes:
-    """The first stream id of a class's own attributes, one past its last, and each one's id."""
+    """Encode the range of stream ids that a class's own attributes take, and each one's id."""
     parent, own = CLASSES[class_name]
     every = attributes_of(class_name)
     first = len(attributes_of(parent)) if parent else 0
@@ -74,7 +74,7 @@ def _row(properties: Mapping[str, Any]) -> bytes:
 
 
 def _value(name: str, value: object) -> tuple[str, bytes, bytes]:
-    """A property's kind, the bytes that its size leaves out, and those that it counts."""
+    """Return a property's kind, the bytes that its size leaves out, and those that it counts."""
     match value:
         case bool():
             return "Bool", bytes([value]), b""

@@ -152,7 +152,7 @@ class GameServer:
             self.timeline.run_due()
 
     def set_clock(self, seconds: float) -> None:
-        """Seconds left, or in overtime seconds played. It runs from a kickoff's first touch."""
+        """Set the seconds left, or those of overtime. They run from a kickoff's first touch."""
         self.clock_s = max(seconds, 0)
         shown = round(self.clock_s, 4)
         self.game.set(
@@ -174,7 +174,7 @@ class GameServer:
     def kickoff(
         self, *, throttle: int | None = None, countdown_s: float = arena.COUNTDOWN_S
     ) -> None:
-        """A whole countdown, through which everyone holds `throttle`. Play is live afterwards."""
+        """Run a countdown, through which everyone holds `throttle`. Play is live afterwards."""
         self.countdown()
         for player in self.roster(BLUE) + self.roster(ORANGE):
             player.inputs(throttle=throttle)

@@ -29,7 +29,7 @@ class Record:
 def header_properties(
     lobby: Lobby, record: Record, winner: int, players: list[Player], timeline: Timeline
 ) -> dict[str, Any]:
-    """In the game's order. Like the game, this leaves out zeros, empty lists and leavers."""
+    """Return the header in the game's order, leaving out zeros, empty lists and leavers."""
     stream = timeline.stream
     era = stream.era
     seated = [player for player in players if player.present and player.team is not None]

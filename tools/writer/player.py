@@ -83,7 +83,7 @@ class Player:
         steer: int | None = None,
         handbrake: bool | None = None,
     ) -> None:
-        """Bytes, with 128 for neutral. Each holds until it is changed."""
+        """Hold these inputs until changed. Throttle and steer are bytes, with 128 for neutral."""
         for name, value in (
             ("ReplicatedThrottle", throttle),
             ("ReplicatedSteer", steer),
@@ -129,7 +129,7 @@ class Player:
         self.pri.set("ClientLoadouts", wire.loadouts(body_id, on_orange or body_id))
 
     def camera_settings(self, *values: float) -> None:
-        """Field of view, height, angle, distance, stiffness, swivel speed and transition speed."""
+        """Set field of view, height, angle, distance, stiffness, swivel and transition speed."""
         self.camera.set("ProfileSettings", wire.camera_settings(values))
 
     def refresh_dodge(self) -> None:
@@ -138,7 +138,7 @@ class Player:
         self.car.actor.set("DodgesRefreshedCounter", self.car.refreshes)
 
     def ping(self, value: int) -> None:
-        """The byte that the game stores, which is a quarter of the milliseconds."""
+        """Set the ping as the game stores it, which is a quarter of the milliseconds."""
         self.pri.set("Ping", value)
 
     def award(

@@ -195,7 +195,7 @@ class ScriptedMatch(GameServer):
     # The file
 
     def properties(self) -> dict[str, Any]:
-        """The header as it would be written, before the overrides in `header`."""
+        """Return the header as it would be written, before the overrides in `header`."""
         if self.stream.pending:
             self.timeline.end_frame()
         winner = UNDECIDED if self.winner is None else self.winner

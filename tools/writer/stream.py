@@ -93,7 +93,7 @@ class Stream:
     def spawn(
         self, archetype: str, class_name: str, at: Vector = (0, 0, 0), yaw: float = 0
     ) -> Actor:
-        """A new actor on the lowest free id, so ids are reused as the game reuses them."""
+        """Make an actor on the lowest free id, so that ids are reused as in the game."""
         actor_id = next(i for i in range(MAX_CHANNELS) if i not in self._living)
         name = f"{class_name.split('.')[1]}_{next(self._serial)}"
         parts = [bits.int32(self.names[name]), ZERO, bits.int32(self.objects[archetype])]

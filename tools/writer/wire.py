@@ -30,7 +30,7 @@ ERAS = {
 
 
 def vector(value: Vector, scale: float, era: Era) -> Bits:
-    """Three whole numbers behind their common width."""
+    """Encode a vector as three whole numbers, after the width that they share."""
     x, y, z = round(value[0] * scale), round(value[1] * scale), round(value[2] * scale)
     size = max(max(abs(x), abs(y), abs(z)).bit_length() - 1, 0)
     limit = 22 if era.current else 20
@@ -74,7 +74,7 @@ def rigid_body(at: Vector, angles: Vector, velocity: Vector, spin: Vector, era: 
 
 
 def _quaternion(angles: Vector) -> Bits:
-    """The largest part is left out, and is always positive."""
+    """Encode a rotation. Its largest part is left out, and is taken to be positive."""
     pitch, yaw, roll = angles
     x, y, z, w = 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2)
     sin, cos = math.sin(-pitch / 2), math.cos(pitch / 2)

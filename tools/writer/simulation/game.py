@@ -70,7 +70,7 @@ class _Game:
         self.path: list[Ball] = []  # the ball now, then where it will go if no one touches it
 
     def play_round(self) -> None:
-        """From a countdown to a goal, or to the ball landing after time is up."""
+        """Play from a countdown to a goal, or to the ball landing after time is up."""
         match = self.match
         self._kick_off()
         while True:
@@ -133,7 +133,7 @@ class _Game:
         def claim_s(driver: Driver) -> float:
             committed = driver.plan.intent is Intent.CHALLENGE
             late_s = tactics.claim_s(driver.chassis, meetings[driver], driver.upfield)
-            return late_s - _COMMITMENT_S * committed
+            return late_s - (_COMMITMENT_S if committed else 0)
 
         mates = [driver for driver in meetings if driver.team == team]
         opponents = [driver.chassis for driver in meetings if driver.team != team]
@@ -151,7 +151,7 @@ class _Game:
                 )
 
     def _touch(self, seated: list[Driver]) -> None:
-        """One touch a frame, by the nearest car that is closing on the ball."""
+        """Allow one touch a frame, by the nearest car that is closing on the ball."""
         before = self.path
         if before[0].scores_for is not None:
             return

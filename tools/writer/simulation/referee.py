@@ -66,7 +66,7 @@ class Referee:
             self._pay(player, _CENTRE_POINTS, "centres")
 
     def judge_goal(self, team: int) -> None:
-        """It goes to the team's last toucher, even when an opponent put it in."""
+        """Give the goal to the team's last toucher, even when an opponent put it in."""
         ours = [touch for touch in self.touches if touch.driver.team == team]
         last = (ours or self.touches)[-1]
         scorer = last.driver.player
@@ -83,7 +83,7 @@ class Referee:
         self.match.goal(scorer, assist, team=team, celebration_s=0)
         if ours:
             self._bonus(scorer, "Goals")
-            scorer.award(_BONUS_POINTS * self.match.in_overtime)
+            scorer.award(_BONUS_POINTS if self.match.in_overtime else 0)
         if assist:
             self._bonus(assist, "Assists")
 
@@ -104,7 +104,7 @@ class Referee:
         self.match.timeline.after(_AWARD_LAG_S, pay)
 
     def _bonus(self, player: Player, stat: str) -> None:
-        player.award(_BONUS_POINTS * (player.stats[stat] == _BONUS_AT))
+        player.award(_BONUS_POINTS if player.stats[stat] == _BONUS_AT else 0)
 
 
 def _goal_in_s(path: Sequence[Ball], team: int) -> float:

@@ -57,7 +57,7 @@ def meeting(car: Chassis, boost: float, path: Sequence[Ball]) -> Meeting:
 
 
 def claim_s(car: Chassis, met: Meeting, upfield: complex) -> float:
-    """Lowest goes. Coming at the ball from the opponents' side counts as being late."""
+    """The lowest claim goes for the ball. Coming from the far side counts as being late."""
     return met.in_s + 1.2 * (1 - dot(unit(met.ball.at - car.at), upfield))
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +19,8 @@ MANIFEST = "backup.json"
 LIBRARY = "library.sqlite"
 RATING_SETTINGS = "ratings.json"
 REPLAYS, CHAINS, LEAGUES, TRUSTED, KEYS = "replays", "chains", "leagues", "trusted", "keys"
+
+OnProgress = Callable[[int, int], None]  # how many files are done, and the total
 
 _LONGEST_STEM = 80
 # The number in front keeps names apart, and clear of those that Windows reserves, such as `con`.

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backpost.disk import REPLAY_SUFFIX, SIDECAR_SUFFIX, PathLike
-from backpost.library.backup.archive import numbered_name, writing_zip
-from backpost.library.backup.saving import OnProgress
+from backpost.library.backup.archive import OnProgress, numbered_name, writing_zip
 from backpost.library.errors import LibraryError, NotFoundError
 from backpost.library.labels import label
 from backpost.library.receipts import league_chain

@@ -2,18 +2,14 @@
 
 import filecmp
 import os
-import shutil
 import sqlite3
-import time
-from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
-from backpost.disk import PathLike, real_path, replacing, temporary_folder
+from backpost.disk import PathLike, real_path, temporary_folder
 from backpost.library.backup import archive
-from backpost.library.backup.archive import Manifest
-from backpost.library.backup.saving import OnProgress
+from backpost.library.backup.archive import Manifest, OnProgress
+from backpost.library.backup.moving import Moves, move_in
 from backpost.library.backup.unpacking import unpack_backup
 from backpost.library.db.database import insert, note_change
 from backpost.library.db.kept_replays import KeptReplays
@@ -25,14 +21,6 @@ from backpost.ratings.saved import settings_path
 from backpost.signing import PublicKey, load_trust_list, read_public_key
 from backpost.signing.keys import has_key, key_path, trust_folder
 from backpost.signing.lock import exclusive
-
-Moves = dict[Path, Path]  # each place, and the unpacked file that goes there
-
-_MOST_NAMED = 5
-
-
-class WouldOverwriteError(LibraryError):
-    """Restoring would replace files that are there, and nobody asked for that."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +71,8 @@ def restore_backup(
         moves |= {place: folder / archive.CHAINS / name for name, place in chains.items()}
         moves |= {leagues / file.name: file for file in folder.glob(f"{archive.LEAGUES}/*")}
         with exclusive():
-            private = {key_path().with_name(f.name): f for f in folder.glob(f"{archive.KEYS}/*")}
+            key_files = folder.glob(f"{archive.KEYS}/*")
+            private = {key_path().with_name(file.name): file for file in key_files}
             warnings = _key_warnings(private)
             if (tuned := folder / archive.RATING_SETTINGS).exists():
                 if overwrite or not _differs(settings_path(), tuned):
@@ -94,10 +83,10 @@ def restore_backup(
             for file in private.values():
                 file.chmod(0o600)
             trusted = _untrusted_keys(folder, private)
-            moves |= {trust_folder() / f"{key.fingerprint}.pub": f for key, f in trusted.items()}
+            moves |= {trust_folder() / f"{key.fingerprint}.pub": trusted[key] for key in trusted}
             # The library goes last, so that it never lacks a file that it refers to.
             moves |= private | {target: folder / archive.LIBRARY}
-            set_aside = _move_in(moves, target, overwrite)
+            set_aside = move_in(moves, target, overwrite)
     return RestoreSummary(
         library=target,
         made_at=manifest.made_at,
@@ -156,6 +145,7 @@ def _replay_moves(folder: Path, library: Path) -> Moves:
 
 
 def _differs(place: Path, file: Path) -> bool:
+    """Return whether a place holds something other than this file. An empty place does not."""
     return place.exists() and not filecmp.cmp(file, place, shallow=False)
 
 
@@ -173,76 +163,7 @@ def _untrusted_keys(folder: Path, private: Moves) -> dict[PublicKey, Path]:
     """Return the backup's public keys that are neither trusted here nor about to be the user's."""
     known = {
         *load_trust_list(),
-        *(read_public_key(f) for f in private.values() if f.suffix == ".pub"),
+        *(read_public_key(file) for file in private.values() if file.suffix == ".pub"),
     }
     keys = {read_public_key(file): file for file in folder.glob(f"{archive.TRUSTED}/*")}
     return {key: file for key, file in keys.items() if key not in known}
-
-
-def _move_in(moves: Moves, library: Path, overwrite: bool) -> list[Path]:
-    """Put every file in its place, or none. Return the new names of those that were in the way."""
-    holds_work = _holds_work(library)
-    moves = {
-        place: file
-        for place, file in moves.items()
-        if not (place.is_file() and filecmp.cmp(file, place, shallow=False))
-    }
-    logs = [Path(f"{library}{ending}") for ending in ("-wal", "-shm")]
-    in_the_way = [place for place in (*logs, *reversed(moves)) if os.path.lexists(place)]
-    valued = [place for place in in_the_way if holds_work or place != library]
-    if valued and not overwrite:
-        more = f"\n  and {len(valued) - _MOST_NAMED:,} more" if valued[_MOST_NAMED:] else ""
-        raise WouldOverwriteError(
-            "Nothing was restored, because these are in the way:\n  "
-            + "\n  ".join(map(str, valued[:_MOST_NAMED]))
-            + f"{more}\nChoose a new place with --library, or let --force rename them."
-        )
-    renamed = {place: _unused_name(place) for place in in_the_way}
-    with ExitStack() as undo:
-        for place, aside in renamed.items():
-            place.rename(aside)
-            undo.callback(aside.replace, place)
-        for place, file in moves.items():
-            undo.callback(_remove, place)
-            with replacing(place) as scratch:
-                shutil.move(file, scratch)
-        undo.pop_all()
-    if library in renamed and not holds_work:
-        renamed.pop(library).unlink()
-    return list(renamed.values())
-
-
-def _holds_work(library: Path) -> bool:
-    """Return whether a library is worth keeping, and refuse one that a program has open.
-
-    Any command makes an empty library if there is none, so an untouched one is worth nothing.
-    """
-    if not library.exists():
-        return False
-    try:
-        with closing(sqlite3.connect(library)) as db:
-            touched = db.execute(
-                "SELECT 1 FROM settings WHERE name != 'revision' OR value "
-                "UNION ALL SELECT 1 FROM failures UNION ALL SELECT 1 FROM matches"
-            ).fetchone()
-        # SQLite deletes its log when the last connection closes.
-        in_use = Path(f"{library}-wal").exists()
-    except sqlite3.Error as error:  # it is locked, damaged or not a library
-        touched, in_use = True, error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    if in_use:
-        raise LibraryError(
-            f"{library}: is in use or read-only, so nothing was restored. Stop `backpost serve` "
-            "or `watch` first, or choose a new place with --library."
-        )
-    return bool(touched)
-
-
-def _unused_name(place: Path) -> Path:
-    stamp = time.strftime("%Y%m%d-%H%M%S")
-    names = (Path(f"{place}.before-{stamp}{f'-{n}' if n else ''}") for n in count())
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def _remove(place: Path) -> None:
-    with suppress(OSError):  # it may never have arrived
-        place.unlink()

@@ -2,14 +2,20 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from backpost.disk import PathLike, temporary_folder
 from backpost.errors import BackpostError
 from backpost.library.backup import archive
-from backpost.library.backup.archive import Manifest, SavedChain, numbered_name, writing_zip
+from backpost.library.backup.archive import (
+    Manifest,
+    OnProgress,
+    SavedChain,
+    numbered_name,
+    writing_zip,
+)
 from backpost.library.backup.league_files import LeagueFiles
 from backpost.library.db.database import now
 from backpost.library.errors import NotFoundError
@@ -25,8 +31,6 @@ from backpost.signing.keys import has_key, key_path, public_key_path
 from backpost.signing.lock import exclusive
 from backpost.signing.trust import own_public_key
 
-OnProgress = Callable[[int, int], None]  # how many files are done, and out of
-
 
 @dataclass(frozen=True)
 class BackupSummary:
@@ -37,7 +41,7 @@ class BackupSummary:
     chains: int
     league_files: int
     warnings: tuple[str, ...]
-    leagues_without_rules: tuple[str, ...]  # any file of theirs was never remembered
+    leagues_without_rules: tuple[str, ...]  # their league files, if any, were never remembered
     senders_sidecars: int  # the library holds what each showed, but not the sidecar itself
 
 
@@ -154,7 +158,7 @@ def _add_replays(
 
 
 def _count_senders_sidecars(library: Library) -> int:
-    """Count the sidecars that came with files, but for our own receipts read back."""
+    """Count the sidecars that came with files, except those that this user signed on receipt."""
     own = own_public_key()
     with library.database.reading() as db:
         row = db.execute(

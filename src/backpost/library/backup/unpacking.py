@@ -11,8 +11,7 @@ from pathlib import Path
 
 from backpost.decode.container import MAX_REPLAY_BYTES
 from backpost.library.backup import archive
-from backpost.library.backup.archive import NUMBERED_NAME, Manifest
-from backpost.library.backup.saving import OnProgress
+from backpost.library.backup.archive import NUMBERED_NAME, Manifest, OnProgress
 from backpost.library.db import schema
 from backpost.library.db.database import Database
 from backpost.library.db.kept_replays import read_if_unchanged

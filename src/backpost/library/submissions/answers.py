@@ -15,10 +15,7 @@ from backpost.library.league.season import Season
 from backpost.library.league.series import Meeting
 from backpost.library.league.stored import Log, require_tag
 from backpost.library.results import EVERY_MATCH, SIDES, Record
-from backpost.library.stated_scores import (
-    captains_disagree,
-    score_in_words,
-)
+from backpost.library.stated_scores import captains_disagree, score_in_words
 from backpost.library.store import Library
 from backpost.library.submissions.links import require_team
 
@@ -78,13 +75,21 @@ def team_fixtures(library: Library, tag: str, team: str) -> tuple[TeamFixture, .
 
 
 def fixtures_of(season: Season, team: str) -> list[Meeting]:
+    """Return the meetings that the schedule gives a team, by week."""
     own = (meeting for meeting in season.meetings if meeting.fixture and team in meeting.teams)
     return sorted(own, key=lambda meeting: season.calendar.order(meeting.week))
 
 
+def opponent_in(meeting: Meeting, team: str) -> str:
+    """Return the meeting's other team."""
+    first, second = meeting.teams
+    return second if team == first else first
+
+
 def seen_by(db: sqlite3.Connection, season: Season, meeting: Meeting, team: str) -> TeamFixture:
+    """Return a fixture as this team's captain may see it."""
     series = season.results.get(meeting)
-    opponent = meeting.teams[meeting.teams[0] == team]
+    opponent = opponent_in(meeting, team)
     statements = season.statements(meeting)
     shown = dict(zip(meeting.teams, series.wins if series else (0, 0), strict=True))
     stated = statements.get(team)
@@ -117,6 +122,7 @@ def seen_by(db: sqlite3.Connection, season: Season, meeting: Meeting, team: str)
 def _about_games(
     db: sqlite3.Connection, season: Season, meeting: Meeting, team: str
 ) -> Iterator[str]:
+    """Yield a sentence for each game that does not count, and each rule that this team broke."""
     dismissals = Dismissals(db)
     if in_doubt := len(meeting.whole_runs()) > 1:
         yield (
@@ -145,6 +151,7 @@ def _about_games(
 def _missing_games(
     meeting: Meeting, stated: Mapping[str, int], shown: Mapping[str, int]
 ) -> Iterator[str]:
+    """Yield a sentence if the stated score needs more games than the replays show."""
     total = sum(stated.values())
     missing = total - len(meeting.games)
     if missing <= 0:

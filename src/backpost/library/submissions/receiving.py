@@ -85,7 +85,7 @@ def submit_series(
         team = require_team(season.league, team)
         meeting = _own_fixture(season, team, fixture)
         earlier = records.submissions_of(db, season.league, team)
-    _check(meeting, won, lost)
+    _check_open_and_possible(meeting, won, lost)
     with library.database.writing() as db:
         number = records.begin_submission(db, meeting, team, won, lost)
     stored = {
@@ -113,7 +113,7 @@ def _own_fixture(season: Season, team: str, fixture: str) -> Meeting:
     raise SubmissionError(f"That is not a fixture of {team}. Pick one from the team's list.")
 
 
-def _check(meeting: Meeting, won: int, lost: int) -> None:
+def _check_open_and_possible(meeting: Meeting, won: int, lost: int) -> None:
     if meeting.ruling:
         raise SubmissionError("An admin has ruled on this fixture. Give them anything further.")
     most = meeting.best_of or MOST_GAMES

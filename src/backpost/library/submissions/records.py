@@ -13,6 +13,7 @@ from backpost.library.league.series import Meeting, alphabetical
 from backpost.library.league.stored import Log, require_tag
 from backpost.library.results import Record
 from backpost.library.store import Library
+from backpost.library.submissions.answers import opponent_in
 from backpost.library.submissions.links import require_team
 from backpost.library.submissions.screening import DISPUTED
 
@@ -85,6 +86,7 @@ def list_submissions(library: Library, tag: str, team: str | None = None) -> tup
 def submissions_of(
     db: sqlite3.Connection, league: League, team: str | None
 ) -> tuple[Submission, ...]:
+    """Return a team's submissions, under whichever of its names, or with no team the league's."""
     rows = db.execute("SELECT * FROM submissions WHERE tag = ? ORDER BY number", (league.tag,))
     wanted = (row for row in rows if not team or league.team_called(row["team"]) == team)
     return tuple(_submission(league, row) for row in wanted)
@@ -101,7 +103,7 @@ def begin_submission(
     row = {
         "tag": meeting.league.tag,
         "team": team,
-        "opponent": meeting.teams[meeting.teams[0] == team],
+        "opponent": opponent_in(meeting, team),
         "week": meeting.week,
         "ordinal": meeting.ordinal,
         "won": won,

@@ -79,6 +79,7 @@ def _store_on_trial(
 
 
 def _other_fixture(meeting: Meeting, place: GamePlace) -> str | None:
+    """Return a refusal if the game has other teams, or is in another week."""
     if {place.blue, place.orange} != set(meeting.teams):
         return f"Its players are not those of {' and '.join(meeting.teams)}. {_ASK}"
     if place.week != meeting.week:
@@ -87,8 +88,9 @@ def _other_fixture(meeting: Meeting, place: GamePlace) -> str | None:
 
 
 def _without_rostered_players(season: Season, place: GamePlace) -> str | None:
-    """Anyone can name a lobby after a team, so that does not show that the team played.
+    """Return a refusal if a side has nobody from its team's roster.
 
+    Anyone can name a lobby after a team, so its name does not show that the team played.
     Namesakes are left to the review queue, or they could shut the real players' games out.
     """
     game, pairing = season.stored[place.match_id]
@@ -99,6 +101,7 @@ def _without_rostered_players(season: Season, place: GamePlace) -> str | None:
 
 
 def _on_another_day(season: Season, meeting: Meeting, day: date | None) -> str | None:
+    """Return a refusal if a game of this day cannot belong to the fixture."""
     if day is None:
         return f"It does not say when it was played. {_ASK}"
     if due := meeting.day:
