@@ -111,7 +111,7 @@ def sample_controls(match: Match) -> Samples:
 def count_controls(match: Match, samples: Samples) -> Counts:
     """Count the rhythms and ties of the controls, each shaped (player, block)."""
     events = _rhythms(samples) | _ties(match, samples)
-    counts = {name: _by_block(mask) / GRIDS for name, mask in events.items()}
+    counts = dict(zip(events, _by_block(np.array(list(events.values()))) / GRIDS, strict=True))
     seconds = _by_block(samples.playing) * SAMPLE_S
     counts |= {"seconds": seconds, "minutes": seconds / 60}
     # A camera that the file never mentions is unknown, not still.
@@ -169,8 +169,8 @@ def _ties(match: Match, samples: Samples) -> dict[str, Bools]:
 
 def _by_block(mask: Bools) -> Floats:
     # A block has under 256 samples, so bytes can hold the sums, which is several times quicker.
-    blocks = mask.view(np.uint8).reshape(len(mask), -1, _BLOCK_SAMPLES)
-    totals: Floats = blocks.sum(axis=-1, dtype=np.uint8).astype(np.float64)
+    blocks = mask.view(np.uint8).reshape(*mask.shape[:-1], -1, _BLOCK_SAMPLES)
+    totals: Floats = np.einsum("...s->...", blocks).astype(np.float64)
     return totals
 
 

@@ -173,10 +173,10 @@ def levels_of(tallies: Floats, ratio: Floats) -> Floats:
 
 def average_spreads(spreads: Floats) -> Floats:
     """Return the score: the mean of the highest spreads, only some of which may be of spin."""
-    spin = np.sort(spreads[..., : len(_SPIN)])[..., -_MOST_SPIN:]
-    candidates = np.concatenate([spin, spreads[..., len(_SPIN) :]], axis=-1)
-    candidates.sort()
-    score: Floats = candidates[..., -_AVERAGED:].sum(axis=-1) / _AVERAGED
+    ranked = spreads.copy()
+    ranked[..., : len(_SPIN)].sort()
+    ranked[..., len(_SPIN) - _MOST_SPIN :].sort()  # leaves the lowest of spin out, at the front
+    score: Floats = ranked[..., -_AVERAGED:].sum(axis=-1) / _AVERAGED
     return score
 
 

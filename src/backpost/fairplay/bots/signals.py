@@ -6,6 +6,7 @@ the data behind every figure here.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class BotSettings(NamedTuple):
     stretch_score_room: float = 1.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measure:
     """How a signal is measured: as a ratio of two of the counts of each block."""
 
@@ -57,7 +58,7 @@ class Measure:
         return 100 if self.unit == "%" else 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Definition(Measure):
     """A signal of the rule. Its line is the setting of the same name."""
 
@@ -138,11 +139,15 @@ def tally(counts: Counts, signals: Sequence[Measure] = SIGNALS) -> Floats:
 
 def values_of(tallies: Floats, signals: Sequence[Measure] = SIGNALS) -> Floats:
     """Return each signal's value, shaped (..., signal). It is NaN if too little was counted."""
-    least = np.array([signal.least for signal in signals])
-    scale = np.array([signal.scale for signal in signals])
+    least, scale = _least_and_scale(tuple(signals))
     out_of = tallies[..., 1, :]
     values: Floats = scale * tallies[..., 0, :] / np.where(out_of >= least, out_of, np.nan)
     return values
+
+
+@cache
+def _least_and_scale(signals: tuple[Measure, ...]) -> Floats:
+    return np.array([[signal.least for signal in signals], [signal.scale for signal in signals]])
 
 
 def lines_of(settings: BotSettings) -> Floats:
