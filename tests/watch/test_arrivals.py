@@ -2,6 +2,8 @@ import os
 import queue
 import shutil
 import threading
+import time
+from contextlib import suppress
 
 import pytest
 import watchfiles
@@ -59,6 +61,15 @@ def test_existing_replays_can_be_skipped_and_a_vanished_one_is_forgotten(tmp_pat
     assert arrivals.collect(10) + arrivals.collect(20) == [tmp_path / "new.replay"]
 
 
+def make_once_let_go(folder):
+    """On Windows, a deleted folder keeps its name for as long as it is watched."""
+    for _ in range(300):
+        with suppress(FileExistsError, PermissionError):
+            return folder.mkdir()
+        time.sleep(0.1)
+    return pytest.fail("the watcher never let go of the folder")
+
+
 @pytest.mark.parametrize("trouble", [None, "folder replaced", "no events"])
 def test_watching_a_real_folder(tmp_path, replay, monkeypatch, trouble):
     def refuse(*_, **__):
@@ -79,7 +90,7 @@ def test_watching_a_real_folder(tmp_path, replay, monkeypatch, trouble):
         assert batches.get(timeout=30) == [folder / "first.replay"]
         if trouble == "folder replaced":
             shutil.rmtree(folder)
-            folder.mkdir()
+            make_once_let_go(folder)
         (folder / "second.replay").write_bytes(replay)
         assert batches.get(timeout=30) == [folder / "second.replay"]
     finally:

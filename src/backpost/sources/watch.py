@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from backpost.sources.finding import find_files
 
 SETTLE_S = 2.0  # unchanged for this long before a file is opened, so as not to be in the game's way
 GIVE_UP_S = 60.0  # a file that stays unreadable for this long is broken, not being written
-RESCAN_S = 15.0  # network drives send no events, nor does a folder that was deleted and made again
+RESCAN_S = 15.0  # network drives send no events, nor does a folder that has only just been made
 _TICK_S = 0.25
 
 _log = logging.getLogger(__name__)
@@ -125,15 +126,23 @@ def _ticks(folders: Sequence[Path], stop: threading.Event) -> Iterator[bool]:
 
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
     try:
-        for changes in watchfiles.watch(
-            *filter(os.path.isdir, folders),
-            watch_filter=None,
-            rust_timeout=int(_TICK_S * 1000),
-            yield_on_timeout=True,
-            stop_event=stop,
-            ignore_permission_denied=True,
-        ):
-            yield bool(changes)
+        while not stop.is_set():
+            events = watchfiles.watch(
+                *filter(os.path.isdir, folders),
+                watch_filter=None,
+                rust_timeout=int(_TICK_S * 1000),
+                yield_on_timeout=True,
+                stop_event=stop,
+                ignore_permission_denied=True,
+            )
+            # The watch is renewed, to take in new folders and let go of deleted ones. Until then,
+            # Windows may refuse the game a new folder of the same name.
+            renew_at = time.monotonic() + RESCAN_S
+            with closing(events):
+                for changes in events:
+                    yield bool(changes)
+                    if time.monotonic() >= renew_at:
+                        break
     except (OSError, RuntimeError):
         # The system has run out of watches, or a folder went away. Rescans still find everything.
         _log.debug("Change notifications failed, so only rescans are left", exc_info=True)
