@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import fields
 from datetime import date
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from backpost.cli.options.ratings import (
 )
 from backpost.cli.views import ratings as views
 from backpost.cli.views.terminal import Bar, print_warning
+from backpost.demo import SAMPLE_LEAGUE
 from backpost.disk import write_atomically
 from backpost.errors import BackpostError
 from backpost.jsonable import to_plain
@@ -63,7 +63,7 @@ def ratings() -> None:
 @click.argument("file", type=FILE, default="synthetic-league.csv")
 def sample(file: Path) -> None:
     """Write a small synthetic league to try the commands on."""
-    league = (files("backpost") / "samples" / "synthetic-league.csv").read_bytes()
+    league = SAMPLE_LEAGUE.read_bytes()
     if file.exists() and not (file.is_file() and file.read_bytes() == league):
         raise BackpostError(f"{file}: already exists. Give another name.")
     write_atomically(file, league)
