@@ -13,11 +13,15 @@ if (($#)); then
     exit
 fi
 
-mapfile -t quick_tests < <(grep '^tests/' tools/windows/quick-tests.txt)
-for decoder in native portable; do
-    export BACKPOST_DECODER=$decoder
-    echo "== First steps on Windows, with the $decoder decoder"
+# `check DECODER TEST...`
+check() {
+    export BACKPOST_DECODER=$1
+    echo "== First steps on Windows, with the $1 decoder"
     windows python -m tools.windows.first_steps
-    echo "== Quick tests on Windows, with the $decoder decoder"
-    run_tests "${quick_tests[@]}"
-done
+    echo "== Quick tests on Windows, with the $1 decoder"
+    run_tests "${@:2}"
+}
+
+check native @tools/windows/decoder-tests.txt @tools/windows/system-tests.txt
+# The tests of files, locks, processes and the server do not depend on the decoder.
+check portable @tools/windows/decoder-tests.txt

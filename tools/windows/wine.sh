@@ -51,7 +51,9 @@ start_wine() {
     find "$WINEPREFIX/drive_c/users" -maxdepth 2 -type l -delete -exec mkdir {} \;
 
     local system=$WINEPREFIX/drive_c/windows/system32
-    cp "$WINDOWS_PYTHON/ucrtbase.dll" "$system"  # NumPy needs crealf, which Wine's lacks.
+    # NumPy needs crealf, which Wine's C library lacks. Writing into an earlier run's copy would
+    # crash the services that have it open.
+    cp --remove-destination "$WINDOWS_PYTHON/ucrtbase.dll" "$system"
     # Rust's standard library needs ProcessPrng, which Wine 8 lacks too.
     x86_64-w64-mingw32-gcc -shared -O2 -s -x c - -ladvapi32 -o "$system/bcryptprimitives.dll" <<'C'
 #include <windows.h>
