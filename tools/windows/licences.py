@@ -115,7 +115,10 @@ def _crates(manifest: Path) -> Iterator[Part]:
     """Yield each crate that a manifest depends on, at any depth, when it is built for Windows."""
     options = ["--format-version", "1", "--filter-platform", "x86_64-pc-windows-msvc"]
     answer = subprocess.check_output(
-        ["cargo", "metadata", "--quiet", *options], cwd=manifest.parent
+        ["cargo", "metadata", "--quiet", *options],
+        cwd=manifest.parent,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
     )
     for crate in json.loads(answer)["packages"]:
         if crate["source"]:
@@ -126,20 +129,41 @@ def _crates(manifest: Path) -> Iterator[Part]:
 
 
 def _crates_inside(wheel: metadata.Distribution) -> list[Part]:
-    """List the crates compiled into a wheel, which names them but does not hold their licences."""
-    pinned = [
-        match.groups()
-        for file in wheel.files or ()
-        if file.match("*.dist-info/sboms/*.json")
-        for component in json.loads(file.read_binary()).get("components", ())
-        if (match := _REGISTRY_CRATE.fullmatch(component.get("purl", "").partition("+")[0]))
-    ]
-    if not pinned:
-        return []
+    """List the crates compiled into a wheel, which names them but does not hold their licences.
+
+    A crate that the registry does not offer, as when it was yanked, is listed as the wheel
+    describes it, and so gets the standard text of its licence.
+    """
+    wanted, missing = list(_listed_crates(wheel)), list[Part]()
+    while wanted:
+        try:
+            return [*missing, *_fetch_crates(wanted)]
+        except subprocess.CalledProcessError as error:
+            absent = [c for c in wanted if f'`{c.name} = "={c.version}"`' in error.stderr]
+            if not absent:
+                error.add_note(error.stderr)
+                raise
+            missing += absent
+            wanted = [crate for crate in wanted if crate not in absent]
+    return missing
+
+
+def _listed_crates(wheel: metadata.Distribution) -> Iterator[Part]:
+    """Yield the registry's crates that a wheel's bill of materials names."""
+    bills = [file for file in wheel.files or () if file.match("*.dist-info/sboms/*.json")]
+    for bill in bills:
+        for crate in json.loads(bill.read_binary()).get("components", ()):
+            if found := _REGISTRY_CRATE.fullmatch(crate.get("purl", "").partition("+")[0]):
+                terms = (entry.get("expression", "") for entry in crate.get("licenses", ()))
+                yield Part(found[1], found[2], " AND ".join(terms), crate.get("author", ""), {})
+
+
+def _fetch_crates(crates: list[Part]) -> list[Part]:
+    """Have cargo download these crates, for the licence files in them."""
     lines = ["[package]", 'name = "wheel"', 'edition = "2024"', "[lib]", 'path = "none"']
-    for number, (name, version) in enumerate(pinned):
-        lines += [f"[dependencies.crate{number}]", f'package = "{name}"', f'version = "={version}"']
-        lines.append("default-features = false")
+    for number, crate in enumerate(crates):
+        lines += [f"[dependencies.crate{number}]", f'package = "{crate.name}"']
+        lines += [f'version = "={crate.version}"', "default-features = false"]
     with tempfile.TemporaryDirectory() as scratch:
         manifest = Path(scratch, "Cargo.toml")
         manifest.write_text("\n".join(lines), "utf-8")
