@@ -16,7 +16,7 @@ from backpost.web.server.access import Access
 from backpost.web.server.app import create_app
 from tools.fuzz.choices import EDIT_COUNTS, INTEGERS, REALS, TEXTS, Choices
 from tools.fuzz.edits import edited_bytes
-from tools.fuzz.season import ROSTERS, SCHEDULE, TAG, look_at, season_bytes
+from tools.fuzz.season import ROSTERS, SCHEDULE, TAG, check_stored, season_bytes
 
 _ADMIN_PAGES = ("/league", "/review", "/manage")
 # These take no typed value, or make a file in a worker process.
@@ -24,7 +24,7 @@ _LEFT_OUT = ("/league/sign", "/league/refresh", "/league/download", "/league/pub
 _MARKUP = '"><i typed>'
 _ODD_VALUES = (
     *[_MARKUP] * 3,
-    *map(str, (*INTEGERS, *REALS, 999_999, "9" * 5000)),
+    *map(str, (*INTEGERS, *REALS, 999_999, "9" * 50, "9" * 5000, "Wait... " * 99)),
     *(text for text in TEXTS if text != "\ud800"),  # which no browser can send
     *("0001-01-01", "9999-12-31", "2026-02-30", "Owls", "Bears", "Week 3", "final", "Fay", "a,b"),
 )
@@ -112,7 +112,7 @@ def _rows_of(path: Path) -> list[object]:
 
 
 def run(data: bytes) -> list[str]:
-    """No form may fail with a server's error, or leave a league that has no table.
+    """No form may fail with a server's error, or leave a league with no table or no sound file.
 
     What was typed must stay text, and a form that is refused or only previewed must change nothing.
     """
@@ -140,5 +140,5 @@ def run(data: bytes) -> list[str]:
     assert _MARKUP not in answer.text, sent
     if method == "GET" or (answer.is_error and not answer.history):
         assert _rows_of(library.path) == _rows_of(Path("untouched.sqlite")), sent
-    look_at(library)
+    check_stored(library)
     return ["saved"] if method == "POST" and answer.history else []

@@ -1,13 +1,6 @@
 """League files, rosters and schedules, read and then stored in a library that has games."""
 
-from pathlib import Path
-
 from backpost.library import (
-    Library,
-    MatchFilter,
-    dump_league,
-    league_standings,
-    load_league,
     read_roster_sheet,
     read_schedule_sheet,
     set_fixtures,
@@ -20,9 +13,9 @@ from tools.fuzz.season import (
     SCHEDULE,
     SETUP,
     TAG,
+    check_stored,
     league_from,
     look_at,
-    no_refusal,
     season,
 )
 
@@ -107,17 +100,6 @@ reason = "Signed late"
 )
 
 
-def _check_stored(library: Library, tag: str = TAG) -> None:
-    """A league that is stored must give a table, and a file that reads back and scores the same."""
-    table = look_at(library, tag).table
-    with no_refusal():
-        dumped = dump_league(stored_league(library, tag))
-        Path("dumped.toml").write_text(dumped, encoding="utf-8")
-        read_back = load_league("dumped.toml")
-        assert dump_league(read_back) == dumped
-        assert league_standings(library, read_back, where=MatchFilter(league=tag)).table == table
-
-
 def league_seeds() -> list[bytes]:
     with season() as library:
         series = next(series for series in look_at(library).series if "Owls" in series.teams)
@@ -131,7 +113,7 @@ def run_league(data: bytes) -> None:
     league = league_from(data.replace(b"/", b"-").replace(b"America-", b"America/"))
     with season() as library:
         stored = store_league(library, league).league
-        _check_stored(library, stored.tag or TAG)
+        check_stored(library, stored.tag or TAG)
 
 
 def roster_seeds() -> list[bytes]:
@@ -149,7 +131,7 @@ def run_rosters(data: bytes) -> None:
     teams = read_roster_sheet(data).teams
     with season() as library:
         set_teams(library, TAG, teams)
-        _check_stored(library)
+        check_stored(library)
 
 
 def schedule_seeds() -> list[bytes]:
@@ -159,4 +141,4 @@ def schedule_seeds() -> list[bytes]:
 def run_schedule(data: bytes) -> None:
     with season() as library:
         set_fixtures(library, TAG, read_schedule_sheet(data, stored_league(library, TAG)).fixtures)
-        _check_stored(library)
+        check_stored(library)

@@ -15,10 +15,12 @@ from backpost.library import (
     MatchFilter,
     Standings,
     Upload,
+    dump_league,
     league_standings,
     load_league,
     review_queue,
     store_league,
+    stored_league,
 )
 from tools.writer import quick_game
 
@@ -113,3 +115,14 @@ def look_at(library: Library, tag: str = TAG) -> Standings:
         results = [standings, *review_queue(library, where=where)]
     json.dumps([result.to_dict() for result in results], allow_nan=False)
     return standings
+
+
+def check_stored(library: Library, tag: str = TAG) -> None:
+    """A league that is stored must give a table, and a file that reads back and scores the same."""
+    table = look_at(library, tag).table
+    with no_refusal():
+        dumped = dump_league(stored_league(library, tag))
+        Path("dumped.toml").write_text(dumped, encoding="utf-8")
+        read_back = load_league("dumped.toml")
+        assert dump_league(read_back) == dumped
+        assert league_standings(library, read_back, where=MatchFilter(league=tag)).table == table
