@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from backpost.analysis.value.flight import FLIGHT_TIMES_S, Flight, predict_flight
-from backpost.arrays import Array, Bools, Floats, Ints
+from backpost.arrays import Array, Bools, Floats, Ints, pick
 from backpost.match.arena import GOAL_HALF_WIDTH_UU, STANDARD
 from backpost.match.model import Match
+from backpost.match.tracks import rotation_at
 
 HORIZON_S = 10
 BALL_X, BALL_Y, BALL_Y_SPEED = 0, 1, 4  # their places among the ball's inputs
@@ -67,8 +68,8 @@ def ball_at(match: Match, frames: Ints) -> tuple[Floats, Floats]:
     """Return the ball's position and velocity as (xyz, moment), moved on from its last update."""
     ball, time_s = match.ball, match.timeline.time_s
     age_s = np.minimum(time_s[frames] - time_s[ball.last_update[frames]], _LONGEST_SILENCE_S)
-    velocity = _finite(ball.velocity[frames])
-    return _finite(ball.position[frames]) + velocity * age_s.astype(np.float32), velocity
+    velocity = _finite(pick(ball.velocity, frames))
+    return _finite(pick(ball.position, frames)) + velocity * age_s.astype(np.float32), velocity
 
 
 def _finite(vectors: Floats) -> Floats:
@@ -86,13 +87,13 @@ def _unit(vectors: Floats) -> Floats:
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
-    products: Floats = (first * second).sum(axis=0)
+    products: Floats = np.add.reduce(first * second)
     return products
 
 
 def _to_goal(place: Floats, end: int) -> Floats:
     """Return the offset along the floor to the middle of the goal at +y (1) or at -y (-1)."""
-    return np.stack([-place[0], end * STANDARD.half_length_uu - place[1]])
+    return np.array([-place[0], end * STANDARD.half_length_uu - place[1]])
 
 
 def _fill_slots(match: Match, frames: Ints, distance: Floats) -> tuple[Ints, Bools]:
@@ -147,10 +148,10 @@ def _car_inputs(
 ) -> list[Array]:
     """Return the inputs of each car, as arrays of (slot, team, moment)."""
     flip, ball, ball_velocity = flip[:, None], path[:, :1], ball_velocity[:, None]
-    place = places[:, player, np.arange(len(frames))] * flip
-    velocity = _finite(match.cars.velocity[player, frames]) * flip
-    x, y, z, w = _finite(match.cars.rotation[player, frames])
-    facing = np.stack([1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)]) * flip
+    place = places.reshape(3, -1).take(player * len(frames) + np.arange(len(frames)), 1) * flip
+    velocity = _finite(pick(match.cars.velocity, player, frames)) * flip
+    x, y, z, w = _finite(rotation_at(match.cars, player, frames))
+    facing = np.array([1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)]) * flip
     boost = np.nan_to_num(match.boost.level[player, frames], nan=_USUAL_BOOST).clip(0, 100) / 100
     offset = ball - place
     distance, toward = _norm(offset), _unit(offset)
@@ -205,5 +206,6 @@ def _arrival(place: Floats, velocity: Floats, boost: Floats, path: Floats) -> tu
     short = np.maximum(distance - covered, z - _CLIMB_UUPS * time_s) - _REACH_UU
     needed_s = time_s + np.maximum(short, 0) / _LATE_UUPS
     step = needed_s.argmin(axis=0)
-    meeting = path[:, step, np.arange(2)[:, None], np.arange(path.shape[-1])]
+    cell = np.arange(path[0, 0].size).reshape(path.shape[2:])
+    meeting = path.reshape(3, -1).take(step * cell.size + cell, axis=1)
     return np.minimum(needed_s.min(axis=0), _NEVER_S), meeting

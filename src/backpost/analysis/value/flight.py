@@ -4,19 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backpost.arrays import Floats
-from backpost.match.arena import BALL_RADIUS_UU, GOAL_HALF_WIDTH_UU, GOAL_HEIGHT_UU, STANDARD
+from backpost.arrays import Floats, dot
+from backpost.match.arena import (
+    BALL_RADIUS_UU,
+    CEILING_UU,
+    CORNER_UU,
+    GOAL_HALF_WIDTH_UU,
+    GOAL_HEIGHT_UU,
+    GRAVITY_UUPS2,
+    STANDARD,
+)
 
 _STEP_S = 0.2
 FLIGHT_TIMES_S = np.arange(16, dtype=np.float32) * np.float32(_STEP_S)
 # The game's own sizes. Each is the farthest that the ball's centre can go.
 _SIDE_UU = STANDARD.half_width_uu - BALL_RADIUS_UU
 _END_UU = STANDARD.half_length_uu - BALL_RADIUS_UU
-_CEILING_UU = 2044.0 - BALL_RADIUS_UU
-_CORNER_UU = 8064.0 - BALL_RADIUS_UU * 2**0.5  # |x| + |y|
+_CEILING_UU = CEILING_UU - BALL_RADIUS_UU
+_CORNER_UU = CORNER_UU - BALL_RADIUS_UU * 2**0.5  # |x| + |y|
 _POST_UU = GOAL_HALF_WIDTH_UU - BALL_RADIUS_UU
 _CROSSBAR_UU = GOAL_HEIGHT_UU - BALL_RADIUS_UU
-_GRAVITY_UUPS2 = 650.0
+_WALLS_UU = np.array(
+    [(-_SIDE_UU, -_END_UU, BALL_RADIUS_UU), (_SIDE_UU, _END_UU, _CEILING_UU)], np.float32
+)[..., None]
 _BOUNCE = 0.6  # the share of the speed into a surface that comes back
 _DRAG_PER_S = 0.03
 
@@ -31,43 +41,50 @@ class Flight(NamedTuple):
 
 def predict_flight(position: Floats, velocity: Floats) -> Flight:
     """Follow the ball for three seconds from these states, which are (xyz, moment)."""
-    place, speed = position.copy(), velocity.copy()
-    path = [position]
-    goal_s = np.full(place.shape[1], np.inf, np.float32)
-    miss_uu = np.full((2, place.shape[1]), np.inf, np.float32)
-    for time_s in FLIGHT_TIMES_S[1:].tolist():
-        speed[2] -= _GRAVITY_UUPS2 * _STEP_S / 2
-        place = place + speed * _STEP_S
-        speed[2] -= _GRAVITY_UUPS2 * _STEP_S / 2
+    place, speed, count = position.copy(), velocity.copy(), position.shape[1]
+    path = np.empty((3, len(FLIGHT_TIMES_S), count), np.float32)
+    path[:, 0] = position
+    goal_s = np.full(count, np.inf, np.float32)
+    miss_uu = np.full((2, count), np.inf, np.float32)
+    # Each ball has its own walls, so that an end wall can open for one that scores.
+    low, high = _WALLS_UU.repeat(count, axis=-1)
+    for step, time_s in enumerate(FLIGHT_TIMES_S[1:].tolist(), start=1):
+        speed[2] -= GRAVITY_UUPS2 * _STEP_S / 2
+        place += speed * _STEP_S
+        speed[2] -= GRAVITY_UUPS2 * _STEP_S / 2
         speed *= 1 - _DRAG_PER_S * _STEP_S
-        # The end wall is judged where the ball met it, which is part of a step back.
-        past_uu = np.abs(place[1]) - _END_UU
-        at_wall = (past_uu > 0) & (place[1] * speed[1] > 0) & np.isinf(goal_s)
-        ago_s = np.clip(past_uu / np.maximum(np.abs(speed[1]), 1), 0, _STEP_S)
-        x, _, z = place - speed * ago_s
-        outside_uu = np.maximum(np.abs(x) - _POST_UU, z - _CROSSBAR_UU)
-        ends = np.stack([place[1] > 0, place[1] < 0])
-        miss_uu = np.where(at_wall & ends & np.isinf(miss_uu), outside_uu, miss_uu)
-        goal_s = np.where(at_wall & (outside_uu < 0), time_s - ago_s, goal_s)
-        scored = np.isfinite(goal_s)
-        _bounce(place[1], speed[1], -_END_UU, _END_UU, np.where(scored, 0, np.float32(1)))
-        _bounce(place[0], speed[0], -_SIDE_UU, _SIDE_UU)
-        _bounce(place[2], speed[2], BALL_RADIUS_UU, _CEILING_UU)
+        (at_wall,) = ((np.abs(place[1]) > high[1]) & (place[1] * speed[1] > 0)).nonzero()
+        ago_s, outside_uu = _meet_end_wall(place.take(at_wall, 1), speed.take(at_wall, 1))
+        end = (place[1, at_wall] < 0).astype(np.intp)
+        missed_uu = miss_uu[end, at_wall]
+        miss_uu[end, at_wall] = np.where(np.isinf(missed_uu), outside_uu, missed_uu)
+        scored = at_wall[outside_uu < 0]
+        goal_s[scored] = time_s - ago_s[outside_uu < 0]
+        low[1, scored], high[1, scored] = -np.inf, np.inf
+        _bounce(place, speed, low, high)
         _bounce_off_corner(place[:2], speed[:2])
-        speed *= ~scored
-        path.append(place)
-    return Flight(np.stack(path, axis=1), goal_s, miss_uu)
+        speed *= np.isinf(goal_s)
+        path[:, step] = place
+    return Flight(path, goal_s, miss_uu)
 
 
-def _bounce(place: Floats, speed: Floats, low: float, high: float, solid: Floats | int = 1) -> None:
-    past = (place - np.minimum(np.maximum(place, low), high)) * solid
+def _meet_end_wall(place: Floats, speed: Floats) -> tuple[Floats, Floats]:
+    """Return how long ago balls beyond an end wall met it, and how far outside the goal."""
+    past_uu = np.abs(place[1]) - _END_UU
+    ago_s = np.minimum(past_uu / np.maximum(np.abs(speed[1]), 1), _STEP_S)
+    met = place - speed * ago_s
+    return ago_s, np.maximum(np.abs(met[0]) - _POST_UU, met[2] - _CROSSBAR_UU)
+
+
+def _bounce(place: Floats, speed: Floats, low: Floats, high: Floats) -> None:
+    past = place - np.minimum(np.maximum(place, low), high)
     place -= (1 + _BOUNCE) * past
     speed[past * speed > 0] *= -_BOUNCE
 
 
 def _bounce_off_corner(place: Floats, speed: Floats) -> None:
     outward = np.sign(place)
-    past = np.maximum(np.abs(place).sum(axis=0) - _CORNER_UU, 0)
-    into = np.maximum((speed * outward).sum(axis=0), 0) * (past > 0)
+    past = np.maximum(dot(place.T, outward.T) - _CORNER_UU, 0)
+    into = np.maximum(dot(speed.T, outward.T), 0) * (past > 0)
     place -= (1 + _BOUNCE) / 2 * past * outward
     speed -= (1 + _BOUNCE) / 2 * into * outward

@@ -78,11 +78,12 @@ def forward(xp: ModuleType, layers: Layers, features: Features) -> tuple[Array, 
     """
 
     def linear(name: str, inputs: Array) -> Array:
-        outputs: Array = inputs @ layers[name][:-1] + layers[name][-1]
+        outputs: Array = inputs @ layers[name][:-1]
+        outputs += layers[name][-1]
         return outputs
 
     def hidden(name: str, inputs: Array) -> Array:
-        outputs: Array = xp.maximum(linear(name, inputs), 0)
+        outputs: Array = linear(name, inputs).clip(0, np.inf)  # thrice as quick as `maximum`
         return outputs
 
     ball, cars, toucher = features
@@ -91,6 +92,9 @@ def forward(xp: ModuleType, layers: Layers, features: Features) -> tuple[Array, 
     mean = car.sum(axis=0) / xp.maximum(present.sum(axis=0), 1)
     team = xp.concatenate([mean, car.max(axis=0)], axis=-1)
     play = hidden("play_1", xp.concatenate([ball, team, team[::-1]], axis=-1))
-    touch = hidden("touch_1", xp.concatenate([play, (car * toucher).sum(axis=0)], axis=-1))
-    xg = (linear("touch_2", touch) * toucher.any(axis=0)).sum(axis=(0, -1))
+    chosen = toucher[..., 0].astype(car.dtype)
+    own_play = xp.einsum("tmu,tm->mu", play, chosen.sum(axis=0))
+    own_car = xp.einsum("stmu,stm->mu", car, chosen)
+    touch = hidden("touch_1", xp.concatenate([own_play, own_car], axis=-1))
+    xg = linear("touch_2", touch)[:, 0] * chosen.sum(axis=(0, 1))
     return linear("play_3", hidden("play_2", play)), xg

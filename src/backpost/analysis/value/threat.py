@@ -24,6 +24,7 @@ def estimate(match: Match, frames: Ints, touchers: Ints | None = None) -> tuple[
     for start in range(0, len(rows), _CHUNK):
         part = rows[start : start + _CHUNK]
         features = read_features(match, frames[part], touchers[part], mirrored[start:][:_CHUNK])
-        np.add.at(totals.T, part, np.vstack(shipped_model().predict(features)).T)
+        for total, values in zip(totals, np.vstack(shipped_model().predict(features)), strict=True):
+            total += np.bincount(part, values, len(frames))
     totals[:, x == 0] /= 2
     return totals[:2], totals[2]
