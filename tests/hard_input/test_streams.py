@@ -80,6 +80,13 @@ def test_an_unknown_rotation_does_not_cost_the_match(game):
     json.dumps(report.to_dict(), allow_nan=False)
 
 
+def test_a_ball_that_no_sample_shows_gives_no_chance_of_winning(game):
+    last_live = np.flatnonzero(backpost.load(game).match.timeline.live)[-1]
+    columns = table_cell(BODY, "keys", (slice(None), 0), last_live)(decoded(game))
+    value = backpost.analyze(replay_with(game, columns)).value
+    assert (value.frames, value.blue_wins) == ((), None)
+
+
 @pytest.mark.parametrize("delta_s", [0, np.nan])
 def test_time_cannot_stand_still(game, delta_s):
     columns = replace(decoded(game), frames=np.full((2001, 2), delta_s, np.float32))

@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from backpost import BackpostError
-from backpost.library import load_league, read_roster_sheet
+from backpost.library import League, dump_league, load_league, read_roster_sheet
 from backpost.ratings import RatingsError, read_history
 from backpost.ratings.readers.json_files import MAX_CONTAINERS, read_json
 from backpost.tables import reading
@@ -38,16 +38,34 @@ def test_a_huge_number_in_json_is_refused_as_in_a_table(tmp_path, score):
     ("text", "cause"),
     [
         ("a" + ".a" * 201 + " = 1", "over 200 full stops"),
+        ("a = ['''\nb = \"''', {c" + ".c" * 201 + ' = 1}] #"', "over 200 full stops"),
         ("#" * 1_000_001, "longer than the limit"),
         (f"[[teams]]\nname = 'Owls'\nplayers = [0x{'f' * 4000}]", "over 40 digits"),
         (f"[points]\nwin = {'9' * 400}", "over 40 digits"),
     ],
-    ids=["dotted key", "long file", "unprintable id", "points past a float"],
+    ids=[
+        "dotted key",
+        "dotted key that looks like text",
+        "long file",
+        "unprintable id",
+        "points past a float",
+    ],
 )
 def test_a_league_file_past_a_limit(tmp_path, text, cause):
     (tmp_path / "league.toml").write_text(text)
     with pytest.raises(BackpostError, match=cause):
         load_league(tmp_path / "league.toml")
+
+
+def test_a_leagues_own_file_reads_back_however_many_full_stops_its_text_has(tmp_path):
+    name = 'Wait... "for it" ' * 99 + "Cup"
+    (tmp_path / "league.toml").write_text(dump_league(League(name=name)))
+    assert load_league(tmp_path / "league.toml").name == name
+
+
+def test_a_week_too_long_for_a_league_file_is_refused_in_a_roster():
+    with pytest.raises(BackpostError, match="is not a week's number"):
+        read_roster_sheet(b"team,player,to week\nOwls,Ada," + b"9" * 50)
 
 
 def test_a_formulas_error_in_a_workbook_is_not_taken_for_an_empty_cell():

@@ -91,7 +91,9 @@ def _winning(
     match, model = view.match, shipped_model()
     standing = standing_at(match, frames)
     after_goals = standing_at(match, np.array([goal.frame or 0 for goal in match.goals], np.intp))
-    if standing is None or after_goals is None or scope.why_no_winning(match, summary):
+    if standing is None or after_goals is None or not len(frames):
+        return None, None
+    if scope.why_no_winning(match, summary):
         return None, None
     rate = float(model.goals_per_min[: summary.team_size][-1])
     wins = wins_with_threat(standing, threat, rate).round(_DIGITS)

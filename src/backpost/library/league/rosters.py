@@ -38,6 +38,7 @@ _MEANINGS = {
     "to_week": "last week",
     "players": "list of players",
 }
+_MOST_WEEK_DIGITS = 9  # even a week that is numbered by its date has only eight
 _PLACE = r"(?:player|sub|substitute|captain|reserve)(?:_?\d+)?"
 _PLAYER_COLUMN = re.compile(rf"(?P<place>{_PLACE})(?:_name)?")
 # A Discord id looks like a Steam id, so a column is taken for ids only by one of these headings.
@@ -259,7 +260,7 @@ def _week_number(text: str) -> int | None:
     if fold(text) in NOBODY:
         return None
     week = week_in_cell(text) or ""
-    if not week.isdecimal():
+    if not week.isdecimal() or len(week) > _MOST_WEEK_DIGITS:
         raise ValueError("is not a week's number.")
     return int(week)
 

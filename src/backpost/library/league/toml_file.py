@@ -22,6 +22,8 @@ _HINTS_FOR_PASTED_TEXT = {
 }
 _LINE_MARK = "--line--"
 _END_OF_KEY = re.compile(r"""(?<=\w)(?=["']?[ \t]*=)""")
+# A line such as a ruling's reason. It can hide no key, unless it ends a string of several lines.
+_ONLY_TEXT = re.compile(r"""(?!.*'{3})\w+ = "(?:[^"\\]|\\.)*+["]""")
 _HEADING = re.compile(r"\s*\[+\s*[A-Za-z][\w. \t-]*\]+\s*(#.*)?")
 
 
@@ -100,7 +102,8 @@ class TomlFile(Document):
 
 def _parse(lines: list[str]) -> dict[str, Any]:
     """Parse TOML, and raise ValueError if it is invalid or past a limit."""
-    if any(line.count(".") > _MAX_DOTS_A_LINE for line in lines):
+    dotted = (line for line in lines if line.count(".") > _MAX_DOTS_A_LINE)
+    if not all(map(_ONLY_TEXT.fullmatch, dotted)):
         raise ValueError(f"a line has over {_MAX_DOTS_A_LINE} full stops")
     document = tomllib.loads("\n".join(lines))
     values: list[Any] = [document]
