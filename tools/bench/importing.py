@@ -22,7 +22,7 @@ from backpost.replay import container_of
 from backpost.workers.pool import usable_cores
 from tools.bench.measure import GROWTH, Row, bench_replay, best_ms, run_python
 
-_TIMED = 150
+_TIMED = 200
 _SHORT, _LONG = 100, 100 * GROWTH
 _ROUNDS = 2
 _ANALYSE_FOLDER = """

@@ -37,7 +37,8 @@ _PEERS = (
 )
 _OURS = "from backpost import analyze, load", "analyze(load(path, cache=False))"
 _TIMER = """
-import sys, time
+import logging, sys, time
+logging.disable()
 path = sys.argv[1]
 {}
 start = time.perf_counter()
