@@ -155,15 +155,16 @@ def explain_scores(
         )
         for player, own in enumerate(counts)
     ]
+    moments = view.when_each([payment.change.frame for payment in payments])
     timeline = tuple(
         ScoreChange(
-            *view.when(payment.change.frame),
+            *when,
             match.players[payment.change.player].id,
             payment.change.amount,
             tuple(payment.awards),
             payment.left,
         )
-        for payment in payments
+        for when, payment in zip(moments, payments, strict=True)
     )
     reason = None
     if not table.current:

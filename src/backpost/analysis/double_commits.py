@@ -95,13 +95,15 @@ def find_double_commits(
         mean_uu = ((distance[first, frames] + distance[second, frames]) / 2).tolist()
         found[match.players[first].team] += [
             DoubleCommit(
-                *view.when(frame),
+                *when,
                 players=(match.players[first].id, match.players[second].id),
                 distance_uu=rounded(distance_uu, 0),
                 severe=frame in severe if contacts else None,
                 severe_frame=severe.get(frame),
             )
-            for frame, distance_uu in zip(frames, mean_uu, strict=True)
+            for frame, when, distance_uu in zip(
+                frames, view.when_each(frames), mean_uu, strict=True
+            )
         ]
     return {team: tuple(sorted(found[team], key=lambda event: event.frame or 0)) for team in TEAMS}
 

@@ -82,13 +82,12 @@ class _Danger:
 
     def __init__(self, view: View, value: MatchValue, side: int) -> None:
         self.goals = [g.frame for g in view.match.goals if g.frame and g.team != TEAMS[side]]
-        threat = dict(
-            zip(value.frames, (value.orange_scores, value.blue_scores)[side], strict=True)
-        )
-        threat |= dict.fromkeys(self.goals, 1.0)
-        self._frames = sorted(threat)
-        self._threat = [threat[frame] for frame in self._frames]
-        self._time_s = view.match.timeline.time_s[self._frames].tolist()
+        self._frames = list(value.frames)
+        self._threat = list(value.blue_scores if side else value.orange_scores)
+        for goal in self.goals:
+            at_goal = slice(bisect_left(self._frames, goal), bisect_right(self._frames, goal))
+            self._frames[at_goal], self._threat[at_goal] = [goal], [1.0]
+        self._time_s = view.match.timeline.time_s.take(self._frames).tolist()
 
     def price(self, slip: _Slip) -> tuple[float, int] | None:
         """Return how far the threat rose, and the frame of its peak."""

@@ -77,16 +77,18 @@ def list_touches(
     outcome[:-1][contested] = outcome[1:][contested] = "challenge"
     outcome[[save.touch for save in saves if save.touch is not None]] = "save"
     outcome[[index for index in scoring_touches(match, contacts) if index is not None]] = "goal"
+    details = zip(
+        [match.players[index] for index in player.tolist()],
+        points(match.ball.position[contacts.frame]),
+        match.ball.speed[contacts.last_frame].tolist(),
+        contacts.aerial.tolist(),
+        outcome.tolist(),
+        strict=True,
+    )
     return tuple(
-        Touch(*view.when(frame), who.id, who.team, place, rounded(speed, 0), aerial, what_came)
-        for frame, who, place, speed, aerial, what_came in zip(
-            contacts.frame.tolist(),
-            [match.players[index] for index in player.tolist()],
-            points(match.ball.position[contacts.frame]),
-            match.ball.speed[contacts.last_frame].tolist(),
-            contacts.aerial.tolist(),
-            outcome.tolist(),
-            strict=True,
+        Touch(*when, who.id, who.team, place, rounded(speed, 0), aerial, what_came)
+        for when, (who, place, speed, aerial, what_came) in zip(
+            view.when_each(contacts.frame), details, strict=True
         )
     )
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from backpost.analysis.conventions import Convention
-from backpost.arrays import Bools, Floats, dot
+from backpost.arrays import Bools, Floats, Ints, dot
 from backpost.match.model import Match
 from backpost.match.teams import Team
-from backpost.match.timeline import Timeline
+from backpost.match.timeline import NO_CLOCK, Timeline
 
 NOMINAL_FPS = 30  # the rate that turns the published frame counts into seconds
 KPH_PER_UUPS = 0.036  # one uu is a centimetre
@@ -20,6 +20,7 @@ _RESTING_SAMPLE_FRAMES = 8  # a car stays on the floor for longer, so no more ne
 
 PerPlayer = list[float | None]  # one for each player
 Point = tuple[float, float, float]
+MomentFields = tuple[int, float, int | None, bool]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def moment_at(timeline: Timeline, frame: int) -> Moment:
     return Moment(*_moment_fields(timeline, frame))
 
 
-def _moment_fields(timeline: Timeline, frame: int) -> tuple[int, float, int | None, bool]:
+def _moment_fields(timeline: Timeline, frame: int) -> MomentFields:
     time_s = round(timeline.time_s.item(frame) * 100) / 100
     return frame, time_s, timeline.clock_at(frame), timeline.overtime.item(frame)
 
@@ -172,9 +173,23 @@ class View:
         weight = (self.seconds if weight is None else weight) * (values >= 0)
         return self._weighted(np.fmax(values, 0), weight, 1)
 
-    def when(self, frame: int) -> tuple[int, float, int | None, bool]:
+    def when(self, frame: int) -> MomentFields:
         """Return the fields of the `Moment` at this frame."""
         return _moment_fields(self.match.timeline, frame)
+
+    def when_each(self, frames: Ints | list[int]) -> list[MomentFields]:
+        """Return the fields of the `Moment` at each of these frames."""
+        timeline = self.match.timeline
+        columns = (
+            np.asarray(frames).tolist(),
+            timeline.time_s.take(frames).round(2).tolist(),
+            [
+                None if clock == NO_CLOCK else clock
+                for clock in timeline.clock_s.take(frames).tolist()
+            ],
+            timeline.overtime.take(frames).tolist(),
+        )
+        return list(zip(*columns, strict=True))
 
     def _weighted(self, values: Floats, weight: Floats, scale: float) -> PerPlayer:
         parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()

@@ -52,6 +52,7 @@ class Cursor:
             raise MalformedError(f"a text of {abs(size)} characters at byte {self.position - 4}")
         if size < 0:
             return self.take(-2 * size)[:-2].decode("utf-16-le", "replace")
-        letters = self.take(size)[:-1]
+        start = self.skip(size)
+        letters = self.data[start : start + size - 1]
         # Nearly every text is ASCII, which Python decodes several times as quickly.
         return letters.decode("ascii" if letters.isascii() else "cp1252", "replace")

@@ -8,6 +8,10 @@ from backpost import _native
 from backpost.decode.columns import Columns, Updates
 from backpost.errors import StreamError
 
+# glibc keeps free memory up to twice the largest block that it has unmapped. Without this untouched
+# block, it hands a replay's memory back after each report, and the next pays to fault it in again.
+np.empty(16 * 2**20, np.uint8)
+
 
 def version() -> str:
     return f"native decoder, boxcars {_native.BOXCARS_VERSION}"

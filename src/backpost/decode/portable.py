@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from backpost.errors import StreamError
 _Row = tuple[Any, ...]
 _NO_ACTOR = -1
 _STILL = {"x": 0.0, "y": 0.0, "z": 0.0}
+_vector, _quaternion = itemgetter("x", "y", "z"), itemgetter("x", "y", "z", "w")
 
 
 @cache
@@ -91,21 +94,16 @@ def _updates(keys: list[int], attributes: list[dict[str, Any]]) -> Updates:
     texts = [_TEXTS[kind](value) for value in values] if kind in _TEXTS else []
     row = _REAL_ROWS.get(kind) or _INTEGER_ROWS.get(kind, lambda _: ())
     dtype = np.float32 if kind in _REAL_ROWS else np.int64
-    return Updates(key_rows, np.array([row(value) for value in values], dtype), texts)
-
-
-def _vector(vector: dict[str, float]) -> _Row:
-    return vector["x"], vector["y"], vector["z"]
+    flat = np.fromiter(chain.from_iterable(map(row, values)), dtype)
+    return Updates(key_rows, flat.reshape(len(values), len(flat) // len(values)), texts)
 
 
 def _rigid_body(body: dict[str, Any]) -> _Row:
-    turn = body["rotation"]
     return (
         *_vector(body["location"]),
         *_vector(body["linear_velocity"] or _STILL),
         *_vector(body["angular_velocity"] or _STILL),
-        *_vector(turn),
-        turn["w"],
+        *_quaternion(body["rotation"]),
         body["sleeping"],
     )
 

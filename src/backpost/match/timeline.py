@@ -23,7 +23,7 @@ from backpost.match.limits import MAX_KICKOFFS, check_count, check_pace
 STANDARD_LENGTH_S = 300
 _LONGEST_FRAME_S = 5.0  # anything longer is a cut or damage, not play
 _STRUCK_UUPS = 50.0  # sideways only: in Hoops and Dropshot the ball is thrown straight up
-_NO_CLOCK = -1
+NO_CLOCK = -1
 ENDLESS_CLOCK_S = 24 * 3600  # until 2017, unlimited time was a clock stopped at 9999 minutes
 _UNTOUCHED_S = 4.8  # the game marks a ball as hit after five seconds, whether or not it was
 _UPDATE_LAG_FRAMES = 5
@@ -105,7 +105,7 @@ class Timeline:
     def clock_at(self, frame: int) -> int | None:
         """Return the game clock at a frame, or None if the replay has no clock."""
         clock: int = self.clock_s.item(frame)
-        return None if clock == _NO_CLOCK else clock
+        return None if clock == NO_CLOCK else clock
 
     def frame_at(self, time_s: float) -> int:
         """Return the first frame at or after `time_s`, or the last frame if there is none."""
@@ -118,8 +118,8 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
     time_s = np.cumsum(delta, dtype=np.float64)
     check_pace(time_s)
     ticks = actors.game_rows(Attribute.CLOCK)
-    clock = ticks.held(count, ticks.value[0] if len(ticks) else _NO_CLOCK)
-    clock[clock > ENDLESS_CLOCK_S] = _NO_CLOCK
+    clock = ticks.held(count, ticks.value[0] if len(ticks) else NO_CLOCK)
+    clock[clock > ENDLESS_CLOCK_S] = NO_CLOCK
     overtime = actors.game_rows(Attribute.OVERTIME).held(count, 0) != 0
     phase = _phases(actors, clock)
     return Timeline(
@@ -137,7 +137,7 @@ def read_timeline(actors: Actors, ball_velocity: Floats) -> Timeline:
 def last_restart(actors: Actors, scores: Ints, *, ended_goalless: bool) -> int:
     """Return the frame at which the file's last game begins: 0 unless the match was restarted."""
     count = actors.frame_count
-    clock = actors.game_rows(Attribute.CLOCK).held(count, _NO_CLOCK)
+    clock = actors.game_rows(Attribute.CLOCK).held(count, NO_CLOCK)
     goals = scores[0] + scores[1]
     wiped = (goals[1:] == 0) & (goals[:-1] > 0)
     # At 0-0 only the clock tells: it jumps back to where it began, a whole number of minutes.
@@ -183,7 +183,7 @@ def _phases(actors: Actors, clock: Ints) -> Ints:
 
 def _regulation_length(actors: Actors, clock: Ints, phase: Ints) -> int | None:
     steps = np.diff(clock)
-    endless = actors.last(Attribute.UNLIMITED_TIME) or (clock == _NO_CLOCK).all()
+    endless = actors.last(Attribute.UNLIMITED_TIME) or (clock == NO_CLOCK).all()
     if endless or (steps == 1).sum() > (steps == -1).sum():
         return None
     longest = int(clock.max(initial=0))

@@ -84,9 +84,9 @@ class State:
     def axes(self) -> Floats:
         """(..., axis, xyz): the directions of the nose, the right side and the roof."""
         rotation, spin = self._turning
-        half_turn = spin * self._since_s[..., None] / 2
         # For so small a turn this is its quaternion, once it is scaled to unit length.
-        turn = np.concatenate([half_turn, np.ones_like(half_turn[..., :1])], axis=-1)
+        turn = np.ones((*self._since_s.shape, 4), np.float32)
+        turn[..., :3] = spin * self._since_s[..., None] / 2
         turn /= length(turn)[..., None]
         at_update, since = _matrix(np.array(np.broadcast_arrays(rotation, turn)))
         axes: Floats = at_update @ since
@@ -114,7 +114,8 @@ class Play:
         self.time_s = view.match.timeline.time_s
 
     def frames_at(self, time_s: Floats) -> Ints:
-        return np.minimum(self.time_s.searchsorted(time_s), len(self.time_s) - 1)
+        """Return the first frame at or after each time, or the last frame if there is none."""
+        return self.time_s[:-1].searchsorted(time_s)
 
     def car(self, player: Ints, time_s: Floats) -> State:
         return self._state(self.match.cars, (player,), time_s)

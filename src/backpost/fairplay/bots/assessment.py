@@ -1,6 +1,9 @@
 """Each player's fair-play result: whether a person should review their play, and on what."""
 
 from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
 
 from backpost.analysis.view import clock_text
 from backpost.fairplay.bots.classic import ClassicScore
@@ -10,14 +13,16 @@ from backpost.fairplay.bots.evidence import (
     BotScore,
     BotSignal,
     Suspicion,
+    describe_score,
     describe_signals,
+    estimate_suspicions,
     higher,
     name_signals,
 )
 from backpost.fairplay.bots.fingerprint import Device, Fingerprint, guess_device, take_fingerprints
 from backpost.fairplay.bots.play import count_play
 from backpost.fairplay.bots.score import load_scales
-from backpost.fairplay.bots.signals import BotSettings
+from backpost.fairplay.bots.signals import BotSettings, rule_suspicion
 from backpost.fairplay.bots.stretches import BotStretch, find_stretches
 from backpost.match.model import Match
 
@@ -115,6 +120,14 @@ class _Assessor:
         self.plays = count_play(match, samples)
         self.fingerprints = take_fingerprints(match, samples)
         self.seldom_updated = seldom_updated_cars(match)
+        self.scale = load_scales().match
+        self.by_rule = estimate_suspicions(
+            np.stack([play.rule for play in self.plays]), partial(rule_suspicion, settings=settings)
+        )
+        self.by_score = estimate_suspicions(
+            np.stack([play.scored for play in self.plays]),
+            partial(self.scale.suspicion, room=settings.score_room),
+        )
 
     def assess(self, player: int, classic: ClassicScore) -> PlayerBot:
         settings, play, fingerprint = self.settings, self.plays[player], self.fingerprints[player]
@@ -125,7 +138,9 @@ class _Assessor:
         score = None
         if played_s and not seldom_updated:
             signals = describe_signals(play.rule.sum(axis=0), device, settings)
-            score = play.score(load_scales().match, settings.score_room)
+            score = describe_score(
+                play.scored.sum(axis=0), self.scale, settings.score_room, self.by_score[player]
+            )
         assessment: Assessment = "no_evidence"
         suspicion: Suspicion | None = None
         stretches: tuple[BotStretch, ...] = ()
@@ -135,7 +150,7 @@ class _Assessor:
         elif score is None:
             reason = "This car was updated too seldom to measure its inputs, so this says nothing."
         else:
-            rule = play.rule_suspicion(settings)
+            rule = self.by_rule[player]
             suspicion, verdict = higher(rule, score.suspicion), whole_verdict(signals, rule, score)
             if suspicion.value >= 1:
                 assessment, score = "review", play.with_moments(score)

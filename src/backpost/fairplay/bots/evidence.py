@@ -171,13 +171,25 @@ def estimate_suspicion(pieces: Floats, suspicion_of: Callable[[Floats], Floats])
 
     A piece is a block of play or a whole match. The interval comes from resampling the pieces.
     """
+    return estimate_suspicions(pieces[None], suspicion_of)[0]
+
+
+def estimate_suspicions(
+    pieces: Floats, suspicion_of: Callable[[Floats], Floats]
+) -> list[Suspicion]:
+    """Do as `estimate_suspicion` does for several players at once, who are on a first axis."""
+    players, count, *tally_shape = pieces.shape
     # Each signal's resamples lie together in memory, which makes the arithmetic on them quicker.
-    tallies = np.empty((*pieces.shape[1:], 1 + _RESAMPLES))
-    tallies[..., 0] = pieces.sum(axis=0)
-    np.matmul(pieces.transpose(1, 2, 0), _resampling_weights(len(pieces)), out=tallies[..., 1:])
-    suspicions = suspicion_of(tallies.transpose(2, 0, 1))
-    value, (low, high) = suspicions[0], np.sort(suspicions[1:])[[_TAIL, -1 - _TAIL]]
-    return Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))
+    tallies = np.empty((*tally_shape, players, 1 + _RESAMPLES))
+    by_signal = pieces.transpose(2, 3, 0, 1)
+    tallies[..., 0] = by_signal.sum(axis=-1)
+    np.matmul(by_signal, _resampling_weights(count), out=tallies[..., 1:])
+    suspicions = suspicion_of(tallies.transpose(2, 3, 0, 1))
+    intervals = np.sort(suspicions[:, 1:])[:, [_TAIL, -1 - _TAIL]]
+    return [
+        Suspicion(_floor(value), _floor(min(low, value)), _floor(max(high, value)))
+        for value, (low, high) in zip(suspicions[:, 0].tolist(), intervals.tolist(), strict=True)
+    ]
 
 
 def _floor(suspicion: float) -> float:
