@@ -2,9 +2,11 @@
 
 import os
 import socket
+import struct
 import subprocess
 import sys
 
+import httpx
 import pytest
 from starlette.staticfiles import StaticFiles
 
@@ -12,7 +14,7 @@ from backpost import disk
 from backpost.cli import desktop, windows
 from backpost.library import Library
 from backpost.tables import workbook
-from tests.web.conftest import client_of
+from tests.web.conftest import client_of, serving
 from tools.writer import quick_game
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or Wine")
@@ -73,6 +75,15 @@ def test_redirected_text_keeps_every_letter(tmp_path):
     quick_game(["ΣΩΖΔ名"], ["Bo"], length_s=20).write(tmp_path / "a.replay")
     done = subprocess.run([*BACKPOST, "summary", tmp_path], capture_output=True, check=True)
     assert "ΣΩΖΔ名" in done.stdout.decode()
+
+
+@windows_only
+def test_the_server_outlives_a_client_that_hangs_up_while_it_starts(tmp_path):
+    reset_on_close = struct.pack("hh", 1, 0)
+    with serving(tmp_path / "library.sqlite") as address:
+        with socket.create_connection(("127.0.0.1", httpx.URL(address).port)) as impatient:
+            impatient.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset_on_close)
+        assert httpx.get(f"{address}/static/app.js", timeout=120, trust_env=False).is_success
 
 
 def test_a_drive_that_cannot_give_real_paths(run, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """`serve`: the web app and its API."""
 
+import asyncio
 import logging
 import socket
 import sys
@@ -148,8 +149,11 @@ def _run(library: Library, access: Access, listener: socket.socket, *, watch: bo
         ws="none",
         timeout_graceful_shutdown=_GRACE_S,
     )
-    logging.getLogger("uvicorn.error").addFilter(hide_traceback)
-    uvicorn.Server(config).run([listener])
+    for name in ("uvicorn.error", "asyncio"):
+        logging.getLogger(name).addFilter(hide_traceback)
+    # Windows' default loop stops listening for good if a client hangs up before it is accepted.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(uvicorn.Server(config).serve([listener]))
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
