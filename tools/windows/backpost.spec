@@ -18,7 +18,8 @@ SYSTEM_LIBRARIES = ("api-ms-win-", "ucrtbase")
 analysis = Analysis(
     ["launcher.py"],
     # Commands, decoders and public names are all imported by name, where PyInstaller cannot see.
-    hiddenimports=collect_submodules("backpost"),
+    # So is the portable decoder's extension.
+    hiddenimports=[*collect_submodules("backpost"), "subtr_actor.subtr_actor"],
     datas=[
         *collect_data_files("backpost"),  # with the .pyi files, which lazy-loader reads
         *collect_data_files("pygal"),
