@@ -24,7 +24,7 @@ BACKPOST = [sys.executable, "-m", "backpost"]
 @pytest.fixture
 def started(monkeypatch):
     """Start as on Windows, and return the arguments that the command line is given."""
-    monkeypatch.setattr(windows, "_mend_streams", lambda: None)
+    monkeypatch.setattr(windows, "mend_streams", lambda: None)
 
     def start(*arguments, console=("cmd.exe", "backpost.exe", "python.exe")):
         monkeypatch.setattr(sys, "argv", ["backpost", *map(str, arguments)])
@@ -75,6 +75,14 @@ def test_redirected_text_keeps_every_letter(tmp_path):
     quick_game(["ΣΩΖΔ名"], ["Bo"], length_s=20).write(tmp_path / "a.replay")
     done = subprocess.run([*BACKPOST, "summary", tmp_path], capture_output=True, check=True)
     assert "ΣΩΖΔ名" in done.stdout.decode()
+
+
+@windows_only
+def test_a_console_is_asked_to_show_colours():
+    code = "from backpost.cli import windows as w; w.mend_streams(); exit(w._console_mode(-12))"
+    hidden_console = subprocess.CREATE_NO_WINDOW
+    mode = subprocess.call([sys.executable, "-c", code], creationflags=hidden_console)
+    assert mode & windows._VIRTUAL_TERMINAL_PROCESSING
 
 
 @windows_only

@@ -4,7 +4,7 @@ import multiprocessing
 import sys
 
 from backpost.cli import main as command_line
-from backpost.cli.windows import are_dropped, run_app
+from backpost.cli.windows import are_dropped, mend_streams, run_app
 from backpost.tables import workbook
 
 
@@ -19,6 +19,8 @@ def main() -> None:
     if arguments[:2] == workbook.PYTHON_ARGUMENTS:
         workbook.main()
     elif are_dropped(arguments):
+        if sys.platform == "win32":
+            mend_streams()
         run_app(command_line.run, arguments)
     else:
         command_line.main()

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,13 +24,20 @@ _HOME = re.compile(r"(--[\w-]+=)?~(?=$|[/\\])")
 _USAGE_ERROR = 2
 _FAILURES = (1, _USAGE_ERROR)  # any other exit code means that it was asked to stop
 _MOST_PROGRAMS_SEEN = 8
-_STANDARD_INPUT = -10  # these two are Windows' own numbers
+# These are Windows' own numbers.
+_STANDARD_INPUT, _STANDARD_OUTPUT, _STANDARD_ERROR = -10, -11, -12
+_VIRTUAL_TERMINAL_PROCESSING = 0x4
 _QUERY_LIMITED_INFORMATION = 0x1000
+
+if sys.platform == "win32":
+    _kernel32 = ctypes.windll.kernel32
+else:
+    _kernel32: Any = None  # so that the tests of arguments can run anywhere
 
 
 def run_on_windows(run: Run) -> None:
     """Call `run` with this process's arguments, after doing what a Unix shell would have done."""
-    _mend_streams()
+    mend_streams()
     arguments = sys.argv[1:]
     if arguments and are_dropped(arguments) and _has_own_window():
         run_app(run, arguments)
@@ -79,14 +87,20 @@ def _without_stray_quote(arguments: list[str]) -> list[str]:
     return arguments
 
 
-def _mend_streams() -> None:
+def mend_streams() -> None:
+    """Make the standard streams behave as they do on other systems."""
     for stream in (sys.stdout, sys.stderr):
         # A file or a pipe would get the legacy code page, which lacks most of the world's letters.
         if isinstance(stream, io.TextIOWrapper) and not os.environ.get("PYTHONIOENCODING"):
             stream.reconfigure(encoding="utf-8")
     # NUL, a scheduled task's input, passes for a terminal, where a question would wait for ever.
-    if sys.stdin and sys.stdin.isatty() and not _reads_from_console():
+    if sys.stdin and sys.stdin.isatty() and _console_mode(_STANDARD_INPUT) is None:
         sys.stdin = io.TextIOWrapper(io.BytesIO())
+    # Unless asked, Windows 10's console prints the codes for colours as text.
+    for number in (_STANDARD_OUTPUT, _STANDARD_ERROR):
+        if (mode := _console_mode(number)) is not None:
+            handle = _kernel32.GetStdHandle(number)
+            _kernel32.SetConsoleMode(handle, mode | _VIRTUAL_TERMINAL_PROCESSING)
 
 
 def _has_own_window() -> bool:
@@ -96,22 +110,22 @@ def _has_own_window() -> bool:
     return sys.stdout.isatty() and "backpost" in programs and not others
 
 
-def _reads_from_console() -> bool:
-    assert sys.platform == "win32"
-    system = ctypes.windll.kernel32
-    handle = system.GetStdHandle(_STANDARD_INPUT)
-    return bool(system.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+def _console_mode(stream_number: int) -> int | None:
+    """Return the settings of a standard stream's console, or None if it is no console."""
+    mode = ctypes.c_ulong()
+    found = _kernel32.GetConsoleMode(_kernel32.GetStdHandle(stream_number), ctypes.byref(mode))
+    return mode.value if found else None
 
 
 def _programs_in_console() -> list[str]:
     """List the file of each process that is attached to this console, or "" if it is unknown."""
-    assert sys.platform == "win32"
-    system, ids = ctypes.windll.kernel32, (ctypes.c_ulong * _MOST_PROGRAMS_SEEN)()
+    ids = (ctypes.c_ulong * _MOST_PROGRAMS_SEEN)()
     files = []
-    for process_id in ids[: system.GetConsoleProcessList(ids, len(ids))]:
+    for process_id in ids[: _kernel32.GetConsoleProcessList(ids, len(ids))]:
         name = ctypes.create_unicode_buffer(1024)
-        process = system.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process_id)
-        system.QueryFullProcessImageNameW(process, 0, name, ctypes.byref(ctypes.c_ulong(len(name))))
-        system.CloseHandle(process)
+        process = _kernel32.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process_id)
+        room = ctypes.byref(ctypes.c_ulong(len(name)))
+        _kernel32.QueryFullProcessImageNameW(process, 0, name, room)
+        _kernel32.CloseHandle(process)
         files.append(name.value)
     return files
