@@ -38,7 +38,10 @@ _NAMES = (
     *("chains/1-a", "leagues/0001-.a"),
 )
 _CELLS = (*INTEGERS, *REALS, *TEXTS, None, b"", b"\xff", "../up", "[]", "{}", "0" * 64)
-_JSON_VALUES = (*INTEGERS, 2**64, 0.5, *TEXTS, None, True, [], {}, [{}], "../up", "0001-a")
+_JSON_VALUES: tuple[object, ...] = (
+    *(*INTEGERS, 2**64, 0.5, None, True, [], {}, [{}]),
+    *(*TEXTS, "../up", "0001-a"),
+)
 _CHANGES_OF_SCHEMA = (
     "DROP TABLE {table}",
     "ALTER TABLE {table} RENAME TO renamed",

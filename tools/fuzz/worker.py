@@ -43,7 +43,6 @@ def main(name: str, finds: str, *flags: str) -> None:
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
 
-    @atheris.instrument_func  # libFuzzer stops if it sees no coverage at all
     def attempt(data: bytes) -> None:
         stages = []
         try:
@@ -67,7 +66,8 @@ def main(name: str, finds: str, *flags: str) -> None:
         return bytes(atheris.Mutate(data, most_bytes))
 
     gc.freeze()  # or each full collection walks every module that was imported
-    atheris.Setup([name, str(corpus), *flags], attempt, custom_mutator=mutate)
+    instrumented = atheris.instrument_func(attempt)  # libFuzzer stops if it sees no coverage at all
+    atheris.Setup([name, str(corpus), *flags], instrumented, custom_mutator=mutate)
     atheris.Fuzz()
 
 
