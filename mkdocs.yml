@@ -56,6 +56,7 @@ nav:
   - Start:
       - Overview: README.md
       - install.md
+      - windows.md
       - for-players.md
       - for-admins.md
       - for-data-scientists.md
@@ -89,6 +90,7 @@ nav:
           - python/backpost.md
           - python/backpost.library.md
           - python/backpost.library.export.md
+          - python/backpost.plot.md
           - python/backpost.ratings.md
           - python/backpost.signing.md
       - api.md

@@ -14,10 +14,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from matplotlib.figure import Figure
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import backpost
+from backpost import plot
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library import Library
 from backpost.web.pages.match_page import report_page
@@ -65,6 +67,17 @@ def league(page: Page, folder: Path) -> None:
         _photograph(page, "standings", f"{address}/standings?league={TAG}", most_height=570)
 
 
+def plots(page: Page, folder: Path) -> None:
+    result = backpost.analyze(SAMPLE_REPLAY)
+    figure, png = Figure(figsize=(10, 6.5), layout="constrained"), io.BytesIO()
+    axes = figure.subplot_mosaic([["heat", "shots"], ["winning", "winning"]])
+    plot.heat_map(result, result.players[0].name, ax=axes["heat"])
+    plot.shots(result, ax=axes["shots"])
+    plot.win_probability(result, ax=axes["winning"])
+    figure.savefig(png, format="png", dpi=100)
+    _save("plots", png.getvalue())
+
+
 @contextmanager
 def _serving(library: Path) -> Iterator[str]:
     command = [sys.executable, "-m", "backpost", "serve", "--no-browser", "--port", "0"]
@@ -97,7 +110,7 @@ def _save(name: str, png: bytes) -> None:
 
 
 def main() -> None:
-    subjects = {subject.__name__: subject for subject in (report, coach, league)}
+    subjects = {subject.__name__: subject for subject in (report, coach, league, plots)}
     chromium = shutil.which("chromium") or sys.exit("Install Chromium: apt install chromium")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         # Nothing of the user's own library, settings or token may reach a picture.

@@ -12,6 +12,7 @@ PACKAGES = (
     "backpost",
     "backpost.library",
     "backpost.library.export",
+    "backpost.plot",
     "backpost.ratings",
     "backpost.signing",
 )
@@ -23,7 +24,8 @@ _INTRODUCTION = """\
 
 # Python
 
-These are the public names, with `backpost.demo.SAMPLE_REPLAY`; every other module is internal.
+These are the public names, with `SAMPLE_REPLAY` and `SAMPLE_LEAGUE` in `backpost.demo`. Every other
+module is internal.
 `help()` on a name gives its arguments and an example, and so does its package's page in
 [the manual's site](install.md#this-manual-as-a-site). [For data scientists](for-data-scientists.md)
 is the place to start.
