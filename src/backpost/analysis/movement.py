@@ -69,8 +69,8 @@ class PlayerMovement:
 def analyse_movement(view: View, settings: MovementSettings) -> list[PlayerMovement]:
     cars, inputs = view.match.cars, view.match.inputs
     speed, height = cars.speed, cars.position[..., 2]
-    by_time = view.mean(speed)
-    average = by_time
+    average = view.mean(speed)
+    distances_uu = (np.fmax(speed, 0) * view.seconds).sum(axis=1, dtype=np.float64).tolist()
     if view.convention.speed_by_update:
         average = view.mean(speed, (cars.updated & cars.awake).astype(np.float32))
     on_ground = _on_the_ground(view, settings)
@@ -99,7 +99,7 @@ def analyse_movement(view: View, settings: MovementSettings) -> list[PlayerMovem
         results.append(
             PlayerMovement(
                 average_speed_uups=average[player],
-                distance_uu=rounded((by_time[player] or 0) * total, 0),
+                distance_uu=rounded(distances_uu[player], 0),
                 slow_s=rounded(slow),
                 boost_speed_s=rounded(max(total - slow - supersonic, 0)),
                 supersonic_s=rounded(supersonic),
