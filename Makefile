@@ -31,8 +31,8 @@ test-oldest: packages
 	$(UV) venv --clear --python $(BIN)/python build/oldest
 	$(UV) pip install --python build/oldest --resolution lowest-direct --only-binary :all: \
 		--requirement pyproject.toml --all-extras $(WHEEL)
-	$(UV) pip install --python build/oldest --constraint constraints.txt hypothesis pytest xlsxwriter
-	$(BIN)/python -m tools.first_steps build/oldest native
+	$(UV) pip install --python build/oldest --constraint constraints.txt hypothesis psutil pytest xlsxwriter
+	$(BIN)/python -m tools.try_install build/oldest native
 	build/oldest/bin/python $(QUICK_PYTEST) @.ci/oldest-tests.txt
 
 # The wheel on NEWEST_PYTHON, for the parts that lean most on the interpreter.

@@ -6,11 +6,13 @@ checkout. The git URL sees only what is committed. The packages stay in build/pa
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from tools.first_steps import expect, run, take_first_steps
+from tools.program import expect
+from tools.try_install import try_install
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "build" / "packages" / "dist"
@@ -44,26 +46,26 @@ def main(python: str) -> None:
             ("git URL, no cargo", git_url, without_cargo, "portable"),
         )
         for name, source, environment, decoder in cases:
-            run([*_UV, "venv", "--clear", "--python", python, venv], environment, ROOT)
+            _run([*_UV, "venv", "--clear", "--python", python, venv], environment, ROOT)
             # Or the wheel built for the last case would be used again.
             for built in (*work.glob("uv/git-v*"), *work.glob("uv/sdists-v*")):
                 shutil.rmtree(built)
-            run([*_UV, "pip", "install", "--python", venv, source], environment, work)
-            take_first_steps(venv, decoder, environment)
+            _run([*_UV, "pip", "install", "--python", venv, source], environment, work)
+            try_install(venv, decoder, environment)
             print(f"ok: {name} ({decoder} decoder)", flush=True)
 
 
 def _build(copy: Path, environment: dict[str, str]) -> tuple[Path, Path]:
     """Return a new wheel and sdist. Building writes beside the source, so it is done in a copy."""
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in run(listing, environment, ROOT).split("\0"):
+    for name in _run(listing, environment, ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
     shutil.rmtree(DIST, ignore_errors=True)
-    run([*_UV, "build", "--out-dir", DIST], environment, copy)
+    _run([*_UV, "build", "--out-dir", DIST], environment, copy)
     (wheel,), (sdist,) = DIST.glob("*.whl"), DIST.glob("*.tar.gz")
-    expect("-cp311-abi3-" in wheel.name, f"{wheel.name} is not an abi3 wheel")
+    expect("-cp311-abi3-" in wheel.name, "the wheel is abi3", wheel.name)
     return wheel, sdist
 
 
@@ -76,6 +78,14 @@ def _path_without_rust(folder: Path) -> str:
             if not program.name.startswith(("cargo", "rust")) and not link.is_symlink():
                 link.symlink_to(program)
     return str(folder)
+
+
+def _run(command: list[str | Path], environment: dict[str, str], folder: Path) -> str:
+    """Return what a command prints, or exit with its errors if it fails."""
+    result = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
+    return result.stdout
 
 
 if __name__ == "__main__":

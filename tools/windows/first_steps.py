@@ -13,7 +13,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from tools.windows.program import Program, expect
+from tools.program import Program, expect
 from tools.writer import quick_game
 
 OWLS, FOXES = ("Zoë", "小明"), ("Łukasz", "Flo")

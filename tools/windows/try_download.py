@@ -15,8 +15,8 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 
 from backpost.cli.main import COMMANDS
+from tools.program import Program, expect, wait_until
 from tools.windows.first_steps import game, take_first_steps
-from tools.windows.program import Program, expect, wait_until
 
 _REPLAYS = Path("Documents", "My Games", "Rocket League", "TAGame", "Demos")
 _OPENED = "opened.txt"
