@@ -2,4 +2,4 @@
 
 VERSION = "0.2.0"
 # Raise when a figure's definition changes, so that libraries know to refresh what they stored.
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3

@@ -10,14 +10,16 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from backpost.analysis.value.features import HORIZON_S, Features
+from backpost.analysis.value.features import HORIZON_S, TEAM_SIZE, Features
 from backpost.analysis.value.network import Layers, Model, forward
 from backpost.analysis.value.scope import FITTED_TEAM_SIZES
 from backpost.arrays import Array
 from backpost.training.value_rows import MatchRows
 
-# The first is the threat. The shorter ones are only there to be learned from.
-_HORIZONS_S = (HORIZON_S, 8, 6, 4, 2)
+# The first is the threat. The others are only there to be learned from.
+_HORIZONS_S = (HORIZON_S, 20, 15, 6, 3)
+# What each team size adds to the outputs. Weight decay would pull a rare size towards the others.
+_OFFSETS = ("play_offset", "touch_offset")
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,11 @@ class Recipe:
 
     steps: int
     moments: int = 192  # in a batch
-    touches: int = 48
-    learning_rate: float = 0.004
-    weight_decay: float = 0.15
-    hint_weight: float = 1.0
+    touches: int = 96
+    learning_rate: float = 0.007
+    weight_decay: float = 0.05
+    input_noise: float = 0.12  # a standard deviation, on inputs that run from about -1 to 1
+    hint_weight: float = 5.0
     touch_weight: float = 0.5
     car_units: tuple[int, int] = (48, 32)
     play_units: tuple[int, int] = (80, 48)
@@ -78,25 +81,33 @@ def _draw(rows: _Batch, recipe: Recipe, random: np.random.Generator) -> _Batch:
     moments = random.integers(moment_count, size=recipe.moments)
     touches = random.integers(len(rows.scored), size=recipe.touches)
     both = np.concatenate([moments, moment_count + touches])
-    features = Features(*(part.take(both, axis=-2) for part in rows.features))
+    features = Features(*(part.take(both, axis=-2).astype(np.float32) for part in rows.features))
+    # Noise keeps the network from learning rows by heart. The team size gets none, nor does the
+    # input that says whether a slot holds a car.
+    for inputs in (features.ball[..., : TEAM_SIZE.start], features.cars[..., 1:]):
+        inputs += recipe.input_noise * random.standard_normal(inputs.shape, np.float32)
     return _Batch(features, rows.scores[:, moments], rows.hints[:, moments], rows.scored[touches])
 
 
 def _initial_layers(rows: _Batch, recipe: Recipe, random: np.random.Generator) -> Layers:
     (car_1, car_2), (play_1, play_2) = recipe.car_units, recipe.play_units
+    output_count = len(_HORIZONS_S) + rows.hints.shape[-1]
     shapes = {
         "car_1": (rows.features.cars.shape[-1], car_1),
         "car_2": (car_1, car_2),
         "play_1": (rows.features.ball.shape[-1] + 4 * car_2, play_1),
         "play_2": (play_1, play_2),
-        "play_3": (play_2, len(_HORIZONS_S) + rows.hints.shape[-1]),
+        "play_3": (play_2, output_count),
         "touch_1": (play_1 + car_2, recipe.touch_units),
         "touch_2": (recipe.touch_units, 1),
     }
-    return {
+    layers = {
         name: random.normal(0, inputs**-0.5, (inputs + 1, outputs)).astype(np.float32)
         for name, (inputs, outputs) in shapes.items()
     }
+    for name, outputs in zip(_OFFSETS, (output_count, 1), strict=True):
+        layers[name] = np.zeros((len(FITTED_TEAM_SIZES), outputs), np.float32)
+    return layers
 
 
 @cache
@@ -105,7 +116,13 @@ def _compile(recipe: Recipe) -> tuple[Any, Callable[[Layers, Any, _Batch], tuple
     schedule = optax.warmup_cosine_decay_schedule(
         0, recipe.learning_rate, recipe.steps // 20, recipe.steps
     )
-    optimiser = optax.adamw(schedule, weight_decay=recipe.weight_decay)
+    optimiser = optax.partition(
+        {
+            "decayed": optax.contrib.muon(schedule, weight_decay=recipe.weight_decay),
+            "free": optax.adam(schedule),
+        },
+        lambda layers: {name: "free" if name in _OFFSETS else "decayed" for name in layers},
+    )
 
     def step(layers: Layers, state: Any, batch: _Batch) -> tuple[Layers, Any]:
         updates, state = optimiser.update(jax.grad(_loss)(layers, batch, recipe), state, layers)

@@ -17,6 +17,7 @@ from backpost.match.tracks import rotation_at
 
 HORIZON_S = 10
 BALL_X, BALL_Y, BALL_Y_SPEED = 0, 1, 4  # their places among the ball's inputs
+TEAM_SIZE = slice(-3, -1)  # the place of two more: whether it is a 1v1, and whether a 3v3
 _PITCH_UU = np.array([4096, 5120, 1000], np.float32)
 _TOP_SPEED_UUPS = 2300.0
 _LARGEST_UU = 7000.0  # a place or a speed past this is damage

@@ -9,11 +9,11 @@ from types import ModuleType
 
 import numpy as np
 
-from backpost.analysis.value.features import Features
+from backpost.analysis.value.features import TEAM_SIZE, Features
 from backpost.arrays import Array, Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _SUREST_LOG_ODDS = 30.0
 
 # A layer's matrix by its name. The last row is the bias.
@@ -96,5 +96,7 @@ def forward(xp: ModuleType, layers: Layers, features: Features) -> tuple[Array, 
     own_play = xp.einsum("tmu,tm->mu", play, chosen.sum(axis=0))
     own_car = xp.einsum("stmu,stm->mu", car, chosen)
     touch = hidden("touch_1", xp.concatenate([own_play, own_car], axis=-1))
-    xg = linear("touch_2", touch)[:, 0] * chosen.sum(axis=(0, 1))
-    return linear("play_3", hidden("play_2", play)), xg
+    team_size = ball[0, :, TEAM_SIZE]
+    xg = linear("touch_2", touch) + linear("touch_offset", team_size)
+    outputs = linear("play_3", hidden("play_2", play)) + linear("play_offset", team_size)
+    return outputs, xg[:, 0] * chosen.sum(axis=(0, 1))

@@ -73,7 +73,7 @@ _TABLES = {
     "--steps",
     type=click.IntRange(min=20),
     metavar="N",
-    default=4000,
+    default=12000,
     show_default=True,
     help="The batches of moments in each fit.",
 )
