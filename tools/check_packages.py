@@ -57,7 +57,14 @@ def main(python: str) -> None:
 
 def _build(copy: Path, environment: dict[str, str]) -> tuple[Path, Path]:
     """Return a new wheel and sdist. Building writes beside the source, so it is done in a copy."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listing: list[str | Path] = [
+        "git",
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+    ]
     for name in _run(listing, environment, ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,7 @@ from backpost.analysis.value.winning import Standing, wins_by_score, wins_with_t
 from backpost.analysis.view import View
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library.db.reports import typed_report
+from backpost.match.tracks import _ROTATION
 from tests.core.making import duel, loaded, player, report_on, with_broken_stream
 from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
@@ -155,12 +156,14 @@ def with_arrays(result, **arrays):
 
 def test_the_network_is_exactly_symmetric_in_colour(sample):
     match, turn = sample.match, np.array([-1, -1, 1], np.float32)
-    x, y, z, w = np.moveaxis(match.cars.rotation, -1, 0)
+    states = match.cars._bodies.copy()
+    x, y, z, w = states[:, _ROTATION].T
+    states[:, _ROTATION] = np.stack([-y, x, w, -z], axis=-1)
     ball, cars = (
         with_arrays(track, position=track.position * turn, velocity=track.velocity * turn)
         for track in (match.ball, match.cars)
     )
-    vars(cars)["rotation"] = np.stack([-y, x, w, -z], axis=-1)
+    cars = replace(cars, _bodies=states)
     other = {"blue": "orange", "orange": "blue"}
     hit = match.ball_state.last_hit_team
     swapped = replace(
