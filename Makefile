@@ -30,8 +30,9 @@ test: setup
 test-oldest: packages
 	$(UV) venv --clear --python $(BIN)/python build/oldest
 	$(UV) pip install --python build/oldest --resolution lowest-direct --only-binary :all: \
-		--requirement pyproject.toml --all-extras $(WHEEL)
-	$(UV) pip install --python build/oldest --constraint constraints.txt hypothesis psutil pytest xlsxwriter
+		--requirement pyproject.toml --all-extras $(WHEEL) "pandas>=2.2.3"
+	$(UV) pip install --python build/oldest --constraint constraints.txt \
+		hypothesis psutil pytest pytest-xdist xlsxwriter
 	$(BIN)/python -m tools.try_install build/oldest native
 	build/oldest/bin/python $(QUICK_PYTEST) @.ci/oldest-tests.txt
 

@@ -25,6 +25,7 @@ from backpost.fairplay.bots.pooling import pool_evidence
 from backpost.fairplay.bots.score import load_scales
 from backpost.match.inputs import FULL, NEUTRAL, Dodges
 from backpost.match.model import Match
+from backpost.match.tracks import with_turning
 from backpost.sources.finding import find_files
 from backpost.training.bot_labels import LabelError, find_player, labels_by_file, read_labels
 
@@ -82,8 +83,7 @@ class Subject:
         return Subject(replace(self.match, inputs=replace(self.match.inputs, **changes)))
 
     def with_car(self, spin: Floats, rotation: Floats, **changes: Any) -> "Subject":
-        cars = replace(self.match.cars, **changes)
-        vars(cars).update(spin=spin, rotation=rotation)  # these are cached properties
+        cars = with_turning(replace(self.match.cars, **changes), spin, rotation)
         return Subject(replace(self.match, cars=cars))
 
 
@@ -284,7 +284,7 @@ def _update_hz(subject: Subject) -> float:
 def people_lines(people: list[Subject]) -> Iterator[str]:
     dense = [subject for subject in people if _update_hz(subject) > _DENSE_HZ]
     change = np.nanmean([_score(s.driven(*_heard(s, _USUAL_HZ))) - _score(s) for s in dense])
-    yield f"Cutting {len(dense)} such cars to 13 moves their scores by {change:+.2f} on average."
+    yield f"Thinning {len(dense)} such cars moves their scores by {change:+.2f} on average."
     pooled = [pool_evidence([subject.assess()] * 100) for subject in people]
     highest = max(bot.score.value / bot.score.line for bot in pooled if bot.score)
     yield f"With each match repeated 100 times, the highest person is at {highest:.0%} of the line."

@@ -32,7 +32,8 @@ class Program:
         with self._start(arguments, subprocess.PIPE) as process:
             output, errors = process.communicate(timeout=_PATIENCE_S)
         what = f"backpost {' '.join(map(str, arguments))}"
-        expect(process.returncode == exit_code, f"{what} exits {exit_code}", output + errors)
+        found = process.returncode, output + errors
+        expect(process.returncode == exit_code, f"{what} exits {exit_code}", found)
         return output
 
     def records(self, *arguments: str | Path, exit_code: int = 0) -> list[Any]:

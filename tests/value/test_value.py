@@ -21,7 +21,7 @@ from backpost.analysis.value.winning import Standing, wins_by_score, wins_with_t
 from backpost.analysis.view import View
 from backpost.demo import SAMPLE_REPLAY
 from backpost.library.db.reports import typed_report
-from backpost.match.tracks import _ROTATION
+from backpost.match.tracks import with_turning
 from tests.core.making import duel, loaded, player, report_on, with_broken_stream
 from tools.writer import BLUE, ORANGE, ScriptedMatch, quick_game
 
@@ -147,23 +147,14 @@ def test_swapping_sides_mirrors_every_figure(ending, x):
     assert turns[0] or ending == "goal"  # that goal was certain from the first frame
 
 
-def with_arrays(result, **arrays):
-    """Return a copy of a track with other arrays, including those that it works out lazily."""
-    copy = replace(result)
-    vars(copy).update(arrays)
-    return copy
-
-
 def test_the_network_is_exactly_symmetric_in_colour(sample):
     match, turn = sample.match, np.array([-1, -1, 1], np.float32)
-    states = match.cars._bodies.copy()
-    x, y, z, w = states[:, _ROTATION].T
-    states[:, _ROTATION] = np.stack([-y, x, w, -z], axis=-1)
+    x, y, z, w = np.moveaxis(match.cars.rotation, -1, 0)
     ball, cars = (
-        with_arrays(track, position=track.position * turn, velocity=track.velocity * turn)
+        replace(track, position=track.position * turn, velocity=track.velocity * turn)
         for track in (match.ball, match.cars)
     )
-    cars = replace(cars, _bodies=states)
+    cars = with_turning(cars, cars.spin * turn, np.stack([-y, x, w, -z], axis=-1))
     other = {"blue": "orange", "orange": "blue"}
     hit = match.ball_state.last_hit_team
     swapped = replace(
@@ -204,18 +195,14 @@ def test_scrambling_the_future_leaves_the_past(sample):
     frames = sample_frames(match)
     cut = frames[len(frames) // 2] + 1
 
-    def scrambled(track, *names):
-        arrays = {name: getattr(track, name).copy() for name in names}
-        for array in arrays.values():
+    def scrambled(track):
+        arrays = [getattr(track, name).copy() for name in ("position", "velocity", "rotation")]
+        for array in arrays:
             array[..., cut:, :] = array[..., cut:, ::-1]
-        return with_arrays(track, **arrays)
+        moved = replace(track, position=arrays[0], velocity=arrays[1])
+        return with_turning(moved, track.spin, arrays[2])
 
-    changed = replace(
-        match,
-        ball=scrambled(match.ball, "position", "velocity"),
-        cars=scrambled(match.cars, "position", "velocity", "rotation"),
-        goals=(),
-    )
+    changed = replace(match, ball=scrambled(match.ball), cars=scrambled(match.cars), goals=())
     gap = np.abs(threat.estimate(changed, frames)[0] - threat.estimate(match, frames)[0])
     assert gap[:, frames < cut].max() < 1e-6 < gap[:, frames >= cut].mean()
 

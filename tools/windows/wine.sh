@@ -15,8 +15,9 @@ export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbas
 unset PYTHONPATH PYTHONDONTWRITEBYTECODE BACKPOST_HOME BACKPOST_DECODER
 
 # Run a Windows program. Under Wine, Python cannot use a standard stream that is a file.
+# Debian's Wine has no preloader, so with random addresses about one process in 10,000 fails to start.
 windows() {
-    true | wine "$@" 2>&1 | cat
+    true | setarch --addr-no-randomize wine "$@" 2>&1 | cat
 }
 
 copy_checkout() {

@@ -1,6 +1,6 @@
 """Where the ball and the cars were, in the same units for every version of the game."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +87,15 @@ def rotation_and_spin_at(track: Track, *index: Ints) -> tuple[Floats, Floats]:
     stored = _stored_at(track, index, slice(_SPIN.start, _ROTATION.stop))
     spin, rotation = stored[..., :3], stored[..., 3:]
     return _rotation(rotation, track._net_version), _spin(spin, track._net_version)
+
+
+def with_turning(track: Track, spin: Floats, rotation: Floats) -> Track:
+    """Return a copy of `track` with this spin and rotation, for trials on altered play."""
+    rows = np.arange(track.present.size)
+    bodies = np.zeros((len(rows), _BODY_COLUMNS), np.float32)
+    bodies[:, _SPIN], bodies[:, _ROTATION] = spin.reshape(-1, 3) * 100, rotation.reshape(-1, 4)
+    row = np.where(track.present, rows.reshape(track.present.shape), NOBODY)
+    return replace(track, _bodies=bodies, _row=row, _net_version=_QUATERNION_VERSION)
 
 
 def _stored_at(track: Track, index: tuple[Ints, ...], columns: slice) -> Floats:

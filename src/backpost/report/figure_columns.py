@@ -85,7 +85,7 @@ _LEAGUE = Column("league", TEXT, "The match's league in the library", "league")
 _WEEK = Column("week", TEXT, "Its week there", "week")
 _COMPLETE = Column("complete", FLAG, "False if only the header could be read", "complete")
 _TEAM_NAME = Column("team_name", TEXT, "The name that a club or lobby gave the team", "team_name")
-_WON = Column("won", FLAG, "Unknown if the match has no winner, or ended early", "won")
+_WON = Column("won", FLAG, "Unknown if the match has no winner", "won")
 LEAGUE_PLACE = (
     Column("series_id", TEXT, "The series in its league, as in the standings", "place.series_id"),
     Column("stage", TEXT, "That series' stage, if it is in one", "place.stage"),
