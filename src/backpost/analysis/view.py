@@ -166,12 +166,14 @@ class View:
     def percent(self, mask: Bools, weight: Floats | None = None) -> PerPlayer:
         """Return the share of each player's time, or of `weight`, for which `mask` held."""
         weight = self.seconds if weight is None else weight
-        return self._weighted(mask.astype(np.float32), weight, 100)
+        parts, wholes = np.vecdot(mask.astype(np.float32), weight), np.vecdot(self._ones, weight)
+        return _ratios(parts, wholes, 100)
 
     def mean(self, values: Floats, weight: Floats | None = None) -> PerPlayer:
         """Return each player's mean over the frames that know it. No value may be negative."""
         weight = (self.seconds if weight is None else weight) * (values >= 0)
-        return self._weighted(np.fmax(values, 0), weight, 1)
+        # A dot product is quicker, but its sixth digit depends on the processor, and would show.
+        return _ratios((np.fmax(values, 0) * weight).sum(axis=-1), weight.sum(axis=-1), 1)
 
     def when(self, frame: int) -> MomentFields:
         """Return the fields of the `Moment` at this frame."""
@@ -191,6 +193,7 @@ class View:
         )
         return list(zip(*columns, strict=True))
 
-    def _weighted(self, values: Floats, weight: Floats, scale: float) -> PerPlayer:
-        parts, wholes = np.vecdot(values, weight).tolist(), np.vecdot(self._ones, weight).tolist()
-        return [ratio(part, whole, scale) for part, whole in zip(parts, wholes, strict=True)]
+
+def _ratios(parts: Floats, wholes: Floats, scale: float) -> PerPlayer:
+    pairs = zip(parts.tolist(), wholes.tolist(), strict=True)
+    return [ratio(part, whole, scale) for part, whole in pairs]
